@@ -1,0 +1,52 @@
+// Octahedral impostors. The model fits the unit sphere, and is baked from directions on a grid of `views` a side.
+
+/// Where a direction lies on the unfolded octahedron, or on its upper half, from 0 to 1.
+fn octahedron_from_direction(direction: vec3f, hemisphere: bool) -> vec2f {
+    let raised = vec3f(direction.x, select(direction.y, max(direction.y, 1e-6), hemisphere), direction.z);
+    let point = raised / max(dot(abs(raised), vec3f(1.0)), 1e-12);
+    let folded = (1.0 - abs(point.zx)) * select(vec2f(1.0), vec2f(-1.0), point.xz < vec2f(0.0));
+    let whole = select(point.xz, folded, point.y < 0.0);
+    return select(whole, vec2f(point.x + point.z, point.z - point.x), hemisphere) * 0.5 + 0.5;
+}
+
+fn direction_from_octahedron(place: vec2f, hemisphere: bool) -> vec3f {
+    let centred = place * 2.0 - 1.0;
+    let level = select(centred, vec2f(centred.x - centred.y, centred.x + centred.y) / 2.0, hemisphere);
+    let height = 1.0 - abs(level.x) - abs(level.y);
+    let unfolded = level - select(vec2f(1.0), vec2f(-1.0), level < vec2f(0.0)) * max(-height, 0.0);
+    return normalize(vec3f(unfolded.x, height, unfolded.y));
+}
+
+/// The right, up and backward axes of a camera that looks at the origin from `direction`.
+fn impostor_camera(direction: vec3f) -> mat3x3f {
+    let level = vec3f(direction.z, 0.0, -direction.x);
+    let right = select(vec3f(1.0, 0.0, 0.0), level / max(length(level), 1e-9), length(level) > 1e-4);
+    return mat3x3f(right, cross(direction, right), direction);
+}
+
+/// The three baked views around a direction. Each column is a view's place on the grid, then its weight.
+fn impostor_views(direction: vec3f, views: f32, hemisphere: bool) -> mat3x3f {
+    let place = octahedron_from_direction(direction, hemisphere) * (views - 1.0);
+    let cell = clamp(floor(place), vec2f(0.0), vec2f(views - 2.0));
+    let within = place - cell;
+    let middle = select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), within.x > within.y);
+    return mat3x3f(
+        vec3f(cell, 1.0 - max(within.x, within.y)),
+        vec3f(cell + middle, abs(within.x - within.y)),
+        vec3f(cell + 1.0, min(within.x, within.y)),
+    );
+}
+
+/// Where a ray meets a baked view's middle plane, and how far it moves across that view per unit of height.
+/// Parallax is then: xy + zw * the height baked there.
+fn impostor_ray(camera: mat3x3f, point: vec3f, to_eye: vec3f) -> vec4f {
+    let start = point * camera;
+    let heading = to_eye * camera;
+    let slope = heading.xy / max(heading.z, 0.2);
+    return vec4f(start.xy - slope * start.z, slope);
+}
+
+/// Where a point of one view, from -1 to 1 with y up, lies in the atlas.
+fn impostor_uv(point: vec2f, cell: vec2f, views: f32) -> vec2f {
+    return (cell + saturate(point * vec2f(0.5, -0.5) + 0.5)) / views;
+}

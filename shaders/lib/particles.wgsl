@@ -1,0 +1,62 @@
+// Particles as functions of age, and the quads that effects are made of.
+//#include lib/billboard.wgsl
+
+/// The share of its first velocity that a particle keeps, how far that velocity has carried it, and how far a
+/// unit acceleration has.
+fn particle_drag_terms(drag: f32, age: f32) -> vec3f {
+    let decay = drag * age;
+    // The closed form subtracts nearly equal numbers when the decay is slight, so a series takes over.
+    if decay < 0.05 {
+        return vec3f(exp(-decay), age * (1.0 - decay / 2.0 + decay * decay / 6.0), age * age * (0.5 - decay / 6.0));
+    }
+    let carried = (1.0 - exp(-decay)) / drag;
+    return vec3f(exp(-decay), carried, (age - carried) / drag);
+}
+
+fn particle_travel(velocity: vec3f, gravity: vec3f, drag: f32, age: f32) -> vec3f {
+    let terms = particle_drag_terms(drag, age);
+    return velocity * terms.y + gravity * terms.z;
+}
+
+fn particle_velocity(velocity: vec3f, gravity: vec3f, drag: f32, age: f32) -> vec3f {
+    let terms = particle_drag_terms(drag, age);
+    return velocity * terms.x + gravity * terms.y;
+}
+
+/// Opacity over a life from 0 to 1, given the shares of it spent fading in and out.
+fn particle_fade(life: f32, shares: vec2f) -> f32 {
+    let ramps = saturate((vec2f(life, 1.0 - life) + 1e-6) / max(shares, vec2f(1e-6)));
+    return ramps.x * ramps.y * ramps.y * (3.0 - 2.0 * ramps.y);
+}
+
+/// Spreads three random numbers evenly through the unit ball.
+fn point_in_ball(numbers: vec3f) -> vec3f {
+    let height = numbers.x * 2.0 - 1.0;
+    let around = vec2f(cos(numbers.y * 6.2831853), sin(numbers.y * 6.2831853)) * sqrt(1.0 - height * height);
+    return vec3f(around.x, height, around.y) * pow(max(numbers.z, 1e-9), 1.0 / 3.0);
+}
+
+/// A quad's right and up, drawn out along `streak`. Seen end-on it stays `size` across.
+fn stretched_quad(streak: vec3f, size: f32, to_eye: vec3f, camera: mat3x3f) -> mat2x3f {
+    let visible = streak - to_eye * dot(streak, to_eye);
+    let heading = billboard_unit(visible / max(size, 1e-6), billboard_viewpoint(to_eye, camera, 1.0)[1]);
+    return mat2x3f(cross(heading, to_eye) * size, heading * size + visible);
+}
+
+/// A beam's right and up: an axis billboard along `span`. It vanishes end-on, so draw a disc at each end too.
+fn beam_quad(span: vec3f, width: f32, to_eye: vec3f, camera: mat3x3f) -> mat2x3f {
+    let axis = select(vec3f(0.0, 1.0, 0.0), span / max(length(span), 1e-9), length(span) > 1e-9);
+    return mat2x3f(billboard_axis(axis, to_eye, camera)[0] * width, span);
+}
+
+/// Fades as `gap` closes, from 1 at `range` metres. A range of 0 does not fade.
+fn soft_fade(gap: f32, range: f32) -> f32 {
+    return select(1.0, saturate(gap / max(range, 1e-9)), range > 0.0);
+}
+
+/// Where a place in a frame lies on a flipbook sheet. `margin` keeps filtering out of the next frame.
+fn flipbook_uv(uv: vec2f, frame: f32, grid: vec2f, margin: vec2f) -> vec2f {
+    let index = u32(frame) % u32(grid.x * grid.y);
+    let cell = vec2f(vec2u(index % u32(grid.x), index / u32(grid.x)));
+    return (cell + clamp(uv, margin, 1.0 - margin)) / grid;
+}

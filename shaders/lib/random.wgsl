@@ -1,0 +1,15 @@
+// Repeatable random numbers.
+
+fn random_bits(seed: u32) -> u32 {
+    var bits = seed * 0x9e3779b1u + 0x7f4a7c15u;
+    bits = (bits ^ (bits >> 16u)) * 0x85ebca6bu;
+    bits = (bits ^ (bits >> 13u)) * 0xc2b2ae35u;
+    return bits ^ (bits >> 16u);
+}
+
+/// Three numbers from 0 up to 1.
+fn random_triple(seed: u32) -> vec3f {
+    let first = random_bits(seed);
+    let second = random_bits(first);
+    return vec3f(vec3u(first, second, random_bits(second)) >> vec3u(8u)) / 16777216.0;
+}

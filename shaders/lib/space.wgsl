@@ -1,0 +1,40 @@
+// Vectors, matrices and colour encodings.
+//
+// World space is right-handed with Y up. View space looks down -Z. Matrices are named to_from_from and multiply
+// column vectors. Depth is reversed: 1 at the near plane and 0 far away.
+
+fn unit_or_zero(vector: vec3f) -> vec3f {
+    // Dividing by the largest part first keeps very small and very large vectors within f32.
+    let largest = max(max(abs(vector.x), abs(vector.y)), max(abs(vector.z), 1e-30));
+    let scaled = vector / largest;
+    return scaled * inverseSqrt(max(dot(scaled, scaled), 1e-12));
+}
+
+/// The inverse transpose times the determinant. It exists even when a scale is 0.
+fn cofactors(linear: mat3x3f) -> mat3x3f {
+    return mat3x3f(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
+}
+
+fn inverse_of(linear: mat3x3f) -> mat3x3f {
+    let volume = determinant(linear);
+    return transpose(cofactors(linear)) * select(1.0 / volume, 0.0, abs(volume) < 1e-36);
+}
+
+/// Carries a normal through any rotation, scale or mirror.
+fn transform_normal(linear: mat3x3f, normal: vec3f) -> vec3f {
+    return unit_or_zero(cofactors(linear) * normal) * select(1.0, -1.0, determinant(linear) < 0.0);
+}
+
+/// The distance along the view axis that a depth value stands for, in either projection.
+fn linear_depth(depth: f32, view_from_clip: mat4x4f) -> f32 {
+    let point = view_from_clip * vec4f(0.0, 0.0, depth, 1.0);
+    return -point.z / max(point.w, 1e-20);
+}
+
+fn linear_from_srgb(encoded: vec3f) -> vec3f {
+    return select(pow((max(encoded, vec3f(0.0)) + 0.055) / 1.055, vec3f(2.4)), encoded / 12.92, encoded <= vec3f(0.04045));
+}
+
+fn srgb_from_linear(linear: vec3f) -> vec3f {
+    return select(1.055 * pow(max(linear, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055, linear * 12.92, linear <= vec3f(0.0031308));
+}

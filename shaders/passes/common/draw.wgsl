@@ -1,0 +1,284 @@
+// The settings and textures of one batch of meshes, and where its vertices go.
+//#include passes/common/facing.wgsl
+//#include lib/tutorial/billboard.wgsl
+
+struct UvMap {
+    linear: vec4f,
+    offset: vec2f,
+    second_set: f32,
+    spare: f32,
+}
+
+struct Material {
+    color: vec4f,
+    emissive: vec3f,
+    metallic: f32,
+    shade: vec3f,
+    roughness: f32,
+    normal_scale: f32,
+    occlusion_strength: f32,
+    cutoff: f32,
+    /// 0 when the vertex colours are an outline's mask instead.
+    vertex_tint: f32,
+    /// Steps, softness, rim strength and rim width.
+    toon: vec4f,
+    uv_maps: array<UvMap, 7>,
+}
+
+/// Each mask is 1, plus the picked channel less 1, from the texture and from the vertex colour.
+struct Stroke {
+    color: vec3f,
+    thickness: f32,
+    width_from_texture: vec4f,
+    width_from_vertex: vec4f,
+    depth_from_texture: vec4f,
+    depth_from_vertex: vec4f,
+    lit_ratio: f32,
+    depth_offset: f32,
+    taper: f32,
+    welded: f32,
+    least: f32,
+    most: f32,
+    surface_tint: f32,
+    light_tint: f32,
+}
+
+struct Projection {
+    /// Added to positions in tiles. Whole tiles have been taken out of it in f64.
+    origin: vec3f,
+    scale: f32,
+    /// Each axis's shift, then the cosine and sine of its turn.
+    planes: array<vec4f, 3>,
+    normal_strength: vec2f,
+    /// Width over height, of the main set and the top set.
+    aspects: vec2f,
+    sharpness: f32,
+    offset: f32,
+    hex_angle: f32,
+    top_cosine: f32,
+    /// Roughness and metallic, for a set with no map of them.
+    finish: vec2f,
+    top_scale: f32,
+    occlusion_strength: f32,
+}
+
+struct Impostor {
+    centre: vec3f,
+    radius: f32,
+    /// Half the model's box, over the radius.
+    reach: vec3f,
+    views: f32,
+    hemisphere: f32,
+    parallax: f32,
+    /// The distances between which the mesh fades into the impostor.
+    fade: vec2f,
+}
+
+struct Draw {
+    material: Material,
+    facing: Facing,
+    sheet: Sheet,
+    stroke: Stroke,
+    projection: Projection,
+    impostor: Impostor,
+    vary: f32,
+    turn: f32,
+    /// A scattered batch has one placement, and an instance for each copy.
+    placement: u32,
+    /// The radius of a billboard, before its scale.
+    radius: f32,
+}
+
+/// The matrices are transposed, to multiply a row vector.
+struct Placement {
+    world_from_mesh: mat3x4f,
+    world_from_object: mat3x4f,
+    object_from_mesh: mat3x4f,
+    rest_from_mesh: mat3x4f,
+    scale: vec3f,
+    id: u32,
+}
+
+@group(1) @binding(0) var<uniform> draw: Draw;
+@group(1) @binding(1) var<storage> placements: array<Placement>;
+
+@group(2) @binding(0) var base_map: texture_2d<f32>;
+@group(2) @binding(1) var base_sampler: sampler;
+@group(2) @binding(2) var normal_map: texture_2d<f32>;
+@group(2) @binding(3) var normal_sampler: sampler;
+@group(2) @binding(4) var metal_map: texture_2d<f32>;
+@group(2) @binding(5) var metal_sampler: sampler;
+@group(2) @binding(6) var occlusion_map: texture_2d<f32>;
+@group(2) @binding(7) var occlusion_sampler: sampler;
+@group(2) @binding(8) var emissive_map: texture_2d<f32>;
+@group(2) @binding(9) var emissive_sampler: sampler;
+@group(2) @binding(10) var shade_map: texture_2d<f32>;
+@group(2) @binding(11) var shade_sampler: sampler;
+@group(2) @binding(12) var mask_map: texture_2d<f32>;
+@group(2) @binding(13) var mask_sampler: sampler;
+
+@group(3) @binding(0) var<storage> copy_offsets: array<f32>;
+/// Nine numbers a vertex: position, normal and welded normal.
+@group(3) @binding(1) var<storage> posed: array<f32>;
+
+override BILLBOARD: u32;
+override TUTORIAL: u32;
+override SCATTERED: bool;
+override VARIED: bool;
+/// A bit for each of the material's textures that is present.
+override TEXTURES: u32;
+override ALPHA: u32;
+override LOD_FADE: bool;
+/// Above 1, anisotropic filtering is done here instead of by the sampler.
+override TAPS: u32;
+
+const SLOT_BASE = 0u;
+const SLOT_NORMAL = 1u;
+const SLOT_METAL = 2u;
+const SLOT_OCCLUSION = 3u;
+const SLOT_EMISSIVE = 4u;
+const SLOT_SHADE = 5u;
+const SLOT_MASK = 6u;
+
+const ALPHA_OPAQUE = 0u;
+const ALPHA_CUTOUT = 1u;
+const ALPHA_ADD = 3u;
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) welded: vec3f,
+    @location(3) uvs: vec4f,
+    @location(4) color: vec4f,
+    @location(5) rest_position: vec3f,
+    @location(6) rest_normal: vec3f,
+}
+
+/// One instance of a batch: world = origin + linear * mesh position.
+struct Instance {
+    linear: mat3x3f,
+    origin: vec3f,
+    /// The object's own position, and its axes there.
+    centre: vec3f,
+    axes: mat3x3f,
+    brightness: f32,
+    placement: u32,
+}
+
+fn has_texture(slot: u32) -> bool {
+    return (TEXTURES & (1u << slot)) != 0u;
+}
+
+fn slot_uv(slot: u32, uvs: vec4f) -> vec2f {
+    let map = draw.material.uv_maps[slot];
+    let uv = select(uvs.xy, uvs.zw, map.second_set > 0.0);
+    return map.linear.xy * uv.x + map.linear.zw * uv.y + map.offset;
+}
+
+/// Samples along the long side of a pixel's footprint, each from a level that suits the short side.
+fn sample_slanted(map: texture_2d<f32>, filtering: sampler, uv: vec2f, across: vec2f, down: vec2f) -> vec4f {
+    if TAPS <= 1u {
+        return textureSampleGrad(map, filtering, uv, across, down);
+    }
+    let size = vec2f(textureDimensions(map));
+    let sides = max(vec2f(length(across * size), length(down * size)), vec2f(1.0));
+    let longest = max(sides.x, sides.y);
+    let taps = clamp(u32(longest / min(sides.x, sides.y) + 0.5), 1u, TAPS);
+    let stride = select(down, across, sides.x > sides.y) / f32(taps);
+    let level = log2(max(longest / f32(taps), min(sides.x, sides.y)));
+    var sum = vec4f(0.0);
+    for (var tap = 0u; tap < taps; tap++) {
+        sum += textureSampleLevel(map, filtering, uv + stride * (f32(tap) - f32(taps - 1u) / 2.0), level);
+    }
+    return sum / f32(taps);
+}
+
+fn linear_part(rows: mat3x4f) -> mat3x3f {
+    return transpose(mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz));
+}
+
+fn translation_part(rows: mat3x4f) -> vec3f {
+    return vec3f(rows[0].w, rows[1].w, rows[2].w);
+}
+
+fn posed_vector(vertex: u32, which: u32) -> vec3f {
+    let at = vertex * 9u + which * 3u;
+    return vec3f(posed[at], posed[at + 1u], posed[at + 2u]);
+}
+
+fn billboard_axes(model: mat3x3f, scale: vec3f, centre: vec3f) -> mat3x3f {
+    let basis = facing_basis(BILLBOARD, draw.facing, centre);
+    let spin = billboard_spin(mat3x3f(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0)), draw.facing.spin);
+    var axes = billboard_matrix(basis * spin, scale);
+    if TUTORIAL == 1u {
+        axes = tutorial_rotation_inherited(model, basis) * spin;
+    } else if TUTORIAL == 2u {
+        axes = tutorial_yaw_on_position(model, toward_eye(centre)) * spin;
+    } else if TUTORIAL == 3u {
+        axes = tutorial_yaw_on_view(model, camera_axes()) * spin;
+    } else if TUTORIAL == 4u {
+        axes = tutorial_object_space(model, toward_eye(centre)) * spin;
+    }
+    return axes * facing_magnification(draw.facing, centre);
+}
+
+fn place(index: u32) -> Instance {
+    var it: Instance;
+    it.placement = select(index, draw.placement, SCATTERED);
+    it.linear = linear_part(placements[it.placement].world_from_mesh);
+    it.origin = translation_part(placements[it.placement].world_from_mesh);
+    it.axes = linear_part(placements[it.placement].world_from_object);
+    it.centre = translation_part(placements[it.placement].world_from_object);
+    it.brightness = 1.0;
+    var scale = placements[it.placement].scale;
+    if VARIED {
+        let variation = copy_variation(index, draw.vary);
+        let angle = variation.z * draw.turn;
+        let turn = mat3x3f(vec3f(cos(angle), 0.0, -sin(angle)), vec3f(0.0, 1.0, 0.0), vec3f(sin(angle), 0.0, cos(angle))) * variation.x;
+        it.linear = turn * it.linear;
+        it.origin = it.centre + turn * (it.origin - it.centre);
+        it.axes = turn * it.axes;
+        it.brightness = variation.y;
+        scale *= variation.x;
+    }
+    if SCATTERED {
+        let offset = vec3f(copy_offsets[index * 3u], copy_offsets[index * 3u + 1u], copy_offsets[index * 3u + 2u]);
+        it.origin += offset;
+        it.centre += offset;
+    }
+    if BILLBOARD != MODE_OFF {
+        let object_from_mesh = placements[it.placement].object_from_mesh;
+        it.axes = billboard_axes(it.axes, scale, it.centre);
+        it.linear = it.axes * linear_part(object_from_mesh);
+        it.origin = it.centre + it.axes * (translation_part(object_from_mesh) - vec3f(draw.facing.pivot, 0.0));
+    }
+    return it;
+}
+
+fn view_position(it: Instance, position: vec3f) -> vec3f {
+    let in_view = to_view(it.origin + it.linear * position);
+    if BILLBOARD == MODE_GROUND {
+        return lifted_off_floor(in_view);
+    }
+    return in_view;
+}
+
+/// 0 where a copy is all mesh, and 1 where it is all impostor.
+fn impostor_share(centre: vec3f) -> f32 {
+    return saturate((length(centre) - draw.impostor.fade.x) / (draw.impostor.fade.y - draw.impostor.fade.x));
+}
+
+/// A threshold that lets a mesh and its impostor each take their share of the pixels.
+fn dither(pixel: vec2f) -> f32 {
+    let cell = vec2u(pixel) & vec2u(3u);
+    let mixed = cell.x ^ cell.y;
+    return (f32((mixed & 1u) * 8u + (cell.y & 1u) * 4u + (mixed & 2u) + (cell.y >> 1u)) + 0.5) / 16.0;
+}
+
+/// The samples of a pixel that a cut-out covers. Alpha-to-coverage would do this, but spoils the picture's alpha.
+fn cutout_samples(alpha: f32, cutoff: f32) -> u32 {
+    // A wider ramp would pull distant cut-outs toward half coverage.
+    let ramp = clamp(fwidth(alpha), 1e-4, 0.6 * max(min(cutoff, 1.0 - cutoff), 1e-3));
+    let cover = saturate((alpha - cutoff + 1e-4) / ramp + 0.5);
+    return (1u << u32(cover * view.samples + 0.5)) - 1u;
+}

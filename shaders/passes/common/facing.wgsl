@@ -1,0 +1,55 @@
+// Picks a billboard's basis, and describes its texture and its scattered copies.
+//#include passes/common/view.wgsl
+//#include lib/billboard.wgsl
+//#include lib/random.wgsl
+
+struct Facing {
+    axis: vec3f,
+    tilt: f32,
+    pivot: vec2f,
+    spin: f32,
+    screen_size: f32,
+}
+
+struct Sheet {
+    tiling: vec2f,
+    offset: vec2f,
+    grid: vec2f,
+    frame: f32,
+    cross_fade: f32,
+}
+
+const MODE_OFF = 0u;
+const MODE_VIEW_PLANE = 1u;
+const MODE_VIEWPOINT = 2u;
+const MODE_AXIS = 3u;
+const MODE_GROUND = 4u;
+
+fn facing_basis(mode: u32, facing: Facing, centre: vec3f) -> mat3x3f {
+    var basis = billboard_ground();
+    if mode == MODE_VIEW_PLANE {
+        basis = billboard_view_plane(camera_axes(), facing.tilt);
+    } else if mode == MODE_VIEWPOINT {
+        basis = billboard_viewpoint(toward_eye(centre), camera_axes(), facing.tilt);
+    } else if mode == MODE_AXIS {
+        basis = billboard_axis(facing.axis, toward_eye(centre), camera_axes());
+    }
+    return basis;
+}
+
+/// What a billboard's scale is multiplied by to hold its size on screen.
+fn facing_magnification(facing: Facing, centre: vec3f) -> f32 {
+    return select(1.0, facing.screen_size * max(dot(view.point_size, vec4f(centre, 1.0)), 0.0), facing.screen_size > 0.0);
+}
+
+/// Draws a quad that lies on a surface in front of it, without moving it on screen.
+fn lifted_off_floor(in_view: vec3f) -> vec3f {
+    let orthographic = in_view + vec3f(0.0, 0.0, 2e-5 / max(view.clip_from_view[2][2], 1e-12));
+    return select(in_view * 0.999, orthographic, is_orthographic());
+}
+
+/// A copy's size, brightness, and share of a full turn.
+fn copy_variation(index: u32, vary: f32) -> vec3f {
+    let numbers = random_triple(index);
+    return vec3f(1.0 + vary * vec2f(1.0, 0.8) * (numbers.xy * 2.0 - 1.0), numbers.z);
+}

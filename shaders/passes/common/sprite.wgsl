@@ -1,0 +1,79 @@
+// Blended and additive quads: what each comes from, and the record that is made of it every frame.
+//#include passes/common/facing.wgsl
+//#include lib/particles.wgsl
+
+const KIND_COPIES = 0u;
+const KIND_PARTICLES = 1u;
+const KIND_BEAM = 2u;
+/// Quads are drawn in instances of this many, from one small index buffer.
+const CHUNK = 256u;
+
+struct Particles {
+    velocity: vec3f,
+    spread: f32,
+    gravity: vec3f,
+    drag: f32,
+    extent: vec3f,
+    shape: u32,
+    color_end: vec3f,
+    stretch: f32,
+    size: vec2f,
+    fade: vec2f,
+    /// The newest particle's number, and its age.
+    newest: u32,
+    newest_age: f32,
+    interval: f32,
+    lifetime: f32,
+    /// Where the emitter's past places start in `trails`, and the steps between them: before now, and per second.
+    trail: u32,
+    trail_lead: f32,
+    trail_rate: f32,
+    spin: f32,
+}
+
+struct Source {
+    facing: Facing,
+    sheet: Sheet,
+    particles: Particles,
+    color: vec4f,
+    origin: vec3f,
+    kind: u32,
+    /// The object's own right and up. For a beam, its width in x and its span.
+    right: vec3f,
+    mode: u32,
+    up: vec3f,
+    count: u32,
+    scale: vec2f,
+    soft: f32,
+    near_fade: f32,
+    first_sprite: u32,
+    first_group: u32,
+    first_offset: u32,
+    seed: u32,
+    layer: f32,
+    vary: f32,
+    /// 0 is unlit, 1 toon, 2 matte, and 3 a soft ball.
+    lighting: u32,
+    additive: f32,
+    shade: vec3f,
+    /// Whether a particle plays its flipbook once over its life.
+    plays_once: f32,
+}
+
+/// In view space.
+struct Sprite {
+    centre: vec3f,
+    /// The source's number, and above it the share of the flipbook that has played.
+    source_and_frame: u32,
+    right: vec3f,
+    red_green: u32,
+    up: vec3f,
+    blue_alpha: u32,
+}
+
+struct Sorted {
+    key: u32,
+    sprite: u32,
+}
+
+@group(1) @binding(0) var<storage> sources: array<Source>;

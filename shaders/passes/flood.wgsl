@@ -1,0 +1,160 @@
+// Flood outlines. Silhouette pixels become seeds, and jumps of shrinking length hand each pixel its best seed.
+//
+// A seed is its offset from the pixel that holds it, in sixteenths of a pixel, and a tag: the object's identity,
+// with the line's reach in pixels above it. Identities are ranked by distance, so where two lines overlap the
+// nearer object's wins.
+//#include passes/common/view.wgsl
+//#include lib/flood.wgsl
+
+struct FloodStyle {
+    color: vec3f,
+    width: f32,
+    glow: f32,
+    through_walls: f32,
+    spare: vec2f,
+}
+
+/// Each texel is an identity and a depth. There are SUPERSAMPLE of them each way to a pixel.
+@group(1) @binding(0) var mask: texture_2d<u32>;
+@group(1) @binding(1) var seeds: texture_2d<u32>;
+@group(1) @binding(2) var<storage> styles: array<FloodStyle>;
+
+override SUPERSAMPLE: u32;
+const IDENTITY = 0xfffffu;
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) @interpolate(flat) jump: i32,
+}
+
+struct Composited {
+    @location(0) color: vec4f,
+    @builtin(frag_depth) depth: f32,
+}
+
+struct Seed {
+    offset: vec2f,
+    tag: u32,
+    cost: f32,
+}
+
+fn mask_at(texel: vec2i) -> vec2u {
+    return textureLoad(mask, clamp(texel, vec2i(0), vec2i(view.size) * i32(SUPERSAMPLE) - 1), 0).xy;
+}
+
+fn nearer(first: vec2u, second: vec2u) -> vec2u {
+    return select(first, second, second.y > first.y);
+}
+
+/// The nearest thing in a pixel.
+fn owner_of(pixel: vec2i) -> vec2u {
+    let corner = pixel * i32(SUPERSAMPLE);
+    if SUPERSAMPLE == 1u {
+        return mask_at(corner);
+    }
+    return nearer(nearer(mask_at(corner), mask_at(corner + vec2i(1, 0))), nearer(mask_at(corner + vec2i(0, 1)), mask_at(corner + 1)));
+}
+
+fn style_of(identity: u32) -> FloodStyle {
+    return styles[((identity & IDENTITY) >> 6u) - 1u];
+}
+
+fn inset() -> f32 {
+    return 0.5 / f32(SUPERSAMPLE);
+}
+
+fn packed(offset: vec2f, tag: u32) -> vec2u {
+    let steps = bitcast<vec2u>(vec2i(round(offset * 16.0))) & vec2u(0xffffu);
+    return vec2u(steps.x | (steps.y << 16u), tag);
+}
+
+/// The jump's length arrives as the instance's number.
+@vertex
+fn vs_cover(@builtin(vertex_index) vertex: u32, @builtin(instance_index) jump: u32) -> Varyings {
+    return Varyings(covering_triangle(vertex), i32(jump));
+}
+
+@fragment
+fn fs_seed(in: Varyings) -> @location(0) vec2u {
+    let pixel = vec2i(in.clip.xy);
+    let owner = owner_of(pixel);
+    if owner.x == 0u {
+        return vec2u(0u);
+    }
+    let side = i32(SUPERSAMPLE) + 2;
+    var covered = 0.0;
+    var offsets = vec2f(0.0);
+    for (var at = 0; at < side * side; at++) {
+        let place = vec2i(at % side, at / side);
+        let other = mask_at(pixel * i32(SUPERSAMPLE) + place - 1);
+        // Where a nearer object cuts across this one, the edge is that object's.
+        let inside = f32(other.x == owner.x || other.y > owner.y);
+        covered += inside;
+        offsets += inside * (vec2f(place) - f32(side - 1) / 2.0);
+    }
+    let share = covered / f32(side * side);
+    let style = style_of(owner.x);
+    let reach = min(u32(style.width + style.glow + 2.0), 2047u);
+    let offset = flood_edge_offset(share, offsets, f32(side) / f32(SUPERSAMPLE), inset());
+    return select(vec2u(0u), packed(offset, owner.x | (reach << 20u)), share < 1.0);
+}
+
+fn better(best: Seed, pixel: vec2i, jump: vec2i, own: u32) -> Seed {
+    let source = clamp(pixel + jump, vec2i(0), vec2i(view.size) - 1);
+    let stored = textureLoad(seeds, source, 0).xy;
+    let offset = vec2f(bitcast<vec2i>(vec2u(stored.x << 16u, stored.x)) >> vec2u(16u)) / 16.0 + vec2f(source - pixel);
+    let gap = length(offset);
+    let reach = f32(stored.y >> 20u);
+    let identity = stored.y & IDENTITY;
+    // An object's line is never drawn across the object, beyond the pixels of its own edge.
+    let usable = gap < reach && (identity != own || gap < 1.5);
+    // Well inside its line the nearer object wins; in the last pixels, whichever line is closer does.
+    let ranked = select(reach - gap - 4.0, 0.0, gap < reach - 2.0);
+    let cost = select(gap / 2048.0 + f32(identity >> 6u) - 32768.0, gap - reach, ranked < 0.0);
+    let wins = usable && cost < best.cost;
+    return Seed(select(best.offset, offset, wins), select(best.tag, stored.y, wins), select(best.cost, cost, wins));
+}
+
+fn best_seed(pixel: vec2i, jump: i32, own: u32) -> Seed {
+    var best = Seed(vec2f(0.0), 0u, 1e9);
+    best = better(best, pixel, vec2i(0, 0), own);
+    best = better(best, pixel, vec2i(-jump, 0), own);
+    best = better(best, pixel, vec2i(jump, 0), own);
+    best = better(best, pixel, vec2i(0, -jump), own);
+    best = better(best, pixel, vec2i(0, jump), own);
+    best = better(best, pixel, vec2i(-jump, -jump), own);
+    best = better(best, pixel, vec2i(jump, -jump), own);
+    best = better(best, pixel, vec2i(-jump, jump), own);
+    return better(best, pixel, vec2i(jump, jump), own);
+}
+
+@fragment
+fn fs_jump(in: Varyings) -> @location(0) vec2u {
+    let pixel = vec2i(in.clip.xy);
+    let best = best_seed(pixel, in.jump, mask_at(pixel * i32(SUPERSAMPLE)).x);
+    return packed(best.offset, best.tag);
+}
+
+/// Takes the last jump and draws the line, at the depth of the edge that it grew from.
+@fragment
+fn fs_line(in: Varyings) -> Composited {
+    let pixel = vec2i(in.clip.xy);
+    let own = mask_at(pixel * i32(SUPERSAMPLE)).x;
+    let best = best_seed(pixel, in.jump, own);
+    if best.tag == 0u {
+        discard;
+    }
+    let style = style_of(max(best.tag, 64u));
+    var opacity = flood_opacity(length(best.offset) - inset(), style.width, style.glow);
+    let covers_own = own == (best.tag & IDENTITY);
+    // On the object's own edge the line goes behind it, and shows only in the samples that the object leaves.
+    var depth = bitcast<f32>(owner_of(vec2i(in.clip.xy + best.offset)).y);
+    depth = select(depth, min(depth, bitcast<f32>(owner_of(pixel).y)) * 0.9, covers_own);
+    if style.through_walls > 0.0 && !covers_own {
+        depth = 1.0;
+    }
+    if opacity <= 0.0 || (covers_own && SUPERSAMPLE == 1u) {
+        discard;
+    }
+    return Composited(select(vec4f(output_color(style.color), 1.0) * opacity, OVERDRAW_STEP, VIEW == VIEW_OVERDRAW), depth);
+}

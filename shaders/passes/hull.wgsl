@@ -1,0 +1,153 @@
+// Hull outlines, and the strips that complete them along hard edges.
+//
+// A hull's vertices each move by the line's width, so the hull never reaches further than that. It falls short
+// where a welded normal is far from the silhouette's own. There, a strip with a quarter disc at each end is drawn
+// on the outer side of every crease that is a silhouette.
+//#include passes/common/base_color.wgsl
+//#include lib/outline.wgsl
+
+@group(3) @binding(2) var<storage> creases: array<vec4u>;
+/// Six words a vertex: two sets of UVs, then the colour in 16-bit channels.
+@group(3) @binding(3) var<storage> paint: array<u32>;
+
+override OUTLINE: u32;
+/// Whether the width depends on anything but the thickness.
+override MODULATED: bool;
+
+const OUTLINE_WORLD = 1u;
+const OUTLINE_PIXELS = 3u;
+/// Each end of a strip has its centre and this many points on its quarter disc.
+const ARC_POINTS = 5u;
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) uvs: vec4f,
+    /// The light on the line, and its opacity.
+    @location(1) light: vec4f,
+    @location(2) surface: vec4f,
+}
+
+fn masked(from_texture: vec4f, from_vertex: vec4f, vertex: Vertex) -> f32 {
+    var share = 1.0 + dot(from_vertex, vertex.color - 1.0);
+    if has_texture(SLOT_MASK) {
+        share += dot(from_texture, textureSampleLevel(mask_map, mask_sampler, slot_uv(SLOT_MASK, vertex.uvs), 0.0) - 1.0);
+    }
+    return share;
+}
+
+/// `outward` is in view space. `setback` pushes the line away by that many of its own widths.
+fn expand(vertex: Vertex, it: Instance, normal: vec3f, outward: vec3f, setback: f32) -> Varyings {
+    let stroke = draw.stroke;
+    let position = view_position(it, vertex.position);
+    let pixel = max(metres_per_pixel(position, view.clip_from_view, view.size.y), 1e-20);
+    var width = stroke.thickness;
+    if OUTLINE == OUTLINE_WORLD {
+        width /= pixel;
+    } else if OUTLINE != OUTLINE_PIXELS {
+        width = outline_fov_scaled(position, width, view.clip_from_view) / pixel;
+    }
+    var out: Varyings;
+    var depth_offset = stroke.depth_offset;
+    out.light = vec4f(1.0);
+    if MODULATED {
+        width = clamp(width * outline_taper(length(position), stroke.taper), stroke.least, stroke.most);
+        width *= outline_light_factor(normal, view.to_sun, stroke.lit_ratio) * masked(stroke.width_from_texture, stroke.width_from_vertex, vertex);
+        depth_offset *= masked(stroke.depth_from_texture, stroke.depth_from_vertex, vertex);
+        let light = ambient_light(normal) + view.sunlight * saturate(dot(normal, view.to_sun)) * 0.75;
+        // A line thinner than a pixel would break up, so it stays one pixel wide and fades instead.
+        out.light = vec4f(mix(vec3f(1.0), light, stroke.light_tint), saturate(width));
+        width = max(width, 1.0);
+        out.uvs = vertex.uvs;
+        out.surface = vertex_tint(vertex, it);
+    }
+    var moved = outline_world(position, outward, width * pixel);
+    if OUTLINE == OUTLINE_PIXELS {
+        moved = outline_pixels(position, outward, width, view.clip_from_view, view.size.y);
+    }
+    // A quarter of a pixel keeps the hull behind a two-sided surface that it would otherwise coincide with.
+    out.clip = to_display(outline_depth_offset(moved, depth_offset + pixel * (0.25 + setback * width), view.clip_from_view));
+    out.clip = select(out.clip, NOWHERE, LOD_FADE && impostor_share(it.centre) >= 0.5);
+    return out;
+}
+
+fn hull_vertex(vertex: Vertex, index: u32) -> Varyings {
+    let it = place(index);
+    let normal = transform_normal(it.linear, select(vertex.normal, vertex.welded, draw.stroke.welded > 0.0));
+    return expand(vertex, it, normal, normal * camera_axes(), 0.0);
+}
+
+fn pulled_vertex(index: u32) -> Vertex {
+    var vertex: Vertex;
+    let at = index * 6u;
+    vertex.position = posed_vector(index, 0u);
+    vertex.welded = posed_vector(index, 2u);
+    vertex.uvs = bitcast<vec4f>(vec4u(paint[at], paint[at + 1u], paint[at + 2u], paint[at + 3u]));
+    vertex.color = vec4f(unpack2x16unorm(paint[at + 4u]), unpack2x16unorm(paint[at + 5u]));
+    return vertex;
+}
+
+fn crease_vertex(number: u32, index: u32) -> Varyings {
+    let it = place(index);
+    let crease = creases[number / (2u * ARC_POINTS + 2u)];
+    let at_end = number / (ARC_POINTS + 1u) % 2u == 1u;
+    let point = number % (ARC_POINTS + 1u);
+    let start = view_position(it, posed_vector(crease.x, 0u));
+    let end = view_position(it, posed_vector(crease.y, 0u));
+    let left = view_position(it, posed_vector(crease.z, 0u));
+    let across = outline_crease_normal(start, end, left, view_position(it, posed_vector(crease.w, 0u)), view.clip_from_view);
+    let side = unit_or_zero(vec3f(across.xy, 0.0)).xy;
+    // The edge's direction on screen, scaled by both ends' depths so that nothing is divided.
+    let depths = select(-vec2f(start.z, end.z), vec2f(1.0), is_orthographic());
+    let heading = vec2f(-side.y, side.x);
+    let ahead = heading * select(-1.0, 1.0, (dot(heading, end.xy * depths.x - start.xy * depths.y) > 0.0) == at_end);
+    let angle = (f32(point) - 1.0) / f32(ARC_POINTS - 1u) * 1.5707963;
+    let outward = select(side * cos(angle) + ahead * sin(angle), vec2f(0.0), point == 0u);
+    let vertex = pulled_vertex(select(crease.x, crease.y, at_end));
+    // An open edge often lies on another surface, as a decal's does, and should stay under it.
+    var out = expand(vertex, it, transform_normal(it.linear, vertex.welded), vec3f(outward, 0.0), select(0.0, 2.0, crease.z == crease.w));
+    out.clip = select(out.clip, NOWHERE, dot(side, side) < 0.5);
+    return out;
+}
+
+fn line_color(color: vec3f, opacity: f32) -> vec4f {
+    if VIEW == VIEW_OVERDRAW {
+        return OVERDRAW_STEP;
+    }
+    return vec4f(output_color(color), 1.0) * opacity;
+}
+
+@vertex
+fn vs_hull(vertex: Vertex, @builtin(instance_index) index: u32) -> Varyings {
+    return hull_vertex(vertex, index);
+}
+
+@vertex
+fn vs_crease(@builtin(vertex_index) number: u32, @builtin(instance_index) index: u32) -> Varyings {
+    return crease_vertex(number, index);
+}
+
+@fragment
+fn fs_line(in: Varyings) -> @location(0) vec4f {
+    let texel = base_texel(in.uvs);
+    let surface = in.surface * texel;
+    if in.light.a < 0.004 || (ALPHA != ALPHA_OPAQUE && select(texel.a, surface.a, ALPHA == ALPHA_CUTOUT) < draw.material.cutoff) {
+        discard;
+    }
+    let darker = surface.rgb * surface.rgb * 0.3;
+    return line_color(mix(draw.stroke.color, darker, draw.stroke.surface_tint) * in.light.rgb, saturate(in.light.a));
+}
+
+@vertex
+fn vs_plain_hull(vertex: Vertex, @builtin(instance_index) index: u32) -> @builtin(position) vec4f {
+    return hull_vertex(vertex, index).clip;
+}
+
+@vertex
+fn vs_plain_crease(@builtin(vertex_index) number: u32, @builtin(instance_index) index: u32) -> @builtin(position) vec4f {
+    return crease_vertex(number, index).clip;
+}
+
+@fragment
+fn fs_plain_line() -> @location(0) vec4f {
+    return line_color(draw.stroke.color, 1.0);
+}

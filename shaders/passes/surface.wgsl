@@ -1,0 +1,238 @@
+// Meshes: their lit surfaces, their depth, their identities, and their views baked for impostors.
+//#include passes/common/shading.wgsl
+//#include passes/common/base_color.wgsl
+//#include passes/common/projected.wgsl
+//#include lib/impostor.wgsl
+
+override TRIPLANAR: bool;
+override OBJECT_SPACE: bool;
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) uvs: vec4f,
+    @location(1) color: vec4f,
+    /// With the impostor's share of this copy in w.
+    @location(2) world: vec4f,
+    /// With how far toward the sun to look for shadows in w.
+    @location(3) normal: vec4f,
+    @location(4) rest_position: vec3f,
+    @location(5) rest_normal: vec3f,
+}
+
+/// All that a surface with no light needs.
+struct Flat {
+    @builtin(position) clip: vec4f,
+    @location(0) uvs: vec4f,
+    @location(1) color: vec4f,
+}
+
+struct Masked {
+    @builtin(position) clip: vec4f,
+    @location(0) uvs: vec4f,
+    @location(1) alpha: f32,
+    @location(2) @interpolate(flat) id: u32,
+}
+
+struct Cut {
+    @location(0) color: vec4f,
+    @builtin(sample_mask) samples: u32,
+}
+
+struct Baked {
+    @location(0) color: vec4f,
+    @location(1) normal_and_height: vec4f,
+}
+
+fn display_position(it: Instance, position: vec3f) -> vec4f {
+    return select(to_display(view_position(it, position)), NOWHERE, LOD_FADE && impostor_share(it.centre) >= 1.0);
+}
+
+fn varyings(vertex: Vertex, it: Instance) -> Varyings {
+    var out: Varyings;
+    out.clip = display_position(it, vertex.position);
+    out.uvs = vertex.uvs;
+    out.color = vertex_tint(vertex, it);
+    out.world = vec4f(it.origin + it.linear * vertex.position, select(0.0, impostor_share(it.centre), LOD_FADE));
+    // A billboard's shadow is cast by a copy that faces the sun and cuts through it, so it looks past that copy.
+    let clearance = draw.radius * max(length(it.axes[0]), length(it.axes[1]));
+    out.normal = vec4f(transform_normal(it.linear, vertex.normal), select(0.0, clearance, BILLBOARD != MODE_OFF && BILLBOARD != MODE_GROUND));
+    if OBJECT_SPACE {
+        let rest_from_mesh = placements[it.placement].rest_from_mesh;
+        out.rest_position = vec4f(vertex.rest_position, 1.0) * rest_from_mesh;
+        out.rest_normal = transform_normal(linear_part(rest_from_mesh), vertex.rest_normal);
+    }
+    return out;
+}
+
+/// Unit vectors along u and up the image, from screen derivatives, so that no mesh needs tangents.
+fn tangent_frame(position: vec3f, normal: vec3f, uv: vec2f) -> mat3x3f {
+    let across = cross(dpdy(position), normal);
+    let down = cross(normal, dpdx(position));
+    let handedness = sign(dot(dpdx(position), across));
+    let tangent = unit_or_zero(across * dpdx(uv).x + down * dpdy(uv).x) * handedness;
+    let bitangent = unit_or_zero(across * dpdx(uv).y + down * dpdy(uv).y) * -handedness;
+    if dot(tangent, tangent) < 0.5 {
+        return impostor_camera(normal);
+    }
+    return mat3x3f(tangent, bitangent, normal);
+}
+
+/// Carries a normal from the rest pose to the world, along the way the surface itself was moved.
+fn unrested(mapped: vec3f, in: Varyings, rest_normal: vec3f, normal: vec3f) -> vec3f {
+    let across = cross(dpdy(in.rest_position), rest_normal);
+    let down = cross(rest_normal, dpdx(in.rest_position));
+    let moved = (dpdx(in.world.xyz) * dot(mapped, across) + dpdy(in.world.xyz) * dot(mapped, down)) * sign(dot(dpdx(in.rest_position), across));
+    let upright = dot(mapped, rest_normal);
+    return normal * upright + unit_or_zero(moved - normal * dot(moved, normal)) * sqrt(saturate(1.0 - upright * upright));
+}
+
+fn projected_surface(in: Varyings, normal: vec3f, side: f32) -> Surface {
+    let position = select(in.world.xyz, in.rest_position, OBJECT_SPACE);
+    let facing = select(normal, unit_or_up(in.rest_normal) * side, OBJECT_SPACE);
+    let result = project(position * draw.projection.scale, facing, in.uvs.xy, tangent_frame(position, facing, in.uvs.xy));
+    var surface = plain_surface(in.color * vec4f(result.texel.albedo, base_texel(in.uvs).a), result.texel.normal);
+    if OBJECT_SPACE {
+        surface.normal = unrested(result.texel.normal, in, facing, normal);
+    }
+    surface.occlusion = mix(1.0, result.texel.details.y, draw.projection.occlusion_strength);
+    surface.roughness = result.texel.details.z;
+    surface.metallic = result.texel.details.w;
+    surface.weights = result.weights;
+    return surface;
+}
+
+fn material_surface(in: Varyings, normal: vec3f) -> Surface {
+    var surface = plain_surface(in.color * base_texel(in.uvs), normal);
+    if has_texture(SLOT_NORMAL) {
+        let uv = slot_uv(SLOT_NORMAL, in.uvs);
+        let mapped = triplanar_unpack_normal(textureSample(normal_map, normal_sampler, uv).rgb, vec2f(draw.material.normal_scale));
+        surface.normal = unit_or_up(tangent_frame(in.world.xyz, normal, uv) * mapped);
+    }
+    if has_texture(SLOT_METAL) {
+        let texel = textureSample(metal_map, metal_sampler, slot_uv(SLOT_METAL, in.uvs));
+        surface.roughness *= texel.g;
+        surface.metallic *= texel.b;
+    }
+    if has_texture(SLOT_OCCLUSION) {
+        surface.occlusion = mix(1.0, textureSample(occlusion_map, occlusion_sampler, slot_uv(SLOT_OCCLUSION, in.uvs)).r, draw.material.occlusion_strength);
+    }
+    if has_texture(SLOT_EMISSIVE) {
+        surface.emissive *= textureSample(emissive_map, emissive_sampler, slot_uv(SLOT_EMISSIVE, in.uvs)).rgb;
+    }
+    if has_texture(SLOT_SHADE) {
+        surface.shade = draw.material.shade * textureSample(shade_map, shade_sampler, slot_uv(SLOT_SHADE, in.uvs)).rgb;
+    }
+    return surface;
+}
+
+fn unit_or_up(vector: vec3f) -> vec3f {
+    let squared = dot(vector, vector);
+    return select(vec3f(0.0, 1.0, 0.0), vector * inverseSqrt(max(squared, 1e-12)), squared > 1e-12);
+}
+
+fn surface_at(in: Varyings, front: bool) -> Surface {
+    let side = select(-1.0, 1.0, front);
+    if TRIPLANAR {
+        return projected_surface(in, unit_or_up(in.normal.xyz) * side, side);
+    }
+    return material_surface(in, unit_or_up(in.normal.xyz) * side);
+}
+
+fn lit(surface: Surface, in: Varyings, front: bool) -> vec4f {
+    return shade(surface, in.world.xyz, in.world.xyz + view.to_sun * in.normal.w, in.normal.xyz * select(-1.0, 1.0, front));
+}
+
+@vertex
+fn vs_surface(vertex: Vertex, @builtin(instance_index) index: u32) -> Varyings {
+    return varyings(vertex, place(index));
+}
+
+@fragment
+fn fs_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    return lit(surface_at(in, front), in, front);
+}
+
+@fragment
+fn fs_cut(in: Varyings, @builtin(front_facing) front: bool) -> Cut {
+    let surface = surface_at(in, front);
+    let samples = select(0xfu, cutout_samples(surface.alpha, draw.material.cutoff), ALPHA == ALPHA_CUTOUT);
+    let color = lit(surface, in, front);
+    if samples == 0u || (LOD_FADE && in.world.w > dither(in.clip.xy)) {
+        discard;
+    }
+    return Cut(color, samples);
+}
+
+@vertex
+fn vs_flat(vertex: Vertex, @builtin(instance_index) index: u32) -> Flat {
+    let it = place(index);
+    return Flat(display_position(it, vertex.position), vertex.uvs, vertex_tint(vertex, it));
+}
+
+@fragment
+fn fs_flat(in: Flat) -> @location(0) vec4f {
+    return shade(plain_surface(in.color * base_texel(in.uvs), vec3f()), vec3f(), vec3f(), vec3f());
+}
+
+@vertex
+fn vs_depth(vertex: Vertex, @builtin(instance_index) index: u32) -> @builtin(position) vec4f {
+    return display_position(place(index), vertex.position);
+}
+
+@vertex
+fn vs_masked(vertex: Vertex, @builtin(instance_index) index: u32) -> Masked {
+    let it = place(index);
+    // The low bits tell a batch's copies apart.
+    let id = placements[it.placement].id | select(0u, index & 63u, SCATTERED);
+    return Masked(display_position(it, vertex.position), vertex.uvs, vertex_tint(vertex, it).a, id);
+}
+
+fn is_hole(in: Masked) -> bool {
+    return ALPHA != ALPHA_OPAQUE && base_texel(in.uvs).a * in.alpha < draw.material.cutoff;
+}
+
+@fragment
+fn fs_depth(in: Masked) {
+    if is_hole(in) {
+        discard;
+    }
+}
+
+/// Writes depth wherever a blended surface shows at all, and no colour.
+@fragment
+fn fs_occluder(in: Masked) -> @location(0) vec4f {
+    if base_texel(in.uvs).a < draw.material.cutoff {
+        discard;
+    }
+    return vec4f(0.0);
+}
+
+@fragment
+fn fs_identity(in: Masked) -> @location(0) vec2u {
+    if is_hole(in) {
+        discard;
+    }
+    return vec2u(in.id, bitcast<u32>(in.clip.z));
+}
+
+/// Draws each placement once for every view, into that view's cell of the atlas.
+@vertex
+fn vs_bake(vertex: Vertex, @builtin(instance_index) index: u32) -> Varyings {
+    let impostor = draw.impostor;
+    let side = u32(impostor.views);
+    var out = varyings(vertex, place(index / (side * side)));
+    let cell = vec2f(vec2u(index % side, index / side % side));
+    let camera = impostor_camera(direction_from_octahedron(cell / (impostor.views - 1.0), impostor.hemisphere > 0.0));
+    let point = (out.world.xyz - impostor.centre) * camera / impostor.radius;
+    out.clip = vec4f((impostor_uv(point.xy, cell, impostor.views) - 0.5) * vec2f(2.0, -2.0), point.z * 0.5 + 0.5, 1.0);
+    return out;
+}
+
+@fragment
+fn fs_bake(in: Varyings, @builtin(front_facing) front: bool) -> Baked {
+    let surface = surface_at(in, front);
+    if ALPHA != ALPHA_OPAQUE && surface.alpha < draw.material.cutoff {
+        discard;
+    }
+    return Baked(vec4f(surface.albedo * surface.occlusion + surface.emissive, 1.0), vec4f(surface.normal * 0.5 + 0.5, in.clip.z));
+}

@@ -1,0 +1,159 @@
+//! The window's surface, and the painting of egui over the picture.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use egui::FullOutput;
+use glam::UVec2;
+use wgpu::CurrentSurfaceTexture;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+use crate::gpu::{self, Device, Shaders, view_of};
+use crate::render::{Patch, Renderer};
+
+/// An egui context, with the renderer that holds its textures.
+pub struct Painter {
+    pub context: egui::Context,
+    renderer: egui_wgpu::Renderer,
+}
+
+pub struct Display {
+    pub renderer: Renderer,
+    pub painter: Painter,
+    pub input: egui_winit::State,
+    /// Only ever `None` while a lost one is being replaced.
+    surface: Option<wgpu::Surface<'static>>,
+    config: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+    instance: wgpu::Instance,
+    pub window: Arc<Window>,
+}
+
+impl Painter {
+    pub fn new(device: &Device, format: wgpu::TextureFormat) -> Self {
+        let context = egui::Context::default();
+        crate::ui::install(&context);
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        Self { context, renderer: egui_wgpu::Renderer::new(&device.wgpu, format, options) }
+    }
+
+    /// Applies a frame's changes to the font and image textures. Every frame's must be applied, drawn or not.
+    pub fn update_textures(&mut self, device: &Device, output: &mut FullOutput) {
+        for (id, deltas) in &output.textures_delta.set {
+            deltas.iter().for_each(|delta| self.renderer.update_texture(&device.wgpu, &device.queue, *id, delta));
+        }
+        output.textures_delta.free.iter().for_each(|id| self.renderer.free_texture(id));
+        output.textures_delta.clear();
+    }
+
+    pub fn paint(
+        &mut self,
+        renderer: &Renderer,
+        target: &wgpu::TextureView,
+        patches: &[Patch],
+        output: FullOutput,
+    ) -> Result<()> {
+        let (device, mut recorder) = (&renderer.gpu.device, renderer.gpu.recorder());
+        renderer.present(&mut recorder, target, patches)?;
+        let meshes = self.context.tessellate(output.shapes, output.pixels_per_point);
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [target.texture().width(), target.texture().height()],
+            pixels_per_point: output.pixels_per_point,
+        };
+        self.renderer.update_buffers(&device.wgpu, &device.queue, &mut recorder.encoder, &meshes, &screen);
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+        let color_attachments =
+            &[Some(wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops })];
+        let pass =
+            recorder.encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+        self.renderer.render(&mut pass.forget_lifetime(), &meshes, &screen);
+        recorder.submit()
+    }
+}
+
+impl Display {
+    pub fn new(
+        event_loop: &ActiveEventLoop,
+        window: Arc<Window>,
+        adapter: Option<&str>,
+        shaders: Shaders,
+    ) -> Result<Self> {
+        let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
+        // With no driver there is no surface either, and the missing driver is the thing to report.
+        gpu::adapters(&instance)?;
+        let surface = instance.create_surface(window.clone())?;
+        let device = Device::open(&instance, Some(&surface), adapter)?;
+        let formats = surface.get_capabilities(&device.adapter).formats;
+        let is_plain = |format: &wgpu::TextureFormat| {
+            matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm)
+        };
+        let format = formats.into_iter().find(is_plain).context("the window offers no 8-bit colour format")?;
+        let config =
+            surface.get_default_config(&device.adapter, 1, 1).context("the adapter cannot draw to this window")?;
+        let config = wgpu::SurfaceConfiguration { format, present_mode: wgpu::PresentMode::AutoVsync, ..config };
+        let painter = Painter::new(&device, format);
+        let limit = device.limits.max_texture_dimension_2d as usize;
+        let input = egui_winit::State::new(
+            painter.context.clone(),
+            egui::ViewportId::ROOT,
+            &window,
+            Some(window.scale_factor() as f32),
+            None,
+            Some(limit),
+        );
+        Ok(Self {
+            renderer: Renderer::new(device, shaders),
+            painter,
+            input,
+            surface: Some(surface),
+            config,
+            is_configured: false,
+            instance,
+            window,
+        })
+    }
+
+    pub fn size(&self) -> UVec2 {
+        let size = self.window.inner_size();
+        UVec2::new(size.width, size.height).min(UVec2::splat(self.renderer.gpu.device.limits.max_texture_dimension_2d))
+    }
+
+    pub fn has_area(&self) -> bool {
+        self.size().min_element() > 0 && self.window.is_minimized() != Some(true)
+    }
+
+    /// Shows one frame. Gives false if the surface was not ready and it is worth trying again.
+    pub fn show(&mut self, patches: &[Patch], output: FullOutput) -> Result<bool> {
+        let (device, size) = (&self.renderer.gpu.device, self.size().max(UVec2::ONE));
+        let surface = match &mut self.surface {
+            Some(surface) => surface,
+            lost => lost.insert(self.instance.create_surface(self.window.clone())?),
+        };
+        if !self.is_configured || size != UVec2::new(self.config.width, self.config.height) {
+            (self.config.width, self.config.height) = size.into();
+            surface.configure(&device.wgpu, &self.config);
+        }
+        let acquired = surface.get_current_texture();
+        self.is_configured = !matches!(
+            acquired,
+            CurrentSurfaceTexture::Suboptimal(_) | CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Lost
+        );
+        let frame = match acquired {
+            CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => frame,
+            CurrentSurfaceTexture::Occluded => return Ok(true),
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Outdated => return Ok(false),
+            CurrentSurfaceTexture::Lost => {
+                self.surface = None;
+                return Ok(false);
+            }
+            CurrentSurfaceTexture::Validation => {
+                return device.check().and_then(|()| bail!("the window's surface cannot be used"));
+            }
+        };
+        self.painter.paint(&self.renderer, &view_of(&frame.texture), patches, output)?;
+        self.window.pre_present_notify();
+        device.queue.present(frame);
+        Ok(true)
+    }
+}

@@ -1,0 +1,142 @@
+//! The window: its event loop, and the work that goes on behind the panel.
+
+mod actions;
+mod display;
+mod history;
+mod jobs;
+mod loading;
+mod recovery;
+mod viewport;
+mod watcher;
+mod workbench;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Window, WindowId};
+
+use self::display::Display;
+use self::jobs::{Event, Jobs};
+use self::workbench::Workbench;
+use crate::asset::Library;
+use crate::asset::open::Opened;
+
+pub struct Launch {
+    pub input: PathBuf,
+    pub opened: Opened,
+    pub library: Library,
+    pub adapter: Option<String>,
+    pub shader_folder: Option<PathBuf>,
+}
+
+struct App {
+    workbench: Workbench,
+    adapter: Option<String>,
+    display: Option<Display>,
+    is_hidden: bool,
+    /// When to draw next, if nothing happens sooner.
+    wake: Option<Instant>,
+    outcome: Result<()>,
+}
+
+pub fn run(launch: Launch) -> Result<()> {
+    let event_loop = EventLoop::<Event>::with_user_event().build();
+    let event_loop = event_loop.ok().context("cannot open a window: there is no display, or its libraries are missing. `shadelab render -o picture.png` needs neither")?;
+    let (proxy, adapter) = (event_loop.create_proxy(), launch.adapter.clone());
+    let workbench = Workbench::new(launch, Jobs::new(move |event| drop(proxy.send_event(event))))?;
+    let mut app = App { workbench, adapter, display: None, is_hidden: false, wake: None, outcome: Ok(()) };
+    event_loop.run_app(&mut app)?;
+    app.workbench.close();
+    app.outcome
+}
+
+impl App {
+    fn open_display(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        // The old surface must be gone before its window gets a new one.
+        let window = match self.display.take().map(|old| old.window.clone()) {
+            Some(window) => window,
+            None => Arc::new(
+                event_loop.create_window(
+                    Window::default_attributes()
+                        .with_title("shadelab")
+                        .with_inner_size(winit::dpi::LogicalSize::new(1280, 720)),
+                )?,
+            ),
+        };
+        let display = self.display.insert(Display::new(
+            event_loop,
+            window,
+            self.adapter.as_deref(),
+            self.workbench.shaders.clone(),
+        )?);
+        self.workbench.attach(display);
+        display.window.request_redraw();
+        Ok(())
+    }
+
+    fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let Some(display) = self.display.as_mut().filter(|it| !self.is_hidden && it.has_area()) else { return Ok(()) };
+        let drawn = self.workbench.frame(display);
+        if display.renderer.gpu.device.is_lost() {
+            self.open_display(event_loop)?;
+            self.workbench.tell("The graphics device was rebuilt, and the scene kept");
+            return Ok(());
+        }
+        self.wake = drawn?;
+        Ok(())
+    }
+
+    fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
+        if result.is_err() {
+            self.outcome = result;
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler<Event> for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        let opened = self.open_display(event_loop);
+        self.stop_on_error(event_loop, opened);
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, event: Event) {
+        self.workbench.receive(event);
+        self.display.iter().for_each(|display| display.window.request_redraw());
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => return event_loop.exit(),
+            WindowEvent::RedrawRequested => {
+                let drawn = self.redraw(event_loop);
+                return self.stop_on_error(event_loop, drawn);
+            }
+            WindowEvent::Occluded(is_hidden) => self.is_hidden = is_hidden,
+            WindowEvent::DroppedFile(ref path) => self.workbench.dropped.push(path.clone()),
+            _ => {}
+        }
+        if let Some(display) = &mut self.display
+            && display.input.on_window_event(&display.window, &event).repaint
+        {
+            display.window.request_redraw();
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.wake.take_if(|wake| *wake <= Instant::now()).is_some() {
+            self.display.iter().for_each(|display| display.window.request_redraw());
+        }
+        event_loop.set_control_flow(self.wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    /// The surface and the clipboard must go while the connection to the display is still open.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.display = None;
+    }
+}

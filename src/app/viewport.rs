@@ -1,0 +1,160 @@
+//! Keeps the picture up to date, and draws it only when something that decides it has changed.
+//! On a software adapter a moving picture is a draft, at whatever resolution keeps it fluid.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use egui::Rect;
+use glam::{UVec2, Vec2, Vec4};
+
+use crate::capture::Shot;
+use crate::render::{Frame, Patch, Purpose, Renderer};
+use crate::scene::{CompareLayout, Scene};
+use crate::ui::{MAGNIFICATION, Status};
+
+/// How long nothing must change before a draft sharpens.
+pub const SETTLING: Duration = Duration::from_millis(300);
+/// Leaves a fifteenth of a second enough room for the panel and for presenting.
+const DRAFT_MILLISECONDS: f32 = 46.0;
+/// Resolution moves in sixteenths, so that small changes in load make no new textures.
+const STEPS: u32 = 16;
+const LEAST_STEP: u32 = 4;
+const PASS_HISTORY: usize = 120;
+
+pub struct Viewport {
+    /// What the pictures show.
+    drawn: Option<(Scene, f64, UVec2, f32)>,
+    pictures: Vec<wgpu::TextureView>,
+    changed_at: Instant,
+    is_draft: bool,
+    step: u32,
+    slow_frames: i32,
+    full_milliseconds: f32,
+}
+
+impl Viewport {
+    pub fn new() -> Self {
+        Self {
+            drawn: None,
+            pictures: Vec::new(),
+            changed_at: Instant::now(),
+            is_draft: false,
+            step: STEPS / 2,
+            slow_frames: 0,
+            full_milliseconds: f32::MAX,
+        }
+    }
+
+    pub fn invalidate(&mut self) {
+        self.drawn = None;
+    }
+
+    /// When the picture will have been still for long enough, if it has not yet.
+    pub fn settles_at(&self) -> Option<Instant> {
+        Some(self.changed_at + SETTLING).filter(|settled| self.is_draft || *settled > Instant::now())
+    }
+
+    /// Says whether it drew.
+    pub fn update(&mut self, renderer: &Renderer, shot: &Shot<'_>, is_held: bool, status: &mut Status) -> Result<bool> {
+        let mut frame = shot.frame();
+        let has_changed = self.drawn.as_ref().is_none_or(|(scene, time, size, scale)| {
+            (scene, *time, *size, *scale) != (shot.scene, shot.time, frame.size, shot.scale)
+        });
+        if is_held && self.is_draft {
+            self.changed_at = Instant::now();
+        }
+        if !(has_changed || (self.is_draft && self.changed_at.elapsed() >= SETTLING)) {
+            return Ok(false);
+        }
+        self.drawn = Some((shot.scene.clone(), shot.time, frame.size, shot.scale));
+        let device = &renderer.gpu.device;
+        self.is_draft = has_changed && device.is_software() && self.full_milliseconds > DRAFT_MILLISECONDS;
+        let share = self.step as f32 / STEPS as f32;
+        if self.is_draft {
+            frame = Frame { purpose: Purpose::Draft, ..Shot { scale: shot.scale * share, ..*shot }.frame() };
+        }
+        let right = shot.scene.right_side()?;
+        if right.is_some() && shot.scene.compare.layout == CompareLayout::Panes {
+            frame.size.x = frame.size.x.div_ceil(2);
+        }
+        let (started, created) = (Instant::now(), renderer.gpu.created());
+        let sides = [shot.scene]
+            .into_iter()
+            .chain(&right)
+            .enumerate()
+            .map(|(slot, scene)| renderer.draw(&Frame { scene, ..frame }, slot));
+        let (pictures, times): (Vec<_>, Vec<_>) =
+            sides.map(|drawn| drawn.map(|it| (it.picture, it.times))).collect::<Result<_>>()?;
+        device.wait()?;
+        self.pictures = pictures;
+        status.frame_ms = started.elapsed().as_secs_f32() * 1e3;
+        status.draft = self.is_draft.then_some(share);
+        status.pass_times.extend(times.into_iter().take(1).filter(|times| !times.is_empty()));
+        status.pass_times.drain(..status.pass_times.len().saturating_sub(PASS_HISTORY));
+        if has_changed {
+            self.changed_at = Instant::now();
+        }
+        if !self.is_draft {
+            self.full_milliseconds = status.frame_ms;
+        } else if renderer.gpu.created() == created {
+            self.adapt(status.frame_ms);
+        }
+        Ok(true)
+    }
+
+    /// Steps the resolution once several frames agree, or at once when a frame is far too slow.
+    fn adapt(&mut self, milliseconds: f32) {
+        let next_cost = milliseconds * ((self.step + 1) as f32 / self.step as f32).powi(2);
+        let verdict = i32::from(milliseconds > DRAFT_MILLISECONDS) - i32::from(next_cost < DRAFT_MILLISECONDS);
+        self.slow_frames = if verdict == 0 { 0 } else { self.slow_frames + verdict };
+        if self.slow_frames.abs() >= 3 || milliseconds > 2.0 * DRAFT_MILLISECONDS {
+            self.step = self.step.saturating_add_signed(-verdict).clamp(LEAST_STEP, STEPS);
+            self.slow_frames = 0;
+        }
+    }
+
+    /// Where each picture goes in a window. `area`, `lens` and `window` are in points.
+    pub fn patches(&self, area: Rect, lens: Option<(egui::Pos2, Rect)>, window: Vec2) -> Vec<Patch> {
+        let Some((scene, ..)) = &self.drawn else { return Vec::new() };
+        let within = |inner: Rect, outer: Rect| {
+            let [low, high] = [inner.min, inner.max].map(|corner| (corner - outer.min) / outer.size());
+            Vec4::new(low.x, low.y, high.x, high.y)
+        };
+        let (window, is_wipe) = (
+            Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(window.x, window.y)),
+            scene.compare.layout == CompareLayout::Wipe,
+        );
+        let split = if self.pictures.len() == 1 {
+            1.0
+        } else if is_wipe {
+            scene.compare.split
+        } else {
+            0.5
+        };
+        let (left, right) = area.split_left_right_at_fraction(split);
+        let (mut patches, mut enlarged) = (Vec::new(), Vec::new());
+        for (picture, part) in self.pictures.iter().zip([left, right]) {
+            let whole = if is_wipe { area } else { part };
+            patches.push(Patch {
+                picture: picture.clone(),
+                area: within(part, window),
+                source: within(part, whole),
+                blocky: false,
+            });
+            if let Some((point, lens)) = lens {
+                let seen = Rect::from_center_size(point, lens.size() / MAGNIFICATION).intersect(part);
+                let shown = Rect::from_min_max(
+                    point + (seen.min - point) * MAGNIFICATION,
+                    point + (seen.max - point) * MAGNIFICATION,
+                );
+                enlarged.extend(seen.is_positive().then(|| Patch {
+                    picture: picture.clone(),
+                    area: within(shown, window),
+                    source: within(seen, whole),
+                    blocky: true,
+                }));
+            }
+        }
+        patches.into_iter().chain(enlarged).collect()
+    }
+}

@@ -1,0 +1,128 @@
+//! The built-in meshes and images. All are computed from formulas when a scene first names them.
+
+mod cards;
+mod characters;
+mod figure;
+mod isosurface;
+mod landscapes;
+mod materials;
+mod noise;
+mod props;
+mod shapes;
+mod sprites;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use image::RgbaImage;
+
+use super::mesh::Geometry;
+use super::{Image, Material, Mesh, Model};
+use crate::scene::suggestion;
+
+pub use sprites::cloud_noise;
+
+pub const QUAD: &str = "quad";
+pub const CAVE: &str = "cave";
+/// A beam's body and its end caps.
+pub const BEAM_IMAGES: [&str; 2] = ["beam", "glow"];
+
+enum Recipe {
+    Shape(fn() -> Geometry),
+    Seeded(fn(u32) -> Geometry),
+    Rigged(fn() -> Result<Model>),
+}
+
+const MESHES: &[(&str, Recipe)] = &[
+    (QUAD, Recipe::Shape(shapes::quad)),
+    ("plane", Recipe::Shape(shapes::plane)),
+    ("cube", Recipe::Shape(shapes::cube)),
+    ("rounded-cube", Recipe::Shape(|| shapes::rounded_cube(48))),
+    ("sphere", Recipe::Shape(|| shapes::sphere(96))),
+    ("cylinder", Recipe::Shape(shapes::cylinder)),
+    ("torus", Recipe::Shape(|| shapes::torus(0.35, 0.15, 64))),
+    ("gear", Recipe::Shape(shapes::gear)),
+    ("missile", Recipe::Shape(props::missile)),
+    ("campfire", Recipe::Shape(props::campfire)),
+    ("oak", Recipe::Seeded(props::oak)),
+    ("spruce", Recipe::Seeded(props::spruce)),
+    ("boulder", Recipe::Seeded(landscapes::boulder)),
+    ("canyon", Recipe::Seeded(landscapes::canyon)),
+    (CAVE, Recipe::Seeded(landscapes::cave)),
+    ("hills", Recipe::Seeded(landscapes::hills)),
+    ("fox", Recipe::Rigged(characters::fox)),
+    ("wizard", Recipe::Rigged(characters::wizard)),
+    ("robot", Recipe::Rigged(characters::robot)),
+    ("mushroom", Recipe::Rigged(characters::mushroom)),
+];
+
+type Painter = fn() -> RgbaImage;
+
+const IMAGES: &[(&str, Painter)] = &[
+    ("letter", cards::letter),
+    ("grid", cards::grid),
+    ("oak-card", cards::oak),
+    ("spruce-card", cards::spruce),
+    ("tuft", cards::tuft),
+    ("flowers", cards::flowers),
+    ("glow", sprites::glow),
+    ("beam", sprites::beam),
+    ("smoke", sprites::smoke),
+    ("flame", sprites::flame),
+    ("rune", sprites::rune),
+    ("shockwave", sprites::shockwave),
+];
+
+/// Generated shapes turn by less than this wherever they are meant to look smooth.
+const CREASE_DEGREES: f32 = 50.0;
+
+pub fn mesh_names() -> Vec<String> {
+    MESHES.iter().map(|(name, _)| (*name).into()).collect()
+}
+
+pub fn image_names() -> Vec<String> {
+    IMAGES.iter().map(|(name, _)| (*name).into()).chain(materials::names()).collect()
+}
+
+pub fn is_seeded(name: &str) -> bool {
+    MESHES.iter().any(|(known, recipe)| *known == name && matches!(recipe, Recipe::Seeded(_)))
+}
+
+fn unknown(kind: &str, name: &str, known: &[String]) -> String {
+    format!("no built-in {kind} is named `{name}`; {}", suggestion(name, known.iter().map(String::as_str)))
+}
+
+pub fn model(name: &str, seed: u32) -> Result<Model> {
+    let (_, recipe) =
+        MESHES.iter().find(|(known, _)| *known == name).with_context(|| unknown("mesh", name, &mesh_names()))?;
+    let geometry = match recipe {
+        Recipe::Shape(make) => make(),
+        Recipe::Seeded(make) => make(seed),
+        Recipe::Rigged(make) => return make()?.finish(),
+    };
+    let material = Material { two_sided: name == QUAD, ..Material::named("surface") };
+    Model::of_mesh(Mesh::new(vec![(geometry, 0)], CREASE_DEGREES)?, vec![material]).finish()
+}
+
+pub fn image(name: &str) -> Result<Arc<Image>> {
+    let painted = IMAGES.iter().find(|(known, _)| *known == name).map(|(_, paint)| Image::new(paint()));
+    painted.or_else(|| materials::map(name)).with_context(|| unknown("image", name, &image_names()))
+}
+
+fn rgb(hex: u32) -> glam::Vec3 {
+    crate::scene::Color::hex(hex).linear()
+}
+
+/// Fills an image from a function of (u, v), with v pointing down, that gives bytes.
+fn paint(width: u32, height: u32, texel: impl Fn(glam::Vec2) -> [u8; 4] + Sync) -> RgbaImage {
+    use rayon::prelude::*;
+    let mut image = RgbaImage::new(width, height);
+    bytemuck::cast_slice_mut::<u8, [u8; 4]>(&mut image).par_chunks_mut(width as usize).enumerate().for_each(
+        |(y, row)| {
+            for (x, out) in row.iter_mut().enumerate() {
+                *out = texel(glam::Vec2::new((x as f32 + 0.5) / width as f32, (y as f32 + 0.5) / height as f32));
+            }
+        },
+    );
+    image
+}

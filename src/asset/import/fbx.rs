@@ -1,0 +1,246 @@
+//! FBX and OBJ, both read by ufbx, converted to metres with Y up.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use glam::{Mat4, Quat, Vec3, Vec4};
+use rustc_hash::FxHashMap;
+
+use super::{Source, fbx_material, flipped_uv};
+use crate::asset::animation::{Channel, Clip, Interpolation, Property};
+use crate::asset::mesh::{Geometry, Morph, check_triangle_count};
+use crate::asset::model::{Joint, Node};
+use crate::asset::{Material, Mesh, Model, Part};
+use crate::scene::linear_from_srgb;
+
+/// For meshes with neither normals nor smoothing groups.
+const CREASE_DEGREES: f32 = 40.0;
+const MAX_CLIP_SECONDS: f64 = 3600.0;
+
+pub fn import(bytes: &[u8], format: ufbx::FileFormat, source: &mut Source<'_>) -> Result<Model> {
+    let is_obj = format == ufbx::FileFormat::Obj;
+    let library = if is_obj { fbx_material::read_libraries(bytes, source) } else { Vec::new() };
+    let options = ufbx::LoadOpts {
+        file_format: format,
+        obj_mtl_data: library.as_slice().into(),
+        obj_merge_objects: true,
+        obj_merge_groups: true,
+        target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
+        target_unit_meters: 1.0,
+        geometry_transform_handling: ufbx::GeometryTransformHandling::HelperNodes,
+        inherit_mode_handling: ufbx::InheritModeHandling::HelperNodes,
+        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
+        use_blender_pbr_material: true,
+        clean_skin_weights: true,
+        node_depth_limit: 1024,
+        ..Default::default()
+    };
+    let scene = ufbx::load_memory(bytes, options).map_err(describe)?;
+    let mut materials = fbx_material::convert_all(&scene, is_obj, source);
+    let uncolored = materials.len();
+    materials.extend([super::clay(), Material::named("vertex colours")]);
+
+    let mut model = Model { materials, ..Model::default() };
+    let mut meshes: FxHashMap<(u32, Vec<usize>), Arc<Mesh>> = FxHashMap::default();
+    // ufbx lists parents before their children.
+    for node in &scene.nodes {
+        let index = model.nodes.len();
+        let transform = &node.local_transform;
+        model.nodes.push(Node {
+            parent: node
+                .parent
+                .as_ref()
+                .map(|parent| parent.element.typed_id as usize)
+                .filter(|parent| *parent < index),
+            translation: vector(transform.translation),
+            rotation: quaternion(transform.rotation),
+            scale: vector(transform.scale),
+            morph_weights: node
+                .mesh
+                .iter()
+                .flat_map(|mesh| blend_channels(mesh))
+                .map(|channel| channel.weight as f32)
+                .collect(),
+            ..Node::default()
+        });
+        let Some(mesh) = &node.mesh else { continue };
+        let plain = uncolored + usize::from(mesh.vertex_color.exists);
+        let own = |slot: usize| node.materials.get(slot).map_or(plain, |material| material.element.typed_id as usize);
+        let key = (mesh.element.typed_id, (0..mesh.materials.len().max(1)).map(own).collect::<Vec<usize>>());
+        if !meshes.contains_key(&key) {
+            meshes.insert(key.clone(), convert_mesh(mesh, &key.1)?);
+        }
+        model.parts.push(Part { skin: skin(mesh, index), ..Part::rigid(index, meshes[&key].clone()) });
+    }
+    for stack in &scene.anim_stacks {
+        match bake(&scene, stack) {
+            Ok(clip) if clip.duration() > 0.0 => model.clips.push(clip),
+            Ok(_) => {}
+            Err(error) => source.warn(format!("clip {} is left out: {error:#}", &*stack.element.name)),
+        }
+    }
+    Ok(model)
+}
+
+fn describe(error: ufbx::Error) -> anyhow::Error {
+    anyhow!("the file is broken or cut short: {} {}", &*error.description, error.info())
+}
+
+pub fn vector(it: ufbx::Vec3) -> Vec3 {
+    Vec3::new(it.x as f32, it.y as f32, it.z as f32)
+}
+
+fn quaternion(it: ufbx::Quat) -> Quat {
+    crate::asset::animation::rotation(&[it.x, it.y, it.z, it.w].map(|part| part as f32))
+}
+
+fn matrix(it: &ufbx::Matrix) -> Mat4 {
+    let columns = [it.m00, it.m10, it.m20, it.m01, it.m11, it.m21, it.m02, it.m12, it.m22, it.m03, it.m13, it.m23];
+    glam::Affine3A::from_cols_array(&columns.map(|entry| entry as f32)).into()
+}
+
+fn blend_channels(mesh: &ufbx::Mesh) -> impl Iterator<Item = &ufbx::BlendChannel> {
+    (&mesh.blend_deformers).into_iter().flat_map(|deformer| &deformer.channels)
+}
+
+/// The last joint is the mesh's own node, for vertices that no bone holds.
+fn skin(mesh: &ufbx::Mesh, node: usize) -> Vec<Joint> {
+    let Some(skin) = mesh.skin_deformers.first() else { return Vec::new() };
+    let own = Joint { node, joint_from_mesh: Mat4::IDENTITY };
+    let joint = |cluster: &ufbx::SkinCluster| match &cluster.bone_node {
+        Some(bone) => {
+            Joint { node: bone.element.typed_id as usize, joint_from_mesh: matrix(&cluster.geometry_to_bone) }
+        }
+        None => own,
+    };
+    (&skin.clusters).into_iter().map(joint).chain([own]).collect()
+}
+
+fn convert_mesh(mesh: &ufbx::Mesh, materials: &[usize]) -> Result<Arc<Mesh>> {
+    check_triangle_count(mesh.num_triangles)?;
+    let mut corners = vec![Vec::new(); materials.len()];
+    let mut triangulated = vec![0; mesh.max_face_triangles * 3];
+    for (index, face) in mesh.faces.iter().enumerate().filter(|(_, face)| face.num_indices >= 3) {
+        let slot = mesh.face_material.get(index).map_or(0, |slot| *slot as usize).min(materials.len() - 1);
+        let count = ufbx::triangulate_face(&mut triangulated, mesh, *face) as usize;
+        corners[slot].extend_from_slice(&triangulated[..count * 3]);
+    }
+    let grouped = smoothing_group_normals(mesh);
+    let pieces =
+        corners.iter().zip(materials).map(|(corners, material)| (geometry(mesh, corners, &grouped), *material));
+    Mesh::new(pieces.collect(), CREASE_DEGREES)
+}
+
+/// Each corner's normal number and the normals, when the file has smoothing groups in place of normals.
+fn smoothing_group_normals(mesh: &ufbx::Mesh) -> (Vec<u32>, Vec<ufbx::Vec3>) {
+    if mesh.vertex_normal.exists || (mesh.face_smoothing.is_empty() && mesh.edge_smoothing.is_empty()) {
+        return Default::default();
+    }
+    let mut topology: Vec<ufbx::TopoEdge> = (0..mesh.num_indices).map(|_| Default::default()).collect();
+    ufbx::compute_topology(mesh, &mut topology);
+    let mut numbers = vec![0; mesh.num_indices];
+    let mut normals = vec![ufbx::Vec3::default(); ufbx::generate_normal_mapping(mesh, &topology, &mut numbers, false)];
+    ufbx::compute_normals(mesh, &mesh.vertex_position, &numbers, &mut normals);
+    (numbers, normals)
+}
+
+/// Makes one vertex of all the corners that agree in position, normal, UV and colour.
+fn geometry(mesh: &ufbx::Mesh, corners: &[u32], grouped: &(Vec<u32>, Vec<ufbx::Vec3>)) -> Geometry {
+    let (normal_numbers, normals): (&[u32], &[ufbx::Vec3]) = if mesh.vertex_normal.exists {
+        (&mesh.vertex_normal.indices, &mesh.vertex_normal.values)
+    } else {
+        (&grouped.0, &grouped.1)
+    };
+    let normal =
+        |corner: usize| normal_numbers.get(corner).and_then(|at| normals.get(*at as usize)).map(|it| vector(*it));
+    let uv = |corner: usize| {
+        let value = mesh.vertex_uv.indices.get(corner).and_then(|at| mesh.vertex_uv.values.get(*at as usize));
+        value.map(|it| flipped_uv(it.x as f32, it.y as f32))
+    };
+    let color = |corner: usize| {
+        let value = mesh.vertex_color.indices.get(corner).and_then(|at| mesh.vertex_color.values.get(*at as usize));
+        value.map(|it| Vec3::new(it.x as f32, it.y as f32, it.z as f32).map(linear_from_srgb).extend(it.w as f32))
+    };
+    // Each position heads a short chain of the vertices made from it, so no hashing is needed.
+    let mut newest = vec![u32::MAX; if corners.is_empty() { 0 } else { mesh.num_vertices }];
+    let (mut kept, mut older): (Vec<usize>, Vec<u32>) = Default::default();
+    let indices = corners.iter().map(|corner| {
+        let corner = *corner as usize;
+        let head = &mut newest[mesh.vertex_indices[corner] as usize];
+        let chain = std::iter::successors(Some(*head), |at| older.get(*at as usize).copied());
+        let same =
+            |other: usize| (normal(other), uv(other), color(other)) == (normal(corner), uv(corner), color(corner));
+        let found = chain.take(16).find(|at| kept.get(*at as usize).is_some_and(|other| same(*other)));
+        found.unwrap_or_else(|| {
+            older.push(std::mem::replace(head, kept.len() as u32));
+            kept.push(corner);
+            *head
+        })
+    });
+    let indices = indices.collect();
+    let points: Vec<usize> = kept.iter().map(|corner| mesh.vertex_indices[*corner] as usize).collect();
+    let each = |wanted: bool| kept.iter().copied().filter(move |_| wanted);
+    let (joints, weights) =
+        mesh.skin_deformers.first().iter().flat_map(|skin| points.iter().map(|point| influences(skin, *point))).unzip();
+    let morph = |channel: &ufbx::BlendChannel| {
+        let offsets = channel
+            .target_shape
+            .iter()
+            .flat_map(|shape| points.iter().map(|point| vector(ufbx::get_blend_shape_vertex_offset(shape, *point))));
+        Morph { positions: offsets.collect(), normals: Vec::new() }
+    };
+    Geometry {
+        positions: points.iter().map(|point| vector(mesh.vertices[*point])).collect(),
+        normals: each(!normals.is_empty()).map(|corner| normal(corner).unwrap_or_default()).collect(),
+        uvs: [each(mesh.vertex_uv.exists).map(|corner| uv(corner).unwrap_or_default()).collect(), Vec::new()],
+        colors: each(mesh.vertex_color.exists).map(|corner| color(corner).unwrap_or(Vec4::ONE)).collect(),
+        joints,
+        weights,
+        morphs: blend_channels(mesh).map(morph).collect(),
+        indices,
+    }
+}
+
+/// The four strongest bones on a point. ufbx sorts them by weight.
+fn influences(skin: &ufbx::SkinDeformer, point: usize) -> ([u32; 4], Vec4) {
+    let (mut joints, mut weights) = ([skin.clusters.len() as u32; 4], Vec4::ZERO);
+    let (first, count) =
+        skin.vertices.get(point).map_or((0, 0), |it| (it.weight_begin as usize, it.num_weights as usize));
+    for (slot, weight) in skin.weights.iter().skip(first).take(count.min(4)).enumerate() {
+        (joints[slot], weights[slot]) = (weight.cluster_index, weight.weight as f32);
+    }
+    (joints, weights)
+}
+
+fn bake(scene: &ufbx::Scene, stack: &ufbx::AnimStack) -> Result<Clip> {
+    anyhow::ensure!(stack.time_end - stack.time_begin <= MAX_CLIP_SECONDS, "it is over an hour long");
+    let options = ufbx::BakeOpts { trim_start_time: true, ..Default::default() };
+    let baked = ufbx::bake_anim(scene, &stack.anim, options).map_err(describe)?;
+    let channel = |node: usize, property: Property, keys: Vec<(f64, Vec<f32>)>| {
+        let times = keys.iter().map(|key| key.0 as f32).collect();
+        Channel::new(node, property, Interpolation::Linear, times, keys.into_iter().flat_map(|key| key.1).collect())
+    };
+    let vectors =
+        |keys: &[ufbx::BakedVec3]| keys.iter().map(|key| (key.time, vector(key.value).to_array().to_vec())).collect();
+    let mut channels = Vec::new();
+    for moving in baked.nodes.iter() {
+        let node = moving.typed_id as usize;
+        let turns = moving.rotation_keys.iter().map(|key| (key.time, quaternion(key.value).to_array().to_vec()));
+        channels.push(channel(node, Property::Translation, vectors(&moving.translation_keys))?);
+        channels.push(channel(node, Property::Rotation, turns.collect())?);
+        channels.push(channel(node, Property::Scale, vectors(&moving.scale_keys))?);
+    }
+    for node in &scene.nodes {
+        for (slot, blend) in node.mesh.iter().flat_map(|mesh| blend_channels(mesh)).enumerate() {
+            let elements = baked.elements.iter().filter(|element| element.element_id == blend.element.element_id);
+            for property in elements.flat_map(|element| element.props.iter()).filter(|it| &*it.name == "DeformPercent")
+            {
+                let keys = property.keys.iter().map(|key| (key.time, vec![key.value.x as f32 / 100.0])).collect();
+                channels.push(
+                    channel(node.element.typed_id as usize, Property::Weights(slot), keys).context("a blend shape")?,
+                );
+            }
+        }
+    }
+    Ok(Clip { name: stack.element.name.to_string(), channels })
+}

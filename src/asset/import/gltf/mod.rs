@@ -1,0 +1,221 @@
+//! glTF, GLB and VRM.
+//!
+//! The JSON is read untyped: the `gltf` crate's model refuses Draco, meshopt and quantized files, and much of
+//! what is needed lives in extensions anyway.
+
+mod accessor;
+mod buffers;
+mod material;
+mod mtoon;
+mod primitive;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use glam::{Mat4, Vec3};
+use serde_json::Value;
+
+use self::buffers::Document;
+use super::Source;
+use crate::asset::animation::{Channel, Clip, Interpolation, Property, rotation};
+use crate::asset::mesh::check_triangle_count;
+use crate::asset::model::{Joint, Node};
+use crate::asset::{Mesh, Model, Part};
+
+const SUPPORTED: &[&str] = &[
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_texture_basisu",
+    "KHR_texture_transform",
+    "VRM",
+    "VRMC_materials_mtoon",
+    "VRMC_vrm",
+];
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn whole(value: &Value) -> Option<usize> {
+    value.as_f64().map(|number| if number < 0.0 { usize::MAX } else { number as usize })
+}
+
+fn number(value: &Value, absent: f32) -> f32 {
+    value.as_f64().map_or(absent, |number| number as f32)
+}
+
+fn numbers<const N: usize>(value: &Value, absent: [f32; N]) -> [f32; N] {
+    std::array::from_fn(|index| number(&value[index], absent[index]))
+}
+
+/// The item of a top-level list that `index` refers to.
+fn item<'a>(json: &'a Value, name: &str, index: &Value) -> Result<(usize, &'a Value)> {
+    let found = whole(index).and_then(|at| Some((at, list(&json[name]).get(at)?)));
+    found.with_context(|| format!("it refers to {name}[{index}], but there are {}", list(&json[name]).len()))
+}
+
+pub fn import(bytes: &[u8], source: &mut Source<'_>) -> Result<Model> {
+    let glb = bytes
+        .starts_with(b"glTF")
+        .then(|| gltf::Glb::from_slice(bytes))
+        .transpose()
+        .context("the GLB is broken or cut short")?;
+    let text = glb.as_ref().map_or(bytes, |glb| &glb.json);
+    let text = String::from_utf8_lossy(text);
+    let json: Value = serde_json::from_str(text.trim_end_matches('\0')).context("its JSON is broken or cut short")?;
+    let version = &json["asset"]["version"];
+    ensure!(
+        version.as_str().is_some_and(|it| it.starts_with('2')),
+        "its glTF version is {version}; only 2 is supported"
+    );
+    if let Some(name) =
+        list(&json["extensionsRequired"]).iter().filter_map(Value::as_str).find(|name| !SUPPORTED.contains(name))
+    {
+        bail!("it requires the extension {name}, which is not supported");
+    }
+    let order = node_order(&json)?;
+    let shown = shown_nodes(&json, &order)?;
+    let promised = shown.iter().map(|node| primitive::promised_triangles(&json, &json["nodes"][node]));
+    check_triangle_count(promised.fold(0, usize::saturating_add))?;
+
+    let document = Document::new(&json, glb.as_ref().and_then(|glb| glb.bin.as_deref()), source)?;
+    let mut model = Model { materials: material::convert_all(&document, source)?, ..Model::default() };
+    model.faces_away = json["extensions"]["VRM"].is_object();
+    let mut place = vec![0; order.len()];
+    for (at, (index, parent)) in order.iter().enumerate() {
+        place[*index] = at;
+        model.nodes.push(Node { parent: parent.map(|parent| place[parent]), ..node(&json, &json["nodes"][index]) });
+    }
+    let mut meshes: Vec<Option<Arc<Mesh>>> = vec![None; list(&json["meshes"]).len()];
+    for index in shown {
+        let node = &json["nodes"][index];
+        if node["mesh"].is_null() {
+            continue;
+        }
+        let (number, description) = item(&json, "meshes", &node["mesh"])?;
+        let mesh = match &mut meshes[number] {
+            Some(mesh) => mesh,
+            empty => {
+                empty.insert(primitive::mesh(&document, description, source).with_context(|| format!("mesh {number}"))?)
+            }
+        };
+        let (skin, instances) = (skin(&document, node, &place)?, instances(&document, node)?);
+        model.parts.push(Part { node: place[index], mesh: mesh.clone(), skin, instances });
+    }
+    model.clips = list(&json["animations"]).iter().map(|it| clip(&document, it, &place)).collect::<Result<_>>()?;
+    Ok(model)
+}
+
+/// Every node with its parent, parents first.
+fn node_order(json: &Value) -> Result<Vec<(usize, Option<usize>)>> {
+    let nodes = list(&json["nodes"]);
+    let mut has_parent = vec![false; nodes.len()];
+    for child in nodes.iter().flat_map(|node| list(&node["children"])) {
+        let (child, _) = item(json, "nodes", child)?;
+        ensure!(
+            !std::mem::replace(&mut has_parent[child], true),
+            "node {child} has two parents, or its parents form a loop"
+        );
+    }
+    let mut order: Vec<(usize, Option<usize>)> =
+        (0..nodes.len()).filter(|at| !has_parent[*at]).map(|at| (at, None)).collect();
+    let mut next = 0;
+    while let Some(&(parent, _)) = order.get(next) {
+        order.extend(list(&nodes[parent]["children"]).iter().filter_map(whole).map(|child| (child, Some(parent))));
+        next += 1;
+    }
+    ensure!(order.len() == nodes.len(), "its nodes' parents form a loop");
+    Ok(order)
+}
+
+/// The nodes of the default scene, or all of them in a file with no scenes.
+fn shown_nodes(json: &Value, order: &[(usize, Option<usize>)]) -> Result<Vec<usize>> {
+    let mut shown = vec![list(&json["scenes"]).is_empty(); order.len()];
+    let scene = if json["scene"].is_null() { &json["scenes"][0] } else { item(json, "scenes", &json["scene"])?.1 };
+    for root in list(&scene["nodes"]) {
+        shown[item(json, "nodes", root)?.0] = true;
+    }
+    for (node, parent) in order {
+        shown[*node] |= parent.is_some_and(|parent| shown[parent]);
+    }
+    Ok((0..shown.len()).filter(|node| shown[*node]).collect())
+}
+
+fn node(json: &Value, node: &Value) -> Node {
+    let mesh = whole(&node["mesh"]).map_or(&Value::Null, |index| &json["meshes"][index]);
+    let weights = if node["weights"].is_array() { &node["weights"] } else { &mesh["weights"] };
+    let targets = list(&mesh["primitives"]).iter().map(|it| list(&it["targets"]).len()).max().unwrap_or(0);
+    Node {
+        parent: None,
+        translation: numbers(&node["translation"], [0.0; 3]).into(),
+        rotation: rotation(&numbers(&node["rotation"], [0.0, 0.0, 0.0, 1.0])),
+        scale: numbers(&node["scale"], [1.0; 3]).into(),
+        matrix: glam::Affine3A::from_mat4(Mat4::from_cols_array(&numbers(
+            &node["matrix"],
+            Mat4::IDENTITY.to_cols_array(),
+        )))
+        .into(),
+        morph_weights: (0..targets).map(|target| number(&weights[target], 0.0)).collect(),
+    }
+}
+
+fn skin(document: &Document<'_>, node: &Value, place: &[usize]) -> Result<Vec<Joint>> {
+    if node["skin"].is_null() {
+        return Ok(Vec::new());
+    }
+    let (_, skin) = item(document.json, "skins", &node["skin"])?;
+    let binds = document.floats(&skin["inverseBindMatrices"], Mat4::IDENTITY.to_cols_array())?;
+    let joints = list(&skin["joints"]).iter().enumerate().map(|(slot, joint)| {
+        let bind =
+            binds.get(slot).map_or(Mat4::IDENTITY, |it| glam::Affine3A::from_mat4(Mat4::from_cols_array(it)).into());
+        Ok(Joint { node: place[item(document.json, "nodes", joint)?.0], joint_from_mesh: bind })
+    });
+    joints.collect()
+}
+
+fn instances(document: &Document<'_>, node: &Value) -> Result<Vec<Mat4>> {
+    let attributes = &node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
+    let translations = document.floats(&attributes["TRANSLATION"], [0.0; 3])?;
+    let rotations = document.floats(&attributes["ROTATION"], [0.0; 4])?;
+    let scales = document.floats(&attributes["SCALE"], [1.0; 3])?;
+    let instance = |at: usize| {
+        Mat4::from_scale_rotation_translation(
+            scales.get(at).map_or(Vec3::ONE, |it| (*it).into()),
+            rotation(rotations.get(at).unwrap_or(&[0.0; 4])),
+            translations.get(at).map_or(Vec3::ZERO, |it| (*it).into()),
+        )
+    };
+    Ok((0..translations.len().max(rotations.len()).max(scales.len()).max(1)).map(instance).collect())
+}
+
+fn clip(document: &Document<'_>, animation: &Value, place: &[usize]) -> Result<Clip> {
+    let mut channels = Vec::new();
+    for channel in list(&animation["channels"]).iter().filter(|it| !it["target"]["node"].is_null()) {
+        let property = match channel["target"]["path"].as_str() {
+            Some("translation") => Property::Translation,
+            Some("rotation") => Property::Rotation,
+            Some("scale") => Property::Scale,
+            Some("weights") => Property::Weights(0),
+            _ => continue,
+        };
+        let (_, sampler) = item(animation, "samplers", &channel["sampler"])?;
+        let interpolation = match sampler["interpolation"].as_str() {
+            Some("STEP") => Interpolation::Step,
+            Some("CUBICSPLINE") => Interpolation::Cubic,
+            _ => Interpolation::Linear,
+        };
+        let node = place[item(document.json, "nodes", &channel["target"]["node"])?.0];
+        let [times, values] =
+            [&sampler["input"], &sampler["output"]].map(|it| document.accessor(it).map(|read| read.to_floats()));
+        channels.push(Channel::new(node, property, interpolation, times?, values?)?);
+    }
+    Ok(Clip { name: animation["name"].as_str().unwrap_or_default().into(), channels })
+}

@@ -1,0 +1,153 @@
+//! PLY, text and binary, with vertex colours and either kind of texture coordinates.
+
+use anyhow::{Context, Result, ensure};
+use glam::{Vec2, Vec3, Vec4};
+use ply_rs_bw::parser::{Parser, Reader};
+use ply_rs_bw::ply::{ElementDef, Property, PropertyAccess, PropertyAccessResult};
+
+use super::{Source, flipped_uv};
+use crate::asset::mesh::{Geometry, check_triangle_count};
+use crate::asset::{Material, Mesh, Model, Slot, TextureUse};
+use crate::scene::linear_from_srgb;
+
+const CREASE_DEGREES: f32 = 50.0;
+
+#[derive(Default)]
+struct Vertex {
+    position: Vec3,
+    normal: Vec3,
+    uv: Vec2,
+    color: Vec3,
+}
+
+#[derive(Default)]
+struct Face {
+    corners: Vec<u32>,
+    uvs: Vec<f32>,
+}
+
+impl PropertyAccess for Vertex {
+    fn new() -> Self {
+        Self::default()
+    }
+
+    fn set_property(&mut self, name: &str, property: Property) -> PropertyAccessResult {
+        let (value, full) = match property {
+            Property::UChar(it) => (it.into(), 255.0),
+            Property::UShort(it) => (it.into(), 65535.0),
+            Property::Char(it) => (it.into(), 127.0),
+            Property::Short(it) => (it.into(), 255.0),
+            Property::Int(it) => (it as f32, 255.0),
+            Property::UInt(it) => (it as f32, 255.0),
+            Property::Float(it) => (it, 1.0),
+            Property::Double(it) => (it as f32, 1.0),
+            _ => return PropertyAccessResult::Ignored,
+        };
+        match name.trim_start_matches("diffuse_").trim_start_matches("texture_") {
+            "x" => self.position.x = value,
+            "y" => self.position.y = value,
+            "z" => self.position.z = value,
+            "nx" => self.normal.x = value,
+            "ny" => self.normal.y = value,
+            "nz" => self.normal.z = value,
+            "s" | "u" => self.uv.x = value,
+            "t" | "v" => self.uv.y = value,
+            "red" => self.color.x = value / full,
+            "green" => self.color.y = value / full,
+            "blue" => self.color.z = value / full,
+            _ => return PropertyAccessResult::Ignored,
+        }
+        PropertyAccessResult::Set
+    }
+}
+
+impl PropertyAccess for Face {
+    fn new() -> Self {
+        Self::default()
+    }
+
+    fn set_property(&mut self, name: &str, property: Property) -> PropertyAccessResult {
+        match (name.starts_with("vertex_ind"), property) {
+            (true, Property::ListUInt(list)) => self.corners = list,
+            (true, Property::ListInt(list)) => self.corners = bytemuck::cast_vec(list),
+            (true, Property::ListUShort(list)) => self.corners = list.into_iter().map(u32::from).collect(),
+            (true, Property::ListShort(list)) => self.corners = list.into_iter().map(|index| index as u32).collect(),
+            (true, Property::ListUChar(list)) => self.corners = list.into_iter().map(u32::from).collect(),
+            (false, Property::ListFloat(list)) if name == "texcoord" => self.uvs = list,
+            _ => return PropertyAccessResult::Ignored,
+        }
+        PropertyAccessResult::Set
+    }
+}
+
+pub fn import(bytes: &[u8], source: &mut Source<'_>) -> Result<Model> {
+    let mut reader = Reader::new(bytes);
+    let header = Parser::<Face>::new().read_header(&mut reader)?;
+    let (mut geometry, mut faces) = (Geometry::default(), Vec::new());
+    for element in header.elements.values() {
+        if element.name == "face" {
+            check_triangle_count(element.count)?;
+        }
+        let least_bytes = element.count.saturating_mul(element.properties.len().max(1));
+        ensure!(
+            least_bytes <= bytes.len(),
+            "the file is cut short: its header promises {} of {}",
+            element.count,
+            element.name
+        );
+        if element.name == "vertex" {
+            geometry =
+                vertex_geometry(element, &Parser::new().read_payload_for_element(&mut reader, element, &header)?);
+        } else {
+            let read: Vec<Face> = Parser::new().read_payload_for_element(&mut reader, element, &header)?;
+            faces.extend(read.into_iter().filter(|_| element.name == "face"));
+        }
+    }
+    let mut corner_uvs = Vec::new();
+    for face in &faces {
+        let outline = face.corners.iter().map(|corner| geometry.positions.get(*corner as usize).map(Vec3::to_array));
+        let outline =
+            outline.collect::<Option<Vec<_>>>().context("a face uses a vertex that the file does not have")?;
+        for corner in triangulate(&outline) {
+            geometry.indices.push(face.corners[corner]);
+            corner_uvs.extend(face.uvs.get(2 * corner..2 * corner + 2).map(|uv| flipped_uv(uv[0], uv[1])));
+        }
+    }
+    if !corner_uvs.is_empty() && corner_uvs.len() == geometry.indices.len() {
+        geometry = geometry.gather(&geometry.indices, (0..corner_uvs.len() as u32).collect());
+        geometry.uvs[0] = corner_uvs;
+    }
+    let texture = header.comments.iter().find_map(|comment| comment.trim().strip_prefix("TextureFile"));
+    let texture = texture.and_then(|name| source.image_beside(name.trim())).map(TextureUse::plain);
+    let mut material =
+        if texture.is_none() && geometry.colors.is_empty() { super::clay() } else { Material::named("default") };
+    material.textures[Slot::Base as usize] = texture;
+    Ok(Model::of_mesh(Mesh::new(vec![(geometry, 0)], CREASE_DEGREES)?, vec![material]))
+}
+
+fn vertex_geometry(element: &ElementDef, vertices: &[Vertex]) -> Geometry {
+    let with = |names: &[&str]| {
+        if names.iter().any(|name| element.properties.contains_key(*name)) { vertices } else { &[] }.iter()
+    };
+    let color = |vertex: &Vertex| Vec4::from((vertex.color.map(linear_from_srgb), 1.0));
+    Geometry {
+        positions: vertices.iter().map(|vertex| vertex.position).collect(),
+        normals: with(&["nx"]).map(|vertex| vertex.normal).collect(),
+        uvs: [with(&["s", "u", "texture_u"]).map(|vertex| flipped_uv(vertex.uv.x, vertex.uv.y)).collect(), Vec::new()],
+        colors: with(&["red", "diffuse_red"]).map(color).collect(),
+        ..Geometry::default()
+    }
+}
+
+/// Corner numbers, three to a triangle. Polygons may be concave.
+fn triangulate(outline: &[[f32; 3]]) -> Vec<usize> {
+    let (mut flat, mut corners) = (Vec::new(), Vec::<u32>::new());
+    let finite = outline.as_flattened().iter().all(|it| it.is_finite());
+    if outline.len() > 3 && finite && earcut::utils3d::project3d_to_2d(outline, outline.len(), &mut flat) {
+        earcut::Earcut::new().earcut(flat, &[], &mut corners);
+    }
+    if corners.is_empty() {
+        return (2..outline.len()).flat_map(|last| [0, last - 1, last]).collect();
+    }
+    corners.into_iter().map(|corner| corner as usize).collect()
+}

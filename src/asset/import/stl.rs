@@ -1,0 +1,53 @@
+//! STL, text and binary. Its stored normals are often wrong, so they are made afresh.
+
+use std::io::Cursor;
+
+use anyhow::{Context, Result, ensure};
+use glam::Vec3;
+
+use crate::asset::mesh::{Geometry, check_triangle_count};
+use crate::asset::{Mesh, Model};
+
+const HEADER_BYTES: usize = 84;
+const TRIANGLE_BYTES: usize = 50;
+const CREASE_DEGREES: f32 = 30.0;
+
+pub fn import(bytes: &[u8]) -> Result<Model> {
+    let declared = bytes.get(80..HEADER_BYTES).map(|count| bytemuck::pod_read_unaligned::<u32>(count) as usize);
+    let binary_length = declared.map(|count| HEADER_BYTES + count * TRIANGLE_BYTES);
+    // Binary files may start with "solid" too, but text has no zero bytes.
+    let is_text = binary_length != Some(bytes.len()) && !bytes.iter().take(512).any(|byte| *byte == 0);
+    let positions = if is_text {
+        read_text(&String::from_utf8_lossy(bytes))?
+    } else {
+        let count = declared.context("the file is cut short")?;
+        check_triangle_count(count)?;
+        ensure!(binary_length <= Some(bytes.len()), "the file is cut short: its header promises {count} triangles");
+        let mut plain = bytes.to_vec();
+        plain[..80].fill(0);
+        let mut cursor = Cursor::new(plain);
+        let triangles = stl_io::create_stl_reader(&mut cursor)?.collect::<Result<Vec<_>, _>>()?;
+        triangles.iter().flat_map(|triangle| triangle.vertices.map(|vertex| Vec3::from(vertex.0))).collect()
+    };
+    let geometry = Geometry { indices: (0..positions.len() as u32).collect(), positions, ..Geometry::default() };
+    Ok(Model::of_mesh(Mesh::new(vec![(geometry, 0)], CREASE_DEGREES)?, vec![super::clay()]))
+}
+
+/// stl_io stops after the first solid and wants lower case, which real exporters do not keep to.
+fn read_text(text: &str) -> Result<Vec<Vec3>> {
+    let (mut positions, mut ended) = (Vec::new(), false);
+    for (line, number) in text.lines().zip(1..) {
+        let mut words = line.split_ascii_whitespace();
+        let keyword = words.next().unwrap_or_default();
+        if keyword.eq_ignore_ascii_case("vertex") {
+            let numbers = words.map(str::parse).collect::<Result<Vec<f32>, _>>().ok().filter(|it| it.len() == 3);
+            let numbers =
+                numbers.with_context(|| format!("line {number}: a vertex needs three numbers with decimal points"))?;
+            positions.push(Vec3::from_slice(&numbers));
+            ended = false;
+        }
+        ended |= keyword.eq_ignore_ascii_case("endsolid");
+    }
+    ensure!(ended && positions.len() % 3 == 0, "it is cut short or not STL: there is no `endsolid` after whole facets");
+    Ok(positions)
+}

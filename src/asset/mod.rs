@@ -1,0 +1,39 @@
+//! Turns files and generators into meshes and images in memory.
+
+mod animation;
+mod creases;
+pub mod extent;
+pub mod files;
+pub mod generate;
+mod image;
+mod import;
+mod library;
+mod mesh;
+pub mod mips;
+mod model;
+mod normals;
+pub mod open;
+pub mod scatter;
+pub mod text;
+pub mod texture_set;
+
+pub use self::image::Image;
+pub use animation::Pose;
+pub use creases::Crease;
+pub use import::{MODEL_EXTENSIONS, load_model};
+pub use library::Library;
+pub use mesh::{Bounds, Mesh};
+pub use model::{FileOutline, Material, Model, Part, Slot, TextureUse, Wrap};
+
+pub const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "tga", "webp", "bmp", "gif", "hdr", "ktx2"];
+
+/// Tells assets apart in caches. A file that is loaded again gets a new one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AssetId(u64);
+
+impl AssetId {
+    pub fn fresh() -> Self {
+        static NEXT: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed))
+    }
+}

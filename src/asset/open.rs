@@ -1,0 +1,135 @@
+//! Makes a scene from whatever a person opens: a preset, a scene file, a screenshot, a model or an image.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use glam::{DVec3, Vec3};
+
+use super::{IMAGE_EXTENSIONS, Library, MODEL_EXTENSIONS, files};
+use crate::scene::{Alpha, ImageName, MeshName, Object, Scene, Shading, Usage, presets, suggestion};
+
+/// The keywords of a screenshot's PNG text chunks.
+pub const SCENE_KEYWORD: &str = "shadelab:scene";
+pub const TIME_KEYWORD: &str = "shadelab:time";
+
+/// The radius that a model is scaled to, which fills the default camera's view.
+const FITTED_RADIUS: f32 = 1.75;
+
+pub struct Opened {
+    pub scene: Scene,
+    pub time: f64,
+}
+
+/// Reads the scene. A model or an image is loaded into `library` on the way, since the scene depends on its size.
+pub fn open(input: &Path, library: &mut Library) -> Result<Opened> {
+    if let Some(preset) = input.to_str().and_then(presets::find) {
+        return Ok(Opened { scene: preset.scene()?, time: 0.0 });
+    }
+    let (extension, named) = (files::extension(input), || input.display().to_string());
+    let scene = match extension.as_str() {
+        "toml" => scene_file(input).with_context(named)?,
+        model if MODEL_EXTENSIONS.contains(&model) => around_model(input, library)?,
+        image if IMAGE_EXTENSIONS.contains(&image) => match screenshot(input).with_context(named)? {
+            Some(opened) => return Ok(opened),
+            None => around_image(input, library)?,
+        },
+        "" if !input.exists() => {
+            let known = presets::presets();
+            bail!("{}: no such file or preset; {}", named(), suggestion(&named(), known.iter().map(|it| it.name)))
+        }
+        _ => bail!(
+            "{}: not a kind of file that shadelab opens (toml, {})",
+            named(),
+            [MODEL_EXTENSIONS, IMAGE_EXTENSIONS].concat().join(", ")
+        ),
+    };
+    Ok(Opened { scene, time: 0.0 })
+}
+
+fn scene_file(path: &Path) -> Result<Scene> {
+    let is_empty = path.metadata().is_ok_and(|it| it.is_file() && it.len() == 0);
+    let text =
+        if is_empty { String::new() } else { String::from_utf8(files::read(path)?).context("it is not UTF-8 text")? };
+    Scene::from_toml(&text, files::folder_of(path))
+}
+
+/// The scene and time inside a PNG that shadelab saved.
+pub fn screenshot(path: &Path) -> Result<Option<Opened>> {
+    let Ok(reader) = png::Decoder::new(std::io::Cursor::new(files::read(path)?)).read_info() else { return Ok(None) };
+    let text = |keyword: &str| {
+        reader.info().utf8_text.iter().find(|chunk| chunk.keyword == keyword).map(|chunk| chunk.get_text())
+    };
+    let Some(scene) = text(SCENE_KEYWORD) else { return Ok(None) };
+    let time = text(TIME_KEYWORD)
+        .transpose()?
+        .map_or(Ok(0.0), |time| time.parse::<f64>())
+        .ok()
+        .filter(|time| time.is_finite());
+    let scene = Scene::from_toml(&scene?, files::folder_of(path)).context("the scene inside it")?;
+    Ok(Some(Opened { scene, time: time.context("the time inside it is not a number")? }))
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().replace('.', " ")
+}
+
+fn studio(objects: Vec<Object>, library: &mut Library) -> Result<Scene> {
+    let mut scene = Scene { objects, ..Scene::default() };
+    scene.light.clouds = 0.0;
+    scene.light.direction = Vec3::new(0.6, 0.7, 0.7);
+    scene.anchor_paths(Path::new(""))?;
+    library.load(&scene, &|_| {})?;
+    Ok(scene)
+}
+
+fn around_model(path: &Path, library: &mut Library) -> Result<Scene> {
+    let mesh = MeshName(path.to_string_lossy().into_owned());
+    let mut scene =
+        studio(vec![Object { name: stem(path), mesh, outline: Usage::new(true), ..Object::default() }], library)?;
+    let object = &mut scene.objects[0];
+    let model = library.model(object).context("the model did not load")?;
+    let scale = (FITTED_RADIUS / model.bounds.radius()).clamp(1e-12, 1e9);
+    let turn = if model.faces_away { Vec3::new(-1.0, 1.0, -1.0) } else { Vec3::ONE };
+    object.position = (-model.bounds.centre() * turn).as_dvec3() * f64::from(scale);
+    object.position = object.position.clamp(DVec3::splat(-1e7), DVec3::splat(1e7));
+    object.rotation.y = if model.faces_away { 180.0 } else { 0.0 };
+    object.scale = Vec3::splat(scale);
+    // A three-quarter view at the reference distance, where the outline is as thick as it says.
+    let size = model.bounds.size();
+    let toward_eye = match size.min_position() {
+        0 if size.x < 0.05 * size.max_element() => DVec3::new(0.9, 0.2, 0.35),
+        1 if size.y < 0.3 * size.x.min(size.z) => DVec3::new(0.3, 0.7, 0.65),
+        _ => DVec3::new(0.35, 0.2, 0.9),
+    };
+    scene.camera.position = toward_eye.normalize() * 5.0;
+    Ok(scene)
+}
+
+fn around_image(path: &Path, library: &mut Library) -> Result<Scene> {
+    let texture = ImageName(path.to_string_lossy().into_owned());
+    let card = Object {
+        name: "billboard".into(),
+        mesh: MeshName("quad".into()),
+        position: DVec3::new(-1.25, 0.0, 0.0),
+        texture,
+        shading: Shading::Unlit,
+        alpha: Alpha::Blend,
+        billboard: Usage::new(true),
+        ..Object::default()
+    };
+    let solid = Object {
+        name: "triplanar".into(),
+        mesh: MeshName("rounded-cube".into()),
+        position: DVec3::new(1.25, 0.0, 0.0),
+        scale: Vec3::splat(1.6),
+        shading: Shading::Pbr,
+        triplanar: Usage::new(true),
+        ..Object::default()
+    };
+    let mut scene = studio(vec![card, solid], library)?;
+    let aspect = library.texture(&scene.objects[0]).context("the image did not load")?.aspect();
+    scene.objects[0].scale = Vec3::new(aspect.min(1.0), aspect.recip().min(1.0), 1.0) * 2.0;
+    scene.triplanar.albedo = scene.objects[0].texture.clone();
+    scene.camera.position = DVec3::new(-1.0, 1.6, 4.8);
+    Ok(scene)
+}

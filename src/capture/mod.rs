@@ -1,0 +1,103 @@
+//! Pictures, sequences, measurements and benchmarks. None of them needs a window.
+
+pub mod bench;
+pub mod measure;
+pub mod png;
+pub mod sequence;
+
+use anyhow::{Context, Result};
+use glam::UVec2;
+use image::{RgbaImage, imageops};
+
+use crate::asset::{Library, mips, text};
+use crate::render::{Frame, Purpose, Renderer};
+use crate::scene::{Background, CompareLayout, Scene};
+
+/// A scene at a time, and the size to draw it at.
+#[derive(Clone, Copy)]
+pub struct Shot<'a> {
+    pub scene: &'a Scene,
+    pub library: &'a Library,
+    pub time: f64,
+    /// In points.
+    pub size: UVec2,
+    pub scale: f32,
+}
+
+impl<'a> Shot<'a> {
+    pub fn frame(&self) -> Frame<'a> {
+        let size = (self.size.as_vec2() * self.scale).round().as_uvec2().max(UVec2::ONE);
+        Frame {
+            scene: self.scene,
+            library: self.library,
+            time: self.time,
+            size,
+            scale: self.scale,
+            purpose: Purpose::Picture,
+        }
+    }
+}
+
+/// With straight alpha.
+pub fn pixels(renderer: &Renderer, frame: &Frame<'_>) -> Result<RgbaImage> {
+    let mut image = renderer.gpu.read_image(renderer.draw(frame, usize::MAX)?.picture.texture())?;
+    if frame.scene.render.background == Background::Transparent {
+        mips::unpremultiply(&mut image);
+    }
+    Ok(image)
+}
+
+/// The finished picture: for a comparison, both sides with their divider and labels.
+pub fn still(renderer: &Renderer, shot: &Shot<'_>) -> Result<RgbaImage> {
+    let frame = shot.frame();
+    let Some(right_scene) = shot.scene.right_side()? else { return pixels(renderer, &frame) };
+    let (width, height) = frame.size.into();
+    let (compare, mut picture) = (&shot.scene.compare, RgbaImage::new(width, height));
+    let is_wipe = compare.layout == CompareLayout::Wipe;
+    let divider = if is_wipe { (compare.split * width as f32).round() as u32 } else { width / 2 };
+    for (scene, start, end) in [(shot.scene, 0, divider), (&right_scene, divider, width)] {
+        let side = pixels(
+            renderer,
+            &Frame {
+                scene,
+                size: if is_wipe { frame.size } else { UVec2::new((end - start).max(1), height) },
+                ..frame
+            },
+        )?;
+        imageops::replace(
+            &mut picture,
+            &*imageops::crop_imm(&side, if is_wipe { start } else { 0 }, 0, end - start, height),
+            start.into(),
+            0,
+        );
+    }
+    let line = RgbaImage::from_pixel((2.0 * shot.scale).ceil() as u32, height, image::Rgba([255; 4]));
+    imageops::replace(&mut picture, &line, i64::from(divider) - i64::from(line.width() / 2), 0);
+    let label_height = (30.0 * shot.scale).min(height as f32 / 8.0).max(1.0);
+    let margin = (label_height * 0.45) as i64;
+    for (label, is_right) in shot.scene.compare_labels(&right_scene).iter().zip([false, true]) {
+        let room = width as f32 / 2.0 - 2.0 * margin as f32;
+        let shrink = (room / text::label(label, label_height).width() as f32).clamp(0.2, 1.0);
+        let plate = text::label(label, (label_height * shrink).max(1.0));
+        imageops::overlay(
+            &mut picture,
+            &plate,
+            if is_right { i64::from(width) - i64::from(plate.width()) - margin } else { margin },
+            margin,
+        );
+    }
+    Ok(picture)
+}
+
+/// Saves the atlases of every impostor in the scene, and gives their paths.
+pub fn save_atlases(renderer: &Renderer, shot: &Shot<'_>, folder: &std::path::Path) -> Result<Vec<std::path::PathBuf>> {
+    let mut paths = Vec::new();
+    for (index, _) in shot.scene.objects.iter().enumerate().filter(|(_, it)| it.impostor.on && !it.mesh.0.is_empty()) {
+        for (kind, image) in renderer.atlas(&shot.frame(), index)?.images() {
+            let stem = format!("impostor-{index}-{kind}");
+            paths.push(crate::asset::files::write_numbered(folder, &stem, "png", |out| png::write(out, &image, None))?);
+        }
+    }
+    paths.first().context("no object has `impostor` switched on")?;
+    Ok(paths)
+}

@@ -1,0 +1,157 @@
+//! Records turntables, animations and sweeps as a GIF, an APNG or numbered PNGs.
+
+use std::io::Write;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use image::RgbaImage;
+use toml::Value;
+
+use super::{Shot, png, still};
+use crate::asset::files;
+use crate::render::Renderer;
+use crate::scene::{Color, Override, Scene, as_number};
+
+/// `KEY=FROM..TO`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sweep {
+    pub key: String,
+    pub from: Value,
+    pub to: Value,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sequence {
+    pub frames: u32,
+    pub fps: u16,
+    /// The frames to draw, so that several machines can share a sequence.
+    pub range: Range<u32>,
+    pub turntable: bool,
+    pub sweeps: Vec<Sweep>,
+    /// Holds the clock at the start.
+    pub frozen: bool,
+}
+
+/// Hears how many frames are done, and answers whether to go on.
+pub type Progress<'a> = &'a dyn Fn(u32) -> bool;
+
+impl std::str::FromStr for Sweep {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parts = text.split_once('=').and_then(|(key, ends)| Some((key, ends.split_once("..")?)));
+        let (key, (from, to)) = parts.ok_or("expected KEY=FROM..TO, as in camera.fov=10..120")?;
+        Ok(Self { key: key.trim().into(), from: Override::new(key, from).value, to: Override::new(key, to).value })
+    }
+}
+
+/// Numbers, lists and colours blend. Anything else switches half way.
+fn between(from: &Value, to: &Value, share: f64) -> Value {
+    let blend = |from: f64, to: f64| (from + (to - from) * share).clamp(from.min(to), from.max(to));
+    let color = |value: &Value| value.as_str().and_then(Color::parse);
+    if let (Some(from), Some(to)) = (as_number(from), as_number(to)) {
+        blend(from, to).into()
+    } else if let (Some(from), Some(to)) = (from.as_array(), to.as_array()) {
+        from.iter().zip(to).map(|(from, to)| between(from, to, share)).collect::<Vec<_>>().into()
+    } else if let (Some(from), Some(to)) = (color(from), color(to)) {
+        Color(std::array::from_fn(|at| blend(from.0[at].into(), to.0[at].into()).round() as u8)).to_string().into()
+    } else {
+        if share < 0.5 { from } else { to }.clone()
+    }
+}
+
+impl Sequence {
+    fn scene_at(&self, start: &Scene, frame: u32) -> Result<Scene> {
+        let mut scene = start.clone();
+        for sweep in &self.sweeps {
+            scene.set(&sweep.key, &sweep.from).and_then(|()| scene.set(&sweep.key, &sweep.to))?;
+            let value = between(&sweep.from, &sweep.to, f64::from(frame) / f64::from((self.frames - 1).max(1)));
+            let whole = as_number(&value).map_or(value.clone(), |number| number.round().into());
+            scene.set(&sweep.key, &value).or_else(|_| scene.set(&sweep.key, &whole))?;
+        }
+        if self.turntable {
+            scene.camera.orbit(std::f64::consts::TAU * f64::from(frame) / f64::from(self.frames), 0.0);
+        }
+        Ok(scene)
+    }
+
+    fn each_frame(
+        &self,
+        renderer: &Renderer,
+        start: &Shot<'_>,
+        progress: Progress<'_>,
+        mut take: impl FnMut(u32, RgbaImage, &Shot<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let mut library = start.library.clone();
+        for frame in self.range.clone() {
+            ensure!(progress(frame - self.range.start), "cancelled at frame {frame}");
+            let scene = self.scene_at(start.scene, frame)?;
+            library.load(&scene, &|_| {})?;
+            let time = start.time + if self.frozen { 0.0 } else { f64::from(frame) / f64::from(self.fps) };
+            let shot = Shot { scene: &scene, library: &library, time, ..*start };
+            take(frame, still(renderer, &shot)?, &shot)?;
+        }
+        Ok(())
+    }
+
+    /// A name with `#` in it gives numbered PNGs. Otherwise the extension chooses GIF or APNG.
+    pub fn record(&self, renderer: &Renderer, start: &Shot<'_>, path: &Path, progress: Progress<'_>) -> Result<()> {
+        ensure!(
+            !self.range.is_empty() && self.range.end <= self.frames,
+            "the range {:?} is not within the {} frames",
+            self.range,
+            self.frames
+        );
+        self.scene_at(start.scene, 0)?;
+        if numbered(path, 0).is_some() {
+            return self.each_frame(renderer, start, progress, |frame, image, shot| {
+                png::save(&numbered(path, frame).unwrap_or_default(), &image, shot)
+            });
+        }
+        files::write_atomically(path, |out| self.write(renderer, start, path, out, progress))
+    }
+
+    /// Writes the animation that would be saved at `path`.
+    pub fn write(
+        &self,
+        renderer: &Renderer,
+        start: &Shot<'_>,
+        path: &Path,
+        out: &mut dyn Write,
+        progress: Progress<'_>,
+    ) -> Result<()> {
+        let size = start.frame().size;
+        if files::extension(path) == "gif" {
+            let [width, height] =
+                size.to_array().map(u16::try_from).map(|side| side.context("a GIF cannot be this large"));
+            let (width, height) = (width?, height?);
+            let mut encoder = gif::Encoder::new(out, width, height, &[])?;
+            encoder.set_repeat(gif::Repeat::Infinite)?;
+            // A GIF counts in hundredths of a second, so delays vary to keep the mean rate.
+            let hundredths = |frame: u32| (frame * 100 + u32::from(self.fps) / 2) / u32::from(self.fps);
+            self.each_frame(renderer, start, progress, |number, mut image, _| {
+                image.pixels_mut().filter(|pixel| pixel[3] < 128).for_each(|pixel| pixel.0 = [0; 4]);
+                let delay = (hundredths(number + 1) - hundredths(number)).max(2) as u16;
+                let frame = gif::Frame::from_rgba_speed(width, height, &mut image, 10);
+                Ok(encoder.write_frame(&gif::Frame { delay, dispose: gif::DisposalMethod::Background, ..frame })?)
+            })?;
+            return Ok(encoder.into_inner().map(drop)?);
+        }
+        let mut encoder = png::encoder(out, size.into());
+        encoder.set_animated(self.range.len() as u32, 0)?;
+        encoder.set_frame_delay(1, self.fps)?;
+        png::describe(&mut encoder, start, files::folder_of(path))?;
+        let mut writer = encoder.write_header()?;
+        self.each_frame(renderer, start, progress, |_, image, _| Ok(writer.write_image_data(&image)?))?;
+        Ok(writer.finish()?)
+    }
+}
+
+/// Puts `frame` in place of the first run of `#` in the file's name.
+fn numbered(pattern: &Path, frame: u32) -> Option<PathBuf> {
+    let name = pattern.file_name()?.to_str()?;
+    let (before, rest) = name.split_at(name.find('#')?);
+    let after = rest.trim_start_matches('#');
+    Some(pattern.with_file_name(format!("{before}{frame:0width$}{after}", width = rest.len() - after.len())))
+}

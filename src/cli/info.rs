@@ -1,0 +1,68 @@
+//! What `shadelab info` says about a file.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use crate::asset::{IMAGE_EXTENSIONS, Image, Library, MODEL_EXTENSIONS, Model, extent, files, load_model, open};
+use crate::scene::Setting;
+
+pub fn report(path: &Path) -> Result<Value> {
+    let extension = files::extension(path);
+    if MODEL_EXTENSIONS.contains(&extension.as_str()) {
+        return Ok(model_report(&load_model(path)?));
+    }
+    if IMAGE_EXTENSIONS.contains(&extension.as_str()) {
+        let (width, height) = Image::load(path)?.pixels.dimensions();
+        return Ok(json!({ "width": width, "height": height, "warnings": [] }));
+    }
+    let mut library = Library::default();
+    let opened = open::open(path, &mut library)?;
+    library.load(&opened.scene, &|_| {})?;
+    let extent = extent::of(&opened.scene, &library, opened.time, None);
+    Ok(json!({
+        "triangles": extent.map_or(0, |it| it.triangles),
+        "bounds": extent.map(|it| json!({ "min": it.min.to_array(), "max": it.max.to_array() })),
+        "objects": opened.scene.objects.iter().map(|it| it.name.as_str()).collect::<Vec<_>>(),
+        "warnings": library.warnings(),
+    }))
+}
+
+fn model_report(model: &Model) -> Value {
+    // A setting's value is the shortest decimal that reads back as the same f32.
+    json!({
+        "triangles": model.triangles(),
+        "bounds": { "min": model.bounds.min.to_value(), "max": model.bounds.max.to_value() },
+        "materials": model.used_materials().map(|it| json!({ "name": it.name, "alpha": it.alpha.to_value() })).collect::<Vec<_>>(),
+        "clips": model.clips.iter().map(|it| json!({ "name": it.name, "seconds": it.duration().to_value() })).collect::<Vec<_>>(),
+        "warnings": model.warnings,
+    })
+}
+
+pub fn warnings(report: &Value) -> impl Iterator<Item = &str> {
+    report["warnings"].as_array().into_iter().flatten().filter_map(Value::as_str)
+}
+
+/// One field a line, with a list's items and a table's entries indented under it.
+pub fn as_text(report: &Value) -> String {
+    // Names come from files, so control characters in them must not reach the terminal.
+    let plain =
+        |value: &Value| value.as_str().map_or_else(|| value.to_string(), |text| text.replace(char::is_control, " "));
+    let entry =
+        |(key, value): (&String, &Value)| if key == "name" { plain(value) } else { format!("{key} {}", plain(value)) };
+    let item = |item: &Value| {
+        item.as_object().map_or_else(|| plain(item), |it| it.iter().map(entry).collect::<Vec<_>>().join(", "))
+    };
+    let field = |(key, value): (&String, &Value)| match value {
+        Value::Array(items) => {
+            format!("{key}: {}\n", items.len())
+                + &items.iter().map(|it| format!("  {}\n", item(it))).collect::<String>()
+        }
+        Value::Object(entries) => {
+            format!("{key}:\n") + &entries.iter().map(|it| format!("  {}\n", entry(it))).collect::<String>()
+        }
+        _ => format!("{key}: {}\n", plain(value)),
+    };
+    report.as_object().into_iter().flatten().map(field).collect()
+}

@@ -1,0 +1,189 @@
+//! The command line: runs one command and turns its outcome into an exit status.
+
+mod arguments;
+mod info;
+
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use clap::{CommandFactory, Parser};
+use serde_json::json;
+
+use self::arguments::{Arguments, Command, Graphics, Input, Picture};
+use crate::asset::open::{self, Opened};
+use crate::asset::{Library, files};
+use crate::capture::sequence::Sequence;
+use crate::capture::{self, Shot};
+use crate::gpu::{self, Device, Shaders};
+use crate::render::{Purpose, Renderer};
+use crate::scene::{presets, reference};
+use crate::{app, export, say};
+
+pub fn main() -> ExitCode {
+    let started = Instant::now();
+    match run(Arguments::parse(), started) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            say(&format!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn print(text: &str) -> Result<()> {
+    let mut out = std::io::stdout().lock();
+    writeln!(out, "{}", text.trim_end()).and_then(|()| out.flush()).context("cannot write to standard output")
+}
+
+impl Input {
+    fn open(&self) -> Result<(Opened, Library)> {
+        let mut library = Library::default();
+        let mut opened = open::open(&self.input, &mut library)?;
+        let scene = &mut opened.scene;
+        self.set.iter().try_for_each(|it| scene.set(&it.key, &it.value)).context("--set")?;
+        if !self.compare.is_empty() {
+            scene
+                .right
+                .get_or_insert_default()
+                .extend(self.compare.iter().map(|it| (it.key.clone(), it.value.clone())));
+        }
+        scene.anchor_paths(Path::new(""))?;
+        opened.time = self.time.unwrap_or(opened.time);
+        library.load(&opened.scene, &|_| {}).with_context(|| self.input.display().to_string())?;
+        library.warnings().iter().for_each(|warning| say(&format!("warning: {warning}")));
+        Ok((opened, library))
+    }
+}
+
+impl Graphics {
+    fn shaders(&self) -> Result<Shaders> {
+        self.shaders.as_deref().map_or_else(|| Ok(Shaders::embedded()), Shaders::from_folder)
+    }
+}
+
+impl Picture {
+    /// Loads the scene and opens the device, then hands both to `work`.
+    fn with<T>(&self, work: impl FnOnce(&Renderer, &Shot<'_>) -> Result<T>) -> Result<T> {
+        let (opened, library) = self.input.open()?;
+        let renderer = Renderer::new(
+            Device::open(&gpu::instance(None), None, self.graphics.adapter.as_deref())?,
+            self.graphics.shaders()?,
+        );
+        let result = work(
+            &renderer,
+            &Shot { scene: &opened.scene, library: &library, time: opened.time, size: self.size, scale: self.scale },
+        );
+        renderer.take_warnings().iter().for_each(|warning| say(&format!("warning: {warning}")));
+        result
+    }
+}
+
+fn run(arguments: Arguments, started: Instant) -> Result<()> {
+    let Some(command) = arguments.command else {
+        let (opened, library) = arguments.input.open()?;
+        let Graphics { adapter, shaders } = arguments.graphics;
+        return app::run(app::Launch {
+            input: arguments.input.input,
+            opened,
+            library,
+            adapter,
+            shader_folder: shaders,
+        });
+    };
+    match command {
+        Command::Render { picture, output } => {
+            picture.with(|renderer, shot| capture::png::save(&output, &capture::still(renderer, shot)?, shot))
+        }
+        Command::Record { picture, output, frames, fps, range, turntable, sweep, frozen } => record(
+            &picture,
+            &output,
+            &Sequence { frames, fps, range: range.unwrap_or(0..frames), turntable, sweeps: sweep, frozen },
+        ),
+        Command::Measure { picture, json } => {
+            let widths = picture
+                .with(capture::measure::outline_widths)?
+                .context("no outlined object has an edge in the picture")?;
+            let [min, mean, max] = [widths.min, widths.mean, widths.max].map(|width| rounded(width.into()));
+            let report = json!({ "outline_px": { "min": min, "mean": mean, "max": max } });
+            print(&if json {
+                report.to_string()
+            } else {
+                format!("outline width in pixels: least {min}, mean {mean}, greatest {max}")
+            })
+        }
+        Command::Bench { picture, json, frames, draft } => {
+            bench(&picture, json, frames, if draft { Purpose::Draft } else { Purpose::Picture }, started)
+        }
+        Command::Atlas { picture, output } => {
+            let paths = picture.with(|renderer, shot| capture::save_atlases(renderer, shot, &output))?;
+            paths.iter().try_for_each(|path| print(&path.display().to_string()))
+        }
+        Command::Export { technique, lang, output, shaders } => {
+            let text = export::export(&Graphics { adapter: None, shaders }.shaders()?, technique, lang)?;
+            output.map_or_else(
+                || print(&text),
+                |path| files::write_atomically(&path, |out| Ok(out.write_all(text.as_bytes())?)),
+            )
+        }
+        Command::Info { file, json } => {
+            let report = info::report(&file)?;
+            info::warnings(&report).for_each(|warning| say(&format!("warning: {warning}")));
+            print(&if json { report.to_string() } else { info::as_text(&report) })
+        }
+        Command::Presets { pitfalls } => {
+            let listed = if pitfalls { presets::pitfalls() } else { presets::presets() };
+            let width = listed.iter().map(|it| it.name.len()).max().unwrap_or(0);
+            listed.iter().try_for_each(|preset| print(&format!("{:width$}  {}", preset.name, preset.title)))
+        }
+        Command::Adapters => {
+            gpu::adapters(&gpu::instance(None))?.iter().enumerate().try_for_each(|(number, adapter)| {
+                let info = adapter.get_info();
+                print(&format!("{number}  {}  {:?}  {}", Device::describe(&info), info.device_type, info.driver_info))
+            })
+        }
+        Command::Keys => print(&reference::markdown()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "shadelab", &mut script);
+            print(&String::from_utf8(script)?)
+        }
+    }
+}
+
+fn rounded(number: f64) -> f64 {
+    (number * 1000.0).round() / 1000.0
+}
+
+fn record(picture: &Picture, output: &Path, sequence: &Sequence) -> Result<()> {
+    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+    let bar = indicatif::ProgressBar::new(sequence.range.len() as u64);
+    let progress = |done: u32| {
+        bar.set_position(done.into());
+        !INTERRUPTED.load(Ordering::Relaxed)
+    };
+    let result = picture.with(|renderer, shot| sequence.record(renderer, shot, output, &progress));
+    bar.finish_and_clear();
+    result.inspect(|()| say(&format!("wrote {} frames to {}", sequence.range.len(), output.display())))
+}
+
+fn bench(picture: &Picture, json: bool, frames: u32, purpose: Purpose, started: Instant) -> Result<()> {
+    let (adapter, report) = picture.with(|renderer, shot| {
+        Ok((
+            Device::describe(&renderer.gpu.device.info),
+            capture::bench::run(renderer, shot, purpose, frames, started)?,
+        ))
+    })?;
+    let report = json!({
+        "frame_ms": rounded(report.frame_ms),
+        "first_frame_ms": rounded(report.first_frame_ms),
+        "passes": report.passes.into_iter().map(|(label, time)| (label.to_owned(), rounded(time).into())).collect::<serde_json::Map<_, _>>(),
+        "created": report.created,
+        "adapter": adapter,
+    });
+    print(&if json { report.to_string() } else { info::as_text(&report) })
+}

@@ -1,0 +1,101 @@
+//! Chooses an adapter, opens its device, and turns the device's faults into errors.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Result, bail};
+
+const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's Vulkan driver, or the software one: \
+    `apt-get install mesa-vulkan-drivers libvulkan1` on Debian and Ubuntu";
+
+#[derive(Clone)]
+pub struct Device {
+    pub wgpu: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub adapter: wgpu::Adapter,
+    pub info: wgpu::AdapterInfo,
+    pub limits: wgpu::Limits,
+    fault: Arc<Mutex<Option<String>>>,
+    lost: Arc<AtomicBool>,
+}
+
+pub fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> wgpu::Instance {
+    let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
+    // The driver's own validation is for debugging, and WGPU_VALIDATION=1 still turns it on.
+    wgpu::Instance::new(
+        wgpu::InstanceDescriptor { display, flags: wgpu::InstanceFlags::empty(), ..defaults }.with_env(),
+    )
+}
+
+/// Best first: hardware before software, and GL last among equals.
+pub fn adapters(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
+    use wgpu::DeviceType::{Cpu, DiscreteGpu};
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters.retain(|it| it.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));
+    adapters.sort_by_key(|adapter| {
+        let info = adapter.get_info();
+        (info.device_type == Cpu, info.backend == wgpu::Backend::Gl, info.device_type != DiscreteGpu)
+    });
+    if adapters.is_empty() { bail!(NO_ADAPTER) } else { Ok(adapters) }
+}
+
+impl Device {
+    /// `choice` is a number from the list of adapters, or part of a name.
+    pub fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>, choice: Option<&str>) -> Result<Self> {
+        let is_chosen = |index: usize, adapter: &wgpu::Adapter| match choice.map(|it| (it, it.parse::<usize>())) {
+            None => true,
+            Some((_, Ok(number))) => number == index,
+            Some((part, _)) => Self::describe(&adapter.get_info()).to_lowercase().contains(&part.to_lowercase()),
+        };
+        let mut usable = adapters(instance)?.into_iter().enumerate();
+        let found = usable.find(|(index, it)| {
+            is_chosen(*index, it) && surface.is_none_or(|surface| it.is_surface_supported(surface))
+        });
+        let (_, adapter) = found.with_context(|| match choice {
+            Some(choice) => format!("no usable adapter matches `{choice}`; `shadelab adapters` lists them"),
+            None => "no adapter can draw to this window; `shadelab render` needs none".into(),
+        })?;
+        let (info, limits) = (adapter.get_info(), adapter.limits());
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: limits.clone(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .with_context(|| format!("cannot use {}", info.name))?;
+        let it = Self { wgpu: device, queue, adapter, info, limits, fault: Arc::default(), lost: Arc::default() };
+        let (fault, lost) = (it.fault.clone(), it.lost.clone());
+        it.wgpu.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            fault.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
+        }));
+        it.wgpu.set_device_lost_callback(move |_, _| lost.store(true, Ordering::Relaxed));
+        Ok(it)
+    }
+
+    pub fn describe(info: &wgpu::AdapterInfo) -> String {
+        format!("{} ({:?})", info.name, info.backend)
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.lost.load(Ordering::Relaxed)
+    }
+
+    /// Fails with the first fault since the last check.
+    pub fn check(&self) -> Result<()> {
+        match self.fault.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            _ if self.is_lost() => bail!("the graphics device was lost"),
+            Some(fault) => bail!("the graphics device reported: {}", fault.trim()),
+            None => Ok(()),
+        }
+    }
+
+    pub fn wait(&self) -> Result<()> {
+        self.wgpu.poll(wgpu::PollType::wait_indefinitely())?;
+        self.check()
+    }
+}

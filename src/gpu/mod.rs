@@ -1,0 +1,89 @@
+//! The device, and caches of everything made on it. Nothing here knows a technique.
+//!
+//! Passes describe what they need as plain values each frame; equal descriptions get the same object back,
+//! and objects that go unasked-for are dropped.
+
+mod bindings;
+mod cache;
+mod commands;
+mod device;
+pub mod layout;
+mod memory;
+mod pipelines;
+mod shaders;
+mod timer;
+
+use std::cell::{Cell, RefCell};
+
+pub use bindings::{Bound, Resource};
+pub use cache::Cache;
+pub use commands::{Attachments, Call, Recorder, Work};
+pub use device::{Device, adapters, instance};
+pub use memory::{Target, view_of};
+pub use pipelines::{Depth, Recipe, Switches};
+pub use shaders::Shaders;
+pub use timer::PassTime;
+
+pub struct Gpu {
+    pub device: Device,
+    shaders: RefCell<Shaders>,
+    layouts: Cache<(wgpu::ShaderStages, Vec<wgpu::BindingType>), wgpu::BindGroupLayout>,
+    groups: Cache<(wgpu::ShaderStages, Vec<Resource>), Bound>,
+    modules: Cache<&'static str, std::sync::Arc<pipelines::Module>>,
+    read_switches: Cache<pipelines::EntryPoints, std::sync::Arc<[String]>>,
+    render_pipelines: Cache<(Recipe, Vec<wgpu::BindGroupLayout>), wgpu::RenderPipeline>,
+    compute_pipelines: Cache<(&'static str, Switches), wgpu::ComputePipeline>,
+    buffers: Cache<(&'static str, usize, u64), wgpu::Buffer>,
+    targets: Cache<Target, wgpu::TextureView>,
+    timer: Option<timer::Timer>,
+    /// Whether recorders time their passes. Reading the times waits for the GPU.
+    pub timing: Cell<bool>,
+    created: Cell<u64>,
+}
+
+impl Gpu {
+    pub fn new(device: Device, shaders: Shaders) -> Self {
+        // Lifetimes are in frames. Bind groups and targets hold large textures alive, so theirs are short.
+        Self {
+            timer: timer::Timer::new(&device),
+            device,
+            shaders: shaders.into(),
+            layouts: Cache::new(u64::MAX),
+            groups: Cache::new(6),
+            modules: Cache::new(u64::MAX),
+            read_switches: Cache::new(u64::MAX),
+            render_pipelines: Cache::new(100_000).holding_at_most(256),
+            compute_pipelines: Cache::new(u64::MAX),
+            buffers: Cache::new(6),
+            targets: Cache::new(6),
+            timing: false.into(),
+            created: 0.into(),
+        }
+    }
+
+    /// Ends a frame, and drops what recent frames have not used.
+    pub fn end_frame(&self) {
+        self.groups.sweep();
+        self.render_pipelines.sweep();
+        self.buffers.sweep();
+        self.targets.sweep();
+    }
+
+    pub fn set_shaders(&self, shaders: Shaders) {
+        self.shaders.replace(shaders);
+        self.modules.clear();
+        self.read_switches.clear();
+        self.render_pipelines.clear();
+        self.compute_pipelines.clear();
+    }
+
+    /// How many buffers, textures and pipelines have been made so far.
+    pub fn created(&self) -> u64 {
+        self.created.get()
+    }
+
+    fn creating(&self) -> &wgpu::Device {
+        self.created.update(|count| count + 1);
+        &self.device.wgpu
+    }
+}

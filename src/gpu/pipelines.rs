@@ -1,0 +1,198 @@
+//! Compiles a pipeline the first time that a frame asks for it.
+//!
+//! Shaders choose their variants with WGSL `override` constants, called switches here. Only the switches that an
+//! entry point reads go into its key, so a setting never recompiles a pipeline that it cannot affect.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::{Bound, Gpu};
+
+/// A switch that is left out is 0.
+pub type Switches = Vec<(&'static str, u32)>;
+
+/// A shader, with its vertex and fragment entry points.
+pub type EntryPoints = (&'static str, [Option<&'static str>; 2]);
+
+pub struct Module {
+    compiled: wgpu::ShaderModule,
+    parsed: naga::Module,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Depth {
+    None,
+    Write,
+    /// Written, with a bias for steep slopes.
+    Shadow,
+    Test,
+    /// Attached, but neither tested nor written.
+    Ignore,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Recipe {
+    pub shader: &'static str,
+    pub vertex: &'static str,
+    pub fragment: Option<&'static str>,
+    pub switches: Switches,
+    pub buffers: &'static [Option<wgpu::VertexBufferLayout<'static>>],
+    pub topology: wgpu::PrimitiveTopology,
+    pub cull: Option<wgpu::Face>,
+    pub mirrored: bool,
+    pub formats: Vec<wgpu::TextureFormat>,
+    /// Premultiplied alpha.
+    pub blend: bool,
+    pub samples: u32,
+    pub depth: Depth,
+}
+
+impl Recipe {
+    pub fn new(
+        shader: &'static str,
+        vertex: &'static str,
+        fragment: &'static str,
+        formats: &[wgpu::TextureFormat],
+    ) -> Self {
+        Self {
+            shader,
+            vertex,
+            fragment: Some(fragment),
+            switches: Switches::new(),
+            buffers: &[],
+            topology: wgpu::PrimitiveTopology::TriangleList,
+            cull: None,
+            mirrored: false,
+            formats: formats.to_vec(),
+            blend: false,
+            samples: 1,
+            depth: Depth::None,
+        }
+    }
+
+    fn depth_state(&self) -> Option<wgpu::DepthStencilState> {
+        let slope_scale = if self.depth == Depth::Shadow { -1.5 } else { 0.0 };
+        (self.depth != Depth::None).then(|| wgpu::DepthStencilState {
+            format: wgpu::TextureFormat::Depth32Float,
+            depth_write_enabled: Some(matches!(self.depth, Depth::Write | Depth::Shadow)),
+            depth_compare: Some(if self.depth == Depth::Ignore {
+                wgpu::CompareFunction::Always
+            } else {
+                wgpu::CompareFunction::GreaterEqual
+            }),
+            stencil: wgpu::StencilState::default(),
+            bias: wgpu::DepthBiasState { slope_scale, ..Default::default() },
+        })
+    }
+}
+
+impl Module {
+    fn constants(&self, switches: &Switches) -> Vec<(&str, f64)> {
+        let value =
+            |name: &str| switches.iter().rfind(|(known, _)| *known == name).map_or(0.0, |(_, value)| f64::from(*value));
+        self.parsed.overrides.iter().filter_map(|(_, it)| it.name.as_deref()).map(|name| (name, value(name))).collect()
+    }
+
+    fn switches_read_by(&self, entries: &[Option<&str>]) -> Arc<[String]> {
+        let mut module = self.parsed.clone();
+        module.entry_points.retain(|entry| entries.contains(&Some(&entry.name)));
+        naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+        module.overrides.iter().filter_map(|(_, it)| it.name.clone()).collect()
+    }
+}
+
+impl Gpu {
+    fn module(&self, name: &'static str) -> Result<Arc<Module>> {
+        self.modules.try_get(name, |_| {
+            let assembled = self.shaders.borrow().assemble(&format!("passes/{name}.wgsl"))?;
+            let (parsed, _) = assembled.validate()?;
+            let descriptor = wgpu::ShaderModuleDescriptor {
+                label: Some(name),
+                source: wgpu::ShaderSource::Wgsl(assembled.text.into()),
+            };
+            Ok(Arc::new(Module { compiled: self.device.wgpu.create_shader_module(descriptor), parsed }))
+        })
+    }
+
+    fn pipeline_layout(&self, layouts: &[wgpu::BindGroupLayout]) -> wgpu::PipelineLayout {
+        let bind_group_layouts: &[_] = &layouts.iter().map(Some).collect::<Vec<_>>();
+        self.device.wgpu.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts,
+            immediate_size: 0,
+        })
+    }
+
+    pub(super) fn render_pipeline(&self, mut recipe: Recipe, groups: &[Bound]) -> Result<wgpu::RenderPipeline> {
+        let module = self.module(recipe.shader)?;
+        let read = self.read_switches.get((recipe.shader, [Some(recipe.vertex), recipe.fragment]), |(_, entries)| {
+            module.switches_read_by(entries)
+        });
+        recipe.switches.retain(|(name, _)| read.iter().any(|it| it == name));
+        self.render_pipelines.try_get(
+            (recipe, groups.iter().map(|it| it.layout.clone()).collect()),
+            |(recipe, layouts)| {
+                let constants = module.constants(&recipe.switches);
+                let options = || wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+                let blend = recipe.blend.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+                let targets: Vec<_> = recipe
+                    .formats
+                    .iter()
+                    .map(|format| Some(wgpu::ColorTargetState { blend, ..(*format).into() }))
+                    .collect();
+                let pipeline = self.creating().create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                    label: Some(recipe.vertex),
+                    layout: Some(&self.pipeline_layout(layouts)),
+                    vertex: wgpu::VertexState {
+                        module: &module.compiled,
+                        entry_point: Some(recipe.vertex),
+                        compilation_options: options(),
+                        buffers: recipe.buffers,
+                    },
+                    fragment: recipe.fragment.map(|entry| wgpu::FragmentState {
+                        module: &module.compiled,
+                        entry_point: Some(entry),
+                        compilation_options: options(),
+                        targets: &targets,
+                    }),
+                    primitive: wgpu::PrimitiveState {
+                        topology: recipe.topology,
+                        cull_mode: recipe.cull,
+                        front_face: if recipe.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
+                        ..Default::default()
+                    },
+                    depth_stencil: recipe.depth_state(),
+                    multisample: wgpu::MultisampleState { count: recipe.samples, ..Default::default() },
+                    multiview_mask: None,
+                    cache: None,
+                });
+                self.device.check().map(|()| pipeline)
+            },
+        )
+    }
+
+    /// A compute shader has one entry point.
+    pub(super) fn compute_pipeline(
+        &self,
+        shader: &'static str,
+        switches: Switches,
+        groups: &[Bound],
+    ) -> Result<wgpu::ComputePipeline> {
+        self.compute_pipelines.try_get((shader, switches), |(_, switches)| {
+            let module = self.module(shader)?;
+            let pipeline = self.creating().create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(shader),
+                layout: Some(&self.pipeline_layout(&groups.iter().map(|it| it.layout.clone()).collect::<Vec<_>>())),
+                module: &module.compiled,
+                entry_point: None,
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants: &module.constants(switches),
+                    ..Default::default()
+                },
+                cache: None,
+            });
+            self.device.check().map(|()| pipeline)
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! Billboards, FOV-scaled outlines and triplanar mapping on wgpu: load a scene, override its settings, render it.
+//!
+//! ```
+//! let mut scene = shadelab::Scene::parse("[[object]]\nmesh = 'sphere'\noutline = true", ".")?;
+//! scene.set("outline.mode", "pixels")?;
+//! let rgba = shadelab::Renderer::new()?.render(&mut scene, 320, 180)?;
+//! assert_eq!(rgba.len(), 320 * 180 * 4);
+//! # Ok::<(), shadelab::Error>(())
+//! ```
+#![warn(missing_docs)]
+
+mod app;
+mod asset;
+mod capture;
+mod cli;
+mod export;
+mod gpu;
+mod render;
+mod scene;
+mod ui;
+
+use std::path::Path;
+
+/// Why a file, a setting or the device could not be used. Its message names the cause.
+#[derive(Debug)]
+pub struct Error(anyhow::Error);
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{:#}", self.0)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A scene's settings and clock, and the models and images that it has loaded.
+#[derive(Clone)]
+pub struct Scene {
+    settings: scene::Scene,
+    library: asset::Library,
+    time: f64,
+}
+
+impl Scene {
+    /// Opens what the command line opens: a preset's name, a scene file, a model, an image or a screenshot.
+    pub fn open(input: impl AsRef<Path>) -> Result<Self, Error> {
+        let mut library = asset::Library::default();
+        let opened = asset::open::open(input.as_ref(), &mut library).map_err(Error)?;
+        Ok(Self { settings: opened.scene, library, time: opened.time })
+    }
+
+    /// Reads a scene file's text. Its paths are relative to `folder`.
+    pub fn parse(toml: &str, folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let settings = scene::Scene::from_toml(toml, folder.as_ref()).map_err(Error)?;
+        Ok(Self { settings, library: asset::Library::default(), time: 0.0 })
+    }
+
+    /// Overrides one setting, as `--set KEY=VALUE` does.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
+        let change = scene::Override::new(key, value);
+        self.settings.set(&change.key, &change.value).map_err(|fault| Error(fault.into()))
+    }
+
+    /// Sets the clock that animations and particles read.
+    pub fn set_time(&mut self, seconds: f64) {
+        self.time = if seconds.is_finite() { seconds } else { 0.0 };
+    }
+}
+
+/// Draws scenes with no window.
+pub struct Renderer(render::Renderer);
+
+impl Renderer {
+    /// Opens the best graphics adapter.
+    pub fn new() -> Result<Self, Error> {
+        let device = gpu::Device::open(&gpu::instance(None), None, None).map_err(Error)?;
+        Ok(Self(render::Renderer::new(device, gpu::Shaders::embedded())))
+    }
+
+    /// Loads what the scene lacks and draws it. Rows run from the top, in 8-bit sRGB with straight alpha.
+    pub fn render(&mut self, scene: &mut Scene, width: u32, height: u32) -> Result<Vec<u8>, Error> {
+        let size = glam::UVec2::new(width, height);
+        self.0
+            .gpu
+            .check_picture_size(size)
+            .and_then(|()| scene.library.load(&scene.settings, &|_| {}))
+            .map_err(Error)?;
+        let shot =
+            capture::Shot { scene: &scene.settings, library: &scene.library, time: scene.time, size, scale: 1.0 };
+        capture::still(&self.0, &shot).map(image::RgbaImage::into_raw).map_err(Error)
+    }
+}
+
+/// Writes a line to standard error. If that is closed, there is nowhere left to complain.
+fn say(message: &str) {
+    use std::io::Write;
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+/// Runs the `shadelab` program on this process's arguments.
+pub fn run_command_line() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    shadelab::run_command_line()
+}

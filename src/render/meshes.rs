@@ -1,0 +1,174 @@
+//! The buffers that meshes and scattered copies are drawn from. Each is made when a pass first needs it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::{Vec3, Vec4};
+use wgpu::{Buffer, BufferUsages, VertexAttribute, VertexBufferLayout, vertex_attr_array};
+
+use super::{ASSET_LIFETIME, Renderer, uniforms};
+use crate::asset::scatter::Points;
+use crate::asset::{AssetId, Crease, Mesh};
+use crate::gpu::Cache;
+
+/// Past this many, a mesh is so dense that its hard edges are small on screen, and strips would cost too much.
+const MAX_CREASES: usize = 500_000;
+
+/// Position, normal and welded normal.
+type Posed = [Vec3; 3];
+
+/// All of a mesh's creases, and the run of them in each section.
+type Creases = (Buffer, Arc<[Range<u32>]>);
+
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Paint {
+    uvs: [glam::Vec2; 2],
+    color: [u16; 4],
+}
+
+const fn stream<T>(attributes: &'static [VertexAttribute]) -> Option<VertexBufferLayout<'static>> {
+    Some(VertexBufferLayout {
+        array_stride: size_of::<T>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes,
+    })
+}
+
+/// The posed vertices, their paint, and the rest pose.
+pub const VERTEX_STREAMS: &[Option<VertexBufferLayout<'static>>] = &[
+    stream::<Posed>(&vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3]),
+    stream::<Paint>(&vertex_attr_array![3 => Float32x4, 4 => Unorm16x4]),
+    stream::<Posed>(&vertex_attr_array![5 => Float32x3, 6 => Float32x3]),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Stream {
+    Rest,
+    Paint,
+    Indices,
+    /// Pairs of indices along every triangle's edges.
+    Wires,
+    Morphs,
+    Influences,
+}
+
+pub struct Meshes {
+    streams: Cache<(AssetId, Stream), Buffer>,
+    creases: Cache<AssetId, Creases>,
+    offsets: Cache<Vec<AssetId>, Buffer>,
+    patterns: Cache<(&'static [u32], u32), Buffer>,
+}
+
+impl Meshes {
+    pub fn new() -> Self {
+        let life = ASSET_LIFETIME;
+        Self {
+            streams: Cache::new(life),
+            creases: Cache::new(20 * life).holding_at_most(64),
+            offsets: Cache::new(life),
+            patterns: Cache::new(life),
+        }
+    }
+
+    pub fn sweep(&self) {
+        self.streams.sweep();
+        self.creases.sweep();
+        self.offsets.sweep();
+        self.patterns.sweep();
+    }
+}
+
+impl Renderer {
+    /// Whether shaders can fetch a mesh's vertices by number, which skinning, creases and overlays do.
+    pub(super) fn can_pull(&self, mesh: &Mesh) -> bool {
+        (mesh.geometry.positions.len() * size_of::<Posed>()) as u64 <= self.gpu.storage_limit()
+    }
+
+    pub(super) fn stream(&self, mesh: &Mesh, stream: Stream) -> Result<Buffer> {
+        self.meshes.streams.try_get((mesh.id, stream), |_| {
+            let (gpu, geometry) = (&self.gpu, &mesh.geometry);
+            let vertices = 0..geometry.positions.len();
+            let usage =
+                BufferUsages::VERTEX | if self.can_pull(mesh) { BufferUsages::STORAGE } else { BufferUsages::empty() };
+            match stream {
+                Stream::Rest => {
+                    let posed =
+                        vertices.map(|at| [geometry.positions[at], geometry.normals[at], mesh.welded_normals[at]]);
+                    gpu.filled_buffer("mesh's vertices", &posed.collect::<Vec<Posed>>(), usage)
+                }
+                Stream::Paint => {
+                    let paint = vertices.map(|at| Paint {
+                        uvs: [0, 1].map(|set| {
+                            geometry.uvs[set].get(at).copied().filter(|uv| uv.is_finite()).unwrap_or_default()
+                        }),
+                        color: (geometry.colors.get(at).unwrap_or(&Vec4::ONE) * 65535.0 + 0.5)
+                            .to_array()
+                            .map(|it| it as u16),
+                    });
+                    gpu.filled_buffer("mesh's UVs and colours", &paint.collect::<Vec<_>>(), usage)
+                }
+                Stream::Indices => gpu.filled_buffer("mesh's triangles", &geometry.indices, BufferUsages::INDEX),
+                Stream::Wires => {
+                    let pairs =
+                        geometry.indices.chunks_exact(3).flat_map(|it| [it[0], it[1], it[1], it[2], it[2], it[0]]);
+                    gpu.filled_buffer("wireframe's lines", &pairs.collect::<Vec<_>>(), BufferUsages::INDEX)
+                }
+                Stream::Morphs => {
+                    let offsets: Vec<Posed> =
+                        geometry.morphs.iter().flat_map(|morph| mesh.morph_offsets(morph)).collect();
+                    gpu.filled_buffer("mesh's morph targets", &offsets, BufferUsages::STORAGE)
+                }
+                Stream::Influences => {
+                    let pairs = geometry.joints.iter().zip(&geometry.weights);
+                    let influences =
+                        pairs.map(|(joints, weights)| uniforms::Influences { joints: *joints, weights: *weights });
+                    gpu.filled_buffer("mesh's skin weights", &influences.collect::<Vec<_>>(), BufferUsages::STORAGE)
+                }
+            }
+        })
+    }
+
+    pub(super) fn creases(&self, mesh: &Mesh) -> Result<Creases> {
+        self.meshes.creases.try_get(mesh.id, |_| {
+            let found = self
+                .can_pull(mesh)
+                .then(|| mesh.creases())
+                .filter(|it| it.iter().map(Vec::len).sum::<usize>() <= MAX_CREASES);
+            let sections = found.unwrap_or_else(|| {
+                self.warnings
+                    .borrow_mut()
+                    .push("a mesh is too dense for exact creases; its line may thin at hard edges".into());
+                vec![Vec::new(); mesh.sections.len()]
+            });
+            let mut all: Vec<Crease> = Vec::new();
+            let runs = sections.into_iter().map(|section| {
+                let start = all.len() as u32;
+                all.extend(section);
+                start..all.len() as u32
+            });
+            let runs = runs.collect();
+            all.push(Crease::default());
+            Ok((self.gpu.filled_buffer("creases", &all, BufferUsages::STORAGE)?, runs))
+        })
+    }
+
+    /// The sets' offsets end to end, and then one zero offset.
+    pub(super) fn copy_offsets(&self, sets: &[&Arc<Points>]) -> Result<Buffer> {
+        self.meshes.offsets.try_get(sets.iter().map(|set| set.id).collect(), |_| {
+            let all: Vec<Vec3> = sets.iter().flat_map(|set| &set.offsets).copied().chain([Vec3::ZERO]).collect();
+            self.gpu.filled_buffer("scattered copies", &all, BufferUsages::STORAGE)
+        })
+    }
+
+    /// Indices that repeat `pattern` at least `count` times, each time on fresh vertices.
+    pub(super) fn repeated(&self, pattern: &'static [u32], count: u32) -> Result<Buffer> {
+        self.meshes.patterns.try_get((pattern, count.next_power_of_two()), |(_, count)| {
+            let stride = pattern.iter().max().map_or(0, |last| last + 1);
+            let indices: Vec<u32> =
+                (0..*count).flat_map(|copy| pattern.iter().map(move |index| index + copy * stride)).collect();
+            self.gpu.filled_buffer("indices", &indices, BufferUsages::INDEX)
+        })
+    }
+}

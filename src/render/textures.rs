@@ -1,0 +1,141 @@
+//! Images as mipmapped textures, and the samplers that read them.
+
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Result, ensure};
+use image::{Rgba, RgbaImage, imageops};
+use wgpu::{AddressMode, FilterMode, TextureFormat, TextureView};
+
+use super::{ASSET_LIFETIME, Renderer};
+use crate::asset::mips::{self, Encoding};
+use crate::asset::{AssetId, Image, Wrap};
+use crate::gpu::{Cache, view_of};
+
+/// Images that share an array are resampled to one size, which this bounds.
+const MAX_SHARED_LAYER_SIDE: u32 = 2048;
+
+pub static WHITE: LazyLock<Arc<Image>> = LazyLock::new(|| Image::new(RgbaImage::from_pixel(1, 1, Rgba([255; 4]))));
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Key {
+    Image(AssetId, Encoding),
+    Details([Option<AssetId>; 4]),
+    Layers(Vec<AssetId>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Filter {
+    Nearest,
+    Linear { anisotropy: u32 },
+    Comparison,
+}
+
+pub const TRILINEAR: Filter = Filter::Linear { anisotropy: 1 };
+
+pub struct Textures {
+    views: Cache<Key, TextureView>,
+    samplers: Cache<([Wrap; 2], Filter), wgpu::Sampler>,
+}
+
+impl Textures {
+    pub fn new() -> Self {
+        Self { views: Cache::new(ASSET_LIFETIME), samplers: Cache::new(u64::MAX) }
+    }
+
+    pub fn sweep(&self) {
+        self.views.sweep();
+    }
+}
+
+fn largest<'a>(images: impl Iterator<Item = &'a Arc<Image>>) -> (u32, u32) {
+    images.fold((1, 1), |size, image| (size.0.max(image.pixels.width()), size.1.max(image.pixels.height())))
+}
+
+impl Renderer {
+    fn within_limit(&self, (width, height): (u32, u32)) -> (u32, u32) {
+        let limit = self.gpu.device.limits.max_texture_dimension_2d;
+        let fitted = |side: u32| (side * limit / width.max(height).max(limit)).max(1);
+        if width.max(height) > limit {
+            self.warnings
+                .borrow_mut()
+                .push(format!("a {width}x{height} texture was scaled down to this device's limit of {limit} px"));
+        }
+        (fitted(width), fitted(height))
+    }
+
+    fn upload(&self, pixels: &RgbaImage, encoding: Encoding) -> TextureView {
+        let format = if encoding == Encoding::Data { TextureFormat::Rgba8Unorm } else { TextureFormat::Rgba8UnormSrgb };
+        view_of(&self.gpu.texture(&[mips::chain(pixels, encoding, self.within_limit(pixels.dimensions()))], 1, format))
+    }
+
+    /// White stands in for no image.
+    pub(super) fn texture(&self, image: Option<&Arc<Image>>, encoding: Encoding) -> TextureView {
+        let (image, encoding) = image.map_or((&*WHITE, Encoding::Data), |image| (image, encoding));
+        self.textures.views.get(Key::Image(image.id, encoding), |_| self.upload(&image.pixels, encoding))
+    }
+
+    /// Packs height, occlusion, roughness and metallic maps into one texture, so that they cost one fetch.
+    pub(super) fn details(&self, maps: [Option<&Arc<Image>>; 4]) -> TextureView {
+        const SOURCE_CHANNELS: [usize; 4] = [0, 1, 1, 2];
+        self.textures.views.get(Key::Details(maps.map(|map| Some(map?.id))), |_| {
+            let (width, height) = largest(maps.into_iter().flatten());
+            let mut packed = RgbaImage::from_pixel(width, height, Rgba([128, 255, 255, 255]));
+            for (channel, map) in
+                maps.into_iter().enumerate().filter_map(|(channel, map)| Some((channel, &map?.pixels)))
+            {
+                let resized = (map.dimensions() != (width, height))
+                    .then(|| imageops::resize(map, width, height, imageops::FilterType::Triangle));
+                let source = resized.as_ref().unwrap_or(map);
+                packed
+                    .pixels_mut()
+                    .zip(source.pixels())
+                    .for_each(|(to, from)| to[channel] = from[SOURCE_CHANNELS[channel]]);
+            }
+            self.upload(&packed, Encoding::Data)
+        })
+    }
+
+    /// A premultiplied texture array.
+    pub(super) fn layers(&self, images: &[Arc<Image>]) -> Result<TextureView> {
+        let limit = self.gpu.device.limits.max_texture_array_layers as usize - 1;
+        ensure!(images.len() <= limit, "blended billboards use {} images; this device allows {limit}", images.len());
+        Ok(self.textures.views.get(Key::Layers(images.iter().map(|image| image.id).collect()), |_| {
+            let (width, height) = self.within_limit(largest(images.iter()));
+            let cap = if images.len() > 1 { MAX_SHARED_LAYER_SIDE } else { u32::MAX };
+            let chains: Vec<_> = images
+                .iter()
+                .map(|it| mips::chain(&it.pixels, Encoding::Premultiplied, (width.min(cap), height.min(cap))))
+                .collect();
+            // GL takes one layer for a plain texture, and a multiple of six for cube maps.
+            let depth = images.len() + usize::from(images.len() == 1 || images.len().is_multiple_of(6));
+            let dimension = Some(wgpu::TextureViewDimension::D2Array);
+            self.gpu
+                .texture(&chains, depth as u32, TextureFormat::Rgba8UnormSrgb)
+                .create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
+        }))
+    }
+
+    pub(super) fn sampler(&self, wrap: [Wrap; 2], filter: Filter) -> wgpu::Sampler {
+        self.textures.samplers.get((wrap, filter), |_| {
+            let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
+                Wrap::Repeat => AddressMode::Repeat,
+                Wrap::Clamp => AddressMode::ClampToEdge,
+                Wrap::Mirror => AddressMode::MirrorRepeat,
+            });
+            self.gpu.device.wgpu.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u,
+                address_mode_v,
+                mag_filter: if filter == Filter::Nearest { FilterMode::Nearest } else { FilterMode::Linear },
+                min_filter: FilterMode::Linear,
+                mipmap_filter: if filter == Filter::Comparison {
+                    wgpu::MipmapFilterMode::Nearest
+                } else {
+                    wgpu::MipmapFilterMode::Linear
+                },
+                anisotropy_clamp: if let Filter::Linear { anisotropy } = filter { anisotropy as u16 } else { 1 },
+                compare: (filter == Filter::Comparison).then_some(wgpu::CompareFunction::GreaterEqual),
+                ..Default::default()
+            })
+        })
+    }
+}

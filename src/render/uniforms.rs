@@ -1,0 +1,205 @@
+//! The Rust side of every struct that the shaders read. The WGSL of the same name explains each field.
+
+use glam::{Mat4, Vec2, Vec3, Vec4};
+
+crate::gpu::layout::gpu_structs! {
+    View {
+        view_from_world: Mat4,
+        clip_from_view: Mat4,
+        display_from_view: Mat4,
+        depth_from_display: Mat4,
+        sky_from_display: Mat4,
+        shadow_from_world: [Mat4; 2],
+        point_size: Vec4,
+        size: Vec2,
+        shadow_texels: Vec2,
+        to_sun: Vec3,
+        scale: f32,
+        sunlight: Vec3,
+        ambient: f32,
+        sky: Vec3,
+        clouds: f32,
+        horizon: Vec3,
+        haze: f32,
+        ground: Vec3,
+        samples: f32,
+        flare: Vec3,
+        cascades: f32,
+        spare: Vec3,
+        focus: f32,
+    }
+    Facing {
+        axis: Vec3,
+        tilt: f32,
+        pivot: Vec2,
+        spin: f32,
+        screen_size: f32,
+    }
+    Sheet {
+        tiling: Vec2,
+        offset: Vec2,
+        grid: Vec2,
+        frame: f32,
+        cross_fade: f32,
+    }
+    UvMap {
+        linear: Vec4,
+        offset: Vec2,
+        second_set: f32,
+        spare: f32,
+    }
+    Material {
+        color: Vec4,
+        emissive: Vec3,
+        metallic: f32,
+        shade: Vec3,
+        roughness: f32,
+        normal_scale: f32,
+        occlusion_strength: f32,
+        cutoff: f32,
+        vertex_tint: f32,
+        toon: Vec4,
+        uv_maps: [UvMap; 7],
+    }
+    Stroke {
+        color: Vec3,
+        thickness: f32,
+        width_from_texture: Vec4,
+        width_from_vertex: Vec4,
+        depth_from_texture: Vec4,
+        depth_from_vertex: Vec4,
+        lit_ratio: f32,
+        depth_offset: f32,
+        taper: f32,
+        welded: f32,
+        least: f32,
+        most: f32,
+        surface_tint: f32,
+        light_tint: f32,
+    }
+    Projection {
+        origin: Vec3,
+        scale: f32,
+        planes: [Vec4; 3],
+        normal_strength: Vec2,
+        aspects: Vec2,
+        sharpness: f32,
+        offset: f32,
+        hex_angle: f32,
+        top_cosine: f32,
+        finish: Vec2,
+        top_scale: f32,
+        occlusion_strength: f32,
+    }
+    Impostor {
+        centre: Vec3,
+        radius: f32,
+        reach: Vec3,
+        views: f32,
+        hemisphere: f32,
+        parallax: f32,
+        fade: Vec2,
+    }
+    Draw {
+        material: Material,
+        facing: Facing,
+        sheet: Sheet,
+        stroke: Stroke,
+        projection: Projection,
+        impostor: Impostor,
+        vary: f32,
+        turn: f32,
+        placement: u32,
+        radius: f32,
+    }
+    Placement {
+        world_from_mesh: [Vec4; 3],
+        world_from_object: [Vec4; 3],
+        object_from_mesh: [Vec4; 3],
+        rest_from_mesh: [Vec4; 3],
+        scale: Vec3,
+        id: u32,
+    }
+    Influences {
+        joints: [u32; 4],
+        weights: Vec4,
+    }
+    FloodStyle {
+        color: Vec3,
+        width: f32,
+        glow: f32,
+        through_walls: f32,
+        spare: Vec2,
+    }
+    Particles {
+        velocity: Vec3,
+        spread: f32,
+        gravity: Vec3,
+        drag: f32,
+        extent: Vec3,
+        shape: u32,
+        color_end: Vec3,
+        stretch: f32,
+        size: Vec2,
+        fade: Vec2,
+        newest: u32,
+        newest_age: f32,
+        interval: f32,
+        lifetime: f32,
+        trail: u32,
+        trail_lead: f32,
+        trail_rate: f32,
+        spin: f32,
+    }
+    Source {
+        facing: Facing,
+        sheet: Sheet,
+        particles: Particles,
+        color: Vec4,
+        origin: Vec3,
+        kind: u32,
+        right: Vec3,
+        mode: u32,
+        up: Vec3,
+        count: u32,
+        scale: Vec2,
+        soft: f32,
+        near_fade: f32,
+        first_sprite: u32,
+        first_group: u32,
+        first_offset: u32,
+        seed: u32,
+        layer: f32,
+        vary: f32,
+        lighting: u32,
+        additive: f32,
+        shade: Vec3,
+        plays_once: f32,
+    }
+    Sprite {
+        centre: Vec3,
+        source_and_frame: u32,
+        right: Vec3,
+        red_green: u32,
+        up: Vec3,
+        blue_alpha: u32,
+    }
+    Sorted {
+        key: u32,
+        sprite: u32,
+    }
+    DrawArguments {
+        indices: u32,
+        instances: u32,
+        first_index: u32,
+        base_vertex: u32,
+        first_instance: u32,
+        visible: u32,
+        sources: u32,
+    }
+}
+
+/// The top three rows of an affine matrix.
+pub fn rows(matrix: Mat4) -> [Vec4; 3] {
+    [matrix.row(0), matrix.row(1), matrix.row(2)]
+}

@@ -1,0 +1,150 @@
+//! Reads and writes scene files.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use toml::de::{DeTable, DeValue};
+use toml::{Table, Value};
+
+use super::{DECIMAL_COMMA, Fault, Group, Scene, as_number, has_decimal_comma};
+
+const VERSION: i64 = 1;
+
+impl Scene {
+    /// Parses a scene whose paths are relative to `folder`.
+    pub fn from_toml(text: &str, folder: &Path) -> Result<Self> {
+        let text = text.trim_start_matches('\u{feff}');
+        let table: Table = text.parse().map_err(|error| syntax_error(text, &error))?;
+        let mut scene =
+            Self::from_table(&table).map_err(|fault| anyhow!("line {}: {fault}", line_of(text, &fault.path)))?;
+        scene.anchor_paths(folder)?;
+        Ok(scene)
+    }
+
+    /// Makes relative paths absolute, so that they survive saving the scene elsewhere.
+    pub fn anchor_paths(&mut self, folder: &Path) -> Result<()> {
+        let folder = absolute_folder(folder)?;
+        Ok(self.map_paths(&|path| {
+            let whole = folder.join(path);
+            // Folders are resolved so that `..` and links cannot spoil a relative path made later.
+            let resolved =
+                whole.parent().and_then(|parent| Some(absolute_folder(parent).ok()?.join(whole.file_name()?)));
+            resolved.unwrap_or(whole).to_string_lossy().into_owned()
+        })?)
+    }
+
+    fn from_table(table: &Table) -> Result<Self, Fault> {
+        if let Some(version) = table.get("version").filter(|version| as_number(version) != Some(VERSION as f64)) {
+            let cause = format!("{version} is not a version that this shadelab reads ({VERSION}); a later release may");
+            return Err(Fault::new(cause).under("version"));
+        }
+        let mut scene = Self::default();
+        for (name, value) in table.iter().filter(|(name, _)| *name != "version") {
+            if Self::LISTS.contains(&name.as_str()) {
+                let wrong_brackets =
+                    || Fault::new(format!("is a list: write [[{name}]], with double brackets")).under(name);
+                for (index, item) in value.as_array().ok_or_else(wrong_brackets)?.iter().enumerate() {
+                    let group = scene.append(name).ok_or_else(wrong_brackets)?;
+                    group.set_all(item).map_err(|fault| fault.under(index).under(name))?;
+                }
+            } else {
+                let mut value = value.clone();
+                if let Some(right) =
+                    value.as_table_mut().filter(|_| name == "compare").and_then(|it| it.remove("right"))
+                {
+                    let not_a_table = || Fault::new("expected a table of overrides").under("right").under(name);
+                    scene.right = Some(dotted(right.as_table().ok_or_else(not_a_table)?));
+                }
+                scene.set(name, &value)?;
+            }
+        }
+        scene.check()?;
+        Ok(scene)
+    }
+
+    /// Writes what differs from the defaults, with paths relative to `folder`.
+    pub fn to_toml(&self, folder: &Path) -> Result<String> {
+        let folder = absolute_folder(folder)?;
+        let mut scene = self.clone();
+        scene.map_paths(&|path| {
+            // A file on another drive has no relative path: its name alone says nothing about the machine.
+            let relative = pathdiff::diff_paths(path, &folder).filter(|relative| relative.is_relative());
+            let relative = relative.unwrap_or_else(|| path.file_name().unwrap_or_default().into());
+            let text = relative.to_string_lossy().into_owned();
+            if super::as_file(&text).is_some() { text } else { format!("./{text}") }
+        })?;
+        let mut defaults = Self::default();
+        let mut text = format!("version = {VERSION}\n");
+        for name in Self::table_names() {
+            let listed = defaults.append(name).is_some();
+            for group in scene.groups(name) {
+                let lines = changed_lines(group, defaults.groups(name)[0]);
+                if listed {
+                    text += &format!("\n[[{name}]]\n{lines}");
+                } else if !lines.is_empty() {
+                    text += &format!("\n[{name}]\n{lines}");
+                }
+            }
+        }
+        if let Some(right) = &scene.right {
+            text += "\n[compare.right]\n";
+            text.extend(right.iter().map(|(key, value)| format!("\"{key}\" = {value}\n")));
+        }
+        Ok(text)
+    }
+}
+
+fn absolute_folder(folder: &Path) -> std::io::Result<std::path::PathBuf> {
+    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+    dunce::canonicalize(folder).or_else(|_| std::path::absolute(folder))
+}
+
+fn changed_lines(group: &dyn Group, default: &dyn Group) -> String {
+    let changed = group.values().into_iter().filter(|(key, value)| default.get(key).as_ref() != Some(value));
+    changed.map(|(key, value)| format!("{key} = {value}\n")).collect()
+}
+
+/// Lets overrides be typed as `outline.mode = ...` as well as `"outline.mode" = ...`.
+fn dotted(table: &Table) -> Table {
+    let entries = table.iter().flat_map(|(key, value)| match value {
+        Value::Table(inner) if !key.contains('.') => {
+            dotted(inner).into_iter().map(|(rest, value)| (format!("{key}.{rest}"), value)).collect()
+        }
+        _ => vec![(key.clone(), value.clone())],
+    });
+    entries.collect()
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
+}
+
+fn syntax_error(text: &str, error: &toml::de::Error) -> anyhow::Error {
+    let number = line_at(text, error.span().map_or(0, |span| span.start));
+    let line = text.lines().nth(number - 1).unwrap_or_default().trim();
+    let shown: String = line.chars().filter(|c| !c.is_control()).take(80).collect();
+    if line.contains('\\') && line.contains('"') {
+        anyhow!(
+            "line {number}: in `{shown}`, a backslash starts an escape; write the path with / or in 'single quotes'"
+        )
+    } else if has_decimal_comma(line) && !line.contains('[') {
+        anyhow!("line {number}: `{shown}` has {DECIMAL_COMMA}")
+    } else {
+        anyhow!("line {number}: {} in `{shown}`", error.message().trim())
+    }
+}
+
+/// The line of the last key along `path` that the text has.
+fn line_of(text: &str, path: &[String]) -> usize {
+    let Ok(root) = DeTable::parse(text) else { return 1 };
+    let root = DeValue::Table(root.into_inner());
+    let (mut value, mut offset) = (&root, 0);
+    for key in path {
+        let Some(inner) = key.parse::<usize>().map_or_else(|_| value.get(key.as_str()), |index| value.get(index))
+        else {
+            break;
+        };
+        (value, offset) = (inner.get_ref(), inner.span().start);
+    }
+    line_at(text, offset)
+}

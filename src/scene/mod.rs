@@ -1,0 +1,53 @@
+//! A scene as plain data: its settings, its file format and the overrides that change it.
+
+#[macro_use]
+mod declare;
+mod billboard;
+mod camera;
+mod compare;
+mod effects;
+mod environment;
+mod file;
+mod hierarchy;
+mod keys;
+mod object;
+mod outline;
+pub mod presets;
+pub mod reference;
+#[cfg(test)]
+pub mod tests;
+mod triplanar;
+mod values;
+
+pub use billboard::*;
+pub use camera::*;
+pub use compare::*;
+pub use declare::*;
+pub use effects::*;
+pub use environment::*;
+pub use keys::Override;
+pub use object::*;
+pub use outline::*;
+pub use triplanar::*;
+pub use values::*;
+
+/// Everything that decides a picture, apart from the time and the picture's size.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    pub camera: Camera,
+    pub light: Light,
+    pub render: Render,
+    pub billboard: Billboard,
+    pub outline: Outline,
+    pub toon: Toon,
+    pub triplanar: Triplanar,
+    pub impostor: Impostor,
+    pub flare: Flare,
+    pub overlay: Overlay,
+    pub compare: Compare,
+    pub objects: Vec<Object>,
+    pub emitters: Vec<Emitter>,
+    pub beams: Vec<Beam>,
+    /// A comparison's overrides for the right side, by dotted key.
+    pub right: Option<toml::Table>,
+}

@@ -1,0 +1,155 @@
+//! The things a scene lists, and where each one is at a given time.
+
+use glam::{DAffine3, DMat3, DQuat, DVec3, EulerRot, Vec3};
+
+use super::camera::WORLD_EXTENT;
+use super::{Billboard, Color, ImageName, Impostor, MeshName, Outline, Toon, Triplanar, Usage};
+
+pub const MAX_COPIES: u32 = 10_000_000;
+
+choices!(Shading {
+    /// Flat tones with a coloured shade.
+    Toon = "toon",
+    /// Physically based light.
+    Pbr = "pbr",
+    /// The colour as it is, with no light.
+    Unlit = "unlit",
+});
+
+choices!(Alpha {
+    /// Ignores alpha. A model's materials keep their own modes.
+    Opaque = "opaque",
+    /// Cuts away whatever is below the cutoff: use it for leaves and hair.
+    Cutout = "cutout",
+    /// Blends, sorted from back to front: use it for smoke and glass.
+    Blend = "blend",
+    /// Adds light: use it for fire, sparks and glows.
+    Add = "add",
+});
+
+settings! {
+    Scatter {
+        /// The number of copies.
+        count: u32 = 100, "Count", range(0.0, MAX_COPIES as f64).slider(1.0, 1e6).log().unit("copies");
+        /// The box that they fill, centred on the object and aligned with the world.
+        size: Vec3 = Vec3::splat(10.0), "Box", range(0.0, 1e6).unit("m");
+        /// Picks another arrangement.
+        seed: u32 = 1, "Seed", range(0.0, u32::MAX as f64).slider(0.0, 100.0);
+        /// How much the copies differ in size and brightness.
+        vary: f32 = 0.0, "Variation", range(0.0, 0.9);
+        /// Turns each copy about the vertical at random.
+        turn: bool = false, "Random turn";
+        /// The name of an object whose gentle slopes, within the box, the copies stand on.
+        on: String = String::new(), "Stand on";
+    }
+}
+
+settings! {
+    Object {
+        /// What the list shows, and what `parent` and `--set` call this object.
+        name: String = String::new(), "Name";
+        /// A built-in mesh or a model's path. An object with none only groups its children.
+        mesh: MeshName = MeshName::default(), "Mesh";
+        /// Whether the object and its children are drawn.
+        visible: bool = true, "Visible";
+        /// The object's place, relative to its parent.
+        position: DVec3 = DVec3::ZERO, "Position", within(WORLD_EXTENT).unit("m");
+        /// Turns about X, Y and Z, applied in the order Z, X, Y.
+        rotation: Vec3 = Vec3::ZERO, "Rotation", within(3600.0).unit("°");
+        /// The size along each axis. A negative one mirrors.
+        scale: Vec3 = Vec3::ONE, "Scale", within(1e9).unit("×");
+        /// The name of the object that this one moves with.
+        parent: String = String::new(), "Parent";
+        /// Multiplies the surface colour.
+        color: Color = Color::WHITE, "Colour";
+        /// Multiplies alpha.
+        opacity: f32 = 1.0, "Opacity";
+        /// An image that takes the place of the mesh's own colour map.
+        texture: ImageName = ImageName::default(), "Texture";
+        /// A caption to draw in place of the texture, over everything else. The mesh widens to fit it.
+        text: String = String::new(), "Text";
+        /// How the surface answers to light.
+        shading: Shading = Shading::Toon, "Shading";
+        /// What alpha does.
+        alpha: Alpha = Alpha::Opaque, "Alpha";
+        /// The alpha below which a cut-out has a hole.
+        cutoff: f32 = 0.5, "Cutoff";
+        /// Draws back faces too. Quads always have two sides.
+        two_sided: bool = false, "Two-sided";
+        /// Whether the object casts a shadow. Blended and additive ones never do.
+        shadow: bool = true, "Casts shadow";
+        /// Picks another shape of a generated mesh, such as the cave.
+        seed: u32 = 1, "Seed", range(0.0, u32::MAX as f64).slider(0.0, 100.0);
+        /// The name or number of the animation clip. Empty plays the first, and "none" holds the rest pose.
+        clip: String = String::new(), "Clip";
+        /// How far ahead of the clock the clip runs.
+        clip_offset: f32 = 0.0, "Clip offset", within(1e4).slider(0.0, 4.0).unit("s");
+        /// The reach of a looping path around the position. The object's +Z points along it.
+        path: Vec3 = Vec3::ZERO, "Path", within(1e5).unit("m");
+        /// The time that one lap of the path takes.
+        period: f32 = 8.0, "Lap time", range(0.01, 1e5).slider(1.0, 60.0).unit("s");
+        /// Materials that are not drawn.
+        hidden: Vec<String> = Vec::new(), "Hidden materials";
+        /// Materials that get no outline.
+        no_outline: Vec<String> = Vec::new(), "Materials without outline";
+        /// Materials that keep their own maps under triplanar mapping.
+        no_triplanar: Vec<String> = Vec::new(), "Materials without triplanar";
+        /// Turns the object toward the camera.
+        billboard: Usage<Billboard> = Usage::default(), "Billboard";
+        /// Draws a line around the object.
+        outline: Usage<Outline> = Usage::default(), "Outline";
+        /// Textures the object without UVs.
+        triplanar: Usage<Triplanar> = Usage::default(), "Triplanar";
+        /// Draws baked views of the mesh in its place.
+        impostor: Usage<Impostor> = Usage::default(), "Impostor";
+        /// Gives the object toon settings of its own.
+        toon: Usage<Toon> = Usage::default(), "Own toon shading";
+        /// Draws many copies, spread evenly in a box.
+        scatter: Usage<Scatter> = Usage::default(), "Scatter";
+    }
+}
+
+/// An object's place in the world.
+#[derive(Clone, Copy, Debug)]
+pub struct Placed {
+    pub world_from_object: DAffine3,
+    /// The product of the signed scales down the hierarchy, which a matrix cannot give back.
+    pub scale: Vec3,
+    pub visible: bool,
+}
+
+impl Placed {
+    pub const ROOT: Self = Self { world_from_object: DAffine3::IDENTITY, scale: Vec3::ONE, visible: true };
+}
+
+impl Object {
+    pub fn placed_under(&self, parent: &Placed, time: f64) -> Placed {
+        let [x, y, z] = self.rotation.to_array().map(|degrees| f64::from(degrees).to_radians());
+        let own = DAffine3::from_mat3(DMat3::from_quat(DQuat::from_euler(EulerRot::YXZ, y, x, z)))
+            * DAffine3::from_scale(self.scale.as_dvec3());
+        Placed {
+            world_from_object: parent.world_from_object
+                * DAffine3::from_translation(self.position)
+                * self.along_path(time)
+                * own,
+            scale: parent.scale * self.scale,
+            visible: parent.visible && self.visible,
+        }
+    }
+
+    /// An ellipse on the level that rises and falls twice a lap.
+    fn along_path(&self, time: f64) -> DAffine3 {
+        if self.path == Vec3::ZERO {
+            return DAffine3::IDENTITY;
+        }
+        let (angle, reach) = (time / f64::from(self.period) * std::f64::consts::TAU, self.path.as_dvec3());
+        let place = reach * DVec3::new(angle.sin(), (2.0 * angle).sin(), angle.cos());
+        let ahead = (reach * DVec3::new(angle.cos(), 2.0 * (2.0 * angle).cos(), -angle.sin())).normalize_or(DVec3::Z);
+        let side = DVec3::Y.cross(ahead).normalize_or(DVec3::X);
+        DAffine3::from_cols(side, ahead.cross(side), ahead, place)
+    }
+
+    pub fn scatter(&self) -> Option<Scatter> {
+        self.scatter.on.then(|| self.scatter.or_shared(&Scatter::default()).into_owned())
+    }
+}

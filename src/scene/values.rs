@@ -1,0 +1,223 @@
+//! The types that settings have, and how each reads from and writes to TOML.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use glam::{DVec3, Vec2, Vec3};
+use toml::{Table, Value};
+
+use super::{Declared, Fault, Field, Kind, Setting};
+
+pub const DECIMAL_COMMA: &str = "a decimal comma; write numbers with a point, as in 1.5";
+
+pub fn has_decimal_comma(text: &str) -> bool {
+    text.as_bytes().windows(3).any(|run| run[0].is_ascii_digit() && run[1] == b',' && run[2].is_ascii_digit())
+}
+
+pub fn as_number(value: &Value) -> Option<f64> {
+    value.as_float().or(value.as_integer().map(|whole| whole as f64))
+}
+
+fn expected(what: &str, found: &Value) -> Fault {
+    Fault::new(format!("expected {what}, found {found}"))
+}
+
+fn number(value: &Value, field: &Field) -> Result<f64, Fault> {
+    let number = as_number(value).ok_or_else(|| match value.as_str() {
+        Some(text) if has_decimal_comma(text) => Fault::new(format!("{text} has {DECIMAL_COMMA}")),
+        _ => expected("a number", value),
+    })?;
+    let (least, most) = field.range;
+    if (least..=most).contains(&number) {
+        Ok(number)
+    } else {
+        Err(Fault::new(format!("{number} is outside the range {least} to {most}")))
+    }
+}
+
+fn numbers<const N: usize>(value: &Value, field: &Field) -> Result<[f64; N], Fault> {
+    let items = value.as_array().ok_or_else(|| expected(&format!("a list of {N} numbers"), value))?;
+    let numbers = items.iter().map(|item| number(item, field)).collect::<Result<Vec<f64>, Fault>>()?;
+    numbers.try_into().map_err(|_| {
+        let hint = if items.len() > N { format!(": one may have {DECIMAL_COMMA}") } else { String::new() };
+        Fault::new(format!("expected {N} numbers, found {}{hint}", items.len()))
+    })
+}
+
+/// Widens by way of the shortest decimal, so that 0.3 is saved as 0.3.
+fn widen(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or(f64::from(number))
+}
+
+macro_rules! setting {
+    ($type:ty, $kind:expr, |$this:ident| $write:expr, |$value:ident, $field:pat_param| $read:expr) => {
+        impl Setting for $type {
+            const KIND: Kind = $kind;
+
+            fn to_value(&self) -> Value {
+                let $this = self;
+                Value::from($write)
+            }
+
+            fn from_value($value: &Value, $field: &Field) -> Result<Self, Fault> {
+                $read
+            }
+        }
+    };
+}
+
+setting!(bool, Kind::Switch, |on| *on, |value, _| value.as_bool().ok_or_else(|| expected("true or false", value)));
+setting!(f32, Kind::Number, |it| widen(*it), |value, field| Ok(number(value, field)? as f32));
+setting!(u32, Kind::Whole, |it| *it, |value, field| match number(value, field)? {
+    whole if whole.fract() == 0.0 => Ok(whole as u32),
+    _ => Err(expected("a whole number", value)),
+});
+setting!(Vec2, Kind::Vector(2), |it| it.to_array().map(widen).to_vec(), |value, field| {
+    Ok(numbers(value, field)?.map(|number| number as f32).into())
+});
+setting!(Vec3, Kind::Vector(3), |it| it.to_array().map(widen).to_vec(), |value, field| {
+    Ok(numbers(value, field)?.map(|number| number as f32).into())
+});
+setting!(DVec3, Kind::Vector(3), |it| it.to_array().to_vec(), |value, field| Ok(numbers(value, field)?.into()));
+setting!(String, Kind::Text, |it| it.as_str(), |value, _| match value {
+    Value::String(text) => Ok(text.clone()),
+    Value::Integer(whole) => Ok(whole.to_string()),
+    _ => Err(expected("text in quotes", value)),
+});
+setting!(Vec<String>, Kind::Names, |it| it.clone(), |value, field| {
+    let names = value.as_array().ok_or_else(|| expected("a list of names", value))?;
+    names.iter().map(|name| String::from_value(name, field)).collect()
+});
+setting!(Color, Kind::Color, |it| it.to_string(), |value, _| {
+    value.as_str().and_then(Color::parse).ok_or_else(|| expected("a colour such as \"#ff8800\"", value))
+});
+setting!(ImageName, Kind::Image, |it| it.0.as_str(), |value, field| Ok(Self(asset_name(value, field)?)));
+setting!(MeshName, Kind::Mesh, |it| it.0.as_str(), |value, field| Ok(Self(asset_name(value, field)?)));
+setting!(Background, Kind::Background, |it| it.to_string(), |value, _| {
+    match value.as_str().unwrap_or_default().to_lowercase().as_str() {
+        "sky" => Ok(Self::Sky),
+        "transparent" => Ok(Self::Transparent),
+        other => Color::parse(other).map(Self::Solid).ok_or_else(|| expected("sky, transparent or #rrggbb", value)),
+    }
+});
+
+/// An sRGB colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Color(pub [u8; 3]);
+
+impl Color {
+    pub const WHITE: Self = Self::hex(0xffffff);
+
+    pub const fn hex(rgb: u32) -> Self {
+        Self([(rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8])
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        let digits = text.trim().strip_prefix('#').filter(|digits| digits.chars().all(|c| c.is_ascii_hexdigit()))?;
+        let full: String =
+            if digits.len() == 3 { digits.chars().flat_map(|c| [c, c]).collect() } else { digits.into() };
+        u32::from_str_radix(&full, 16).ok().filter(|_| full.len() == 6).map(Self::hex)
+    }
+
+    pub fn linear(self) -> Vec3 {
+        self.0.map(|channel| linear_from_srgb(f32::from(channel) / 255.0)).into()
+    }
+}
+
+impl std::fmt::Display for Color {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "#{:02x}{:02x}{:02x}", self.0[0], self.0[1], self.0[2])
+    }
+}
+
+pub fn linear_from_srgb(encoded: f32) -> f32 {
+    if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
+}
+
+pub fn srgb_from_linear(linear: f32) -> f32 {
+    if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Background {
+    Sky,
+    Transparent,
+    Solid(Color),
+}
+
+impl std::fmt::Display for Background {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Sky => formatter.write_str("sky"),
+            Self::Transparent => formatter.write_str("transparent"),
+            Self::Solid(color) => color.fmt(formatter),
+        }
+    }
+}
+
+/// A built-in image's name or an image file's path. Empty means none.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ImageName(pub String);
+
+/// A built-in mesh's name or a model file's path. Empty means none.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct MeshName(pub String);
+
+/// Built-in names are bare words; anything with a dot or a slash is a file.
+pub fn as_file(name: &str) -> Option<&Path> {
+    name.contains(['.', '/']).then(|| Path::new(name))
+}
+
+fn asset_name(value: &Value, field: &Field) -> Result<String, Fault> {
+    let name = String::from_value(value, field)?.replace('\\', "/");
+    Ok(if as_file(&name).is_some() { name } else { name.to_lowercase() })
+}
+
+/// Whether an object uses a group of settings, and which of the scene's values it overrides.
+#[derive(Clone, Debug, PartialEq, Default)]
+pub struct Usage<T> {
+    pub on: bool,
+    overrides: Table,
+    group: std::marker::PhantomData<T>,
+}
+
+impl<T: Declared> Usage<T> {
+    pub fn new(on: bool) -> Self {
+        Self { on, ..Self::default() }
+    }
+
+    /// The settings in force, or `None` when switched off.
+    pub fn over<'a>(&self, shared: &'a T) -> Option<Cow<'a, T>> {
+        self.on.then(|| self.or_shared(shared))
+    }
+
+    pub fn or_shared<'a>(&self, shared: &'a T) -> Cow<'a, T> {
+        let mut settings = Cow::Borrowed(shared);
+        for (key, value) in &self.overrides {
+            // Each override passed this same call when it was stored.
+            let _ = settings.to_mut().set(key, value);
+        }
+        settings
+    }
+}
+
+impl<T: Declared> Setting for Usage<T> {
+    const KIND: Kind = Kind::Table(T::FIELDS);
+
+    fn to_value(&self) -> Value {
+        if self.on && !self.overrides.is_empty() { self.overrides.clone().into() } else { self.on.into() }
+    }
+
+    fn from_value(value: &Value, _: &Field) -> Result<Self, Fault> {
+        match value {
+            Value::Boolean(on) => Ok(Self::new(*on)),
+            Value::Table(typed) => {
+                let mut checked = T::default();
+                checked.set_all(value)?;
+                let overrides = typed.keys().filter_map(|key| Some((key.clone(), checked.get(key)?))).collect();
+                Ok(Self { overrides, ..Self::new(true) })
+            }
+            _ => Err(expected("true, false or a table", value)),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The menu bar, the keyboard shortcuts, and the list of both.
+
+use egui::{Button, Key, Modifiers, RichText, Ui};
+
+use super::widgets::hint;
+use super::{Action, Panel, Session, theme};
+use crate::scene::presets;
+
+pub const KEYS: &[(&str, &str)] = &[
+    ("Left drag", "Orbit"),
+    ("Right, middle or Shift drag", "Pan"),
+    ("Wheel", "Zoom"),
+    ("Click", "Select"),
+    ("W A S D", "Fly; Shift is faster"),
+    ("Q E", "Roll"),
+    ("F", "Frame the selection, or everything"),
+    ("O", "Perspective or orthographic"),
+    ("Space", "Play or pause"),
+    ("C", "Compare"),
+    ("M", "Magnifier"),
+    ("F12", "Save a screenshot"),
+    ("Ctrl+O, Ctrl+S", "Open, save"),
+    ("Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"),
+    ("Ctrl+R", "Reset the graphics device"),
+    ("F1", "This list"),
+];
+
+impl Panel {
+    pub(super) fn shortcuts(&mut self, ui: &Ui, session: &mut Session<'_>) {
+        let pressed = |modifiers: Modifiers, key: Key| ui.input_mut(|input| input.consume_key(modifiers, key));
+        self.actions.extend(pressed(Modifiers::NONE, Key::F12).then_some(Action::Screenshot));
+        self.tools.keys ^= pressed(Modifiers::NONE, Key::F1);
+        if ui.ctx().egui_wants_keyboard_input() {
+            return;
+        }
+        for (modifiers, key, action) in [
+            (Modifiers::COMMAND | Modifiers::SHIFT, Key::Z, Action::Redo),
+            (Modifiers::COMMAND, Key::Y, Action::Redo),
+            (Modifiers::COMMAND, Key::Z, Action::Undo),
+            (Modifiers::COMMAND, Key::O, Action::ChooseFiles),
+            (Modifiers::COMMAND, Key::S, Action::Save(None)),
+            (Modifiers::COMMAND, Key::R, Action::ResetDevice),
+        ] {
+            self.actions.extend(pressed(modifiers, key).then_some(action));
+        }
+        session.clock.playing ^= pressed(Modifiers::NONE, Key::Space);
+        self.tools.magnifier ^= pressed(Modifiers::NONE, Key::M);
+        if pressed(Modifiers::NONE, Key::C) {
+            self.toggle_compare(session.scene);
+        }
+    }
+
+    pub(super) fn menus(&mut self, ui: &mut Ui, session: &mut Session<'_>) {
+        egui::MenuBar::new()
+            .config(
+                egui::containers::menu::MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside),
+            )
+            .ui(ui, |ui| {
+                ui.spacing_mut().item_spacing.x = 10.0;
+                ui.label(RichText::new("shadelab").size(16.0).color(theme::ACCENT));
+                ui.menu_button("File", |ui| self.file_menu(ui, session));
+                ui.menu_button("Pitfalls", |ui| {
+                    for pitfall in presets::pitfalls() {
+                        self.item(ui, pitfall.title, "", Action::Open(vec![pitfall.name.into()]));
+                    }
+                });
+                ui.menu_button("Tools", |ui| self.tools_menu(ui, session));
+                self.tools.keys ^= ui.button("Keys").clicked();
+            });
+        ui.add_space(2.0);
+    }
+
+    fn item(&mut self, ui: &mut Ui, label: &str, keys: &str, action: Action) {
+        if ui.add(Button::new(label).shortcut_text(keys)).clicked() {
+            self.actions.push(action);
+            ui.close();
+        }
+    }
+
+    fn file_menu(&mut self, ui: &mut Ui, session: &Session<'_>) {
+        self.item(ui, "Open…", "Ctrl+O", Action::ChooseFiles);
+        self.item(ui, "Save", "Ctrl+S", Action::Save(None));
+        self.item(ui, "Save as…", "", Action::ChooseWhereToSave);
+        ui.separator();
+        theme::cover(ui.ctx(), &self.typed_path);
+        let field =
+            ui.add(egui::TextEdit::singleline(&mut self.typed_path).hint_text("Or type a path").desired_width(250.0));
+        let path = std::path::PathBuf::from(self.typed_path.trim().trim_matches('"'));
+        if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+            self.actions.push(Action::Open(vec![path.clone()]));
+            ui.close();
+        }
+        ui.add_enabled_ui(!path.as_os_str().is_empty(), |ui| {
+            self.item(ui, "Open this path", "Enter", Action::Open(vec![path.clone()]));
+            self.item(ui, "Save to this path", "", Action::Save(Some(path)));
+        });
+        hint(ui, "Files can also be dropped on the window.");
+        ui.separator();
+        ui.add_enabled_ui(session.status.can_undo, |ui| self.item(ui, "Undo", "Ctrl+Z", Action::Undo));
+        ui.add_enabled_ui(session.status.can_redo, |ui| self.item(ui, "Redo", "Ctrl+Shift+Z", Action::Redo));
+    }
+
+    fn tools_menu(&mut self, ui: &mut Ui, session: &mut Session<'_>) {
+        if ui.checkbox(&mut session.scene.right.is_some(), "Compare two versions").changed() {
+            self.toggle_compare(session.scene);
+            ui.close();
+        }
+        let (tools, overlay) = (&mut self.tools, &mut session.scene.overlay);
+        for (on, label) in [
+            (&mut tools.measure, "Measure the outline"),
+            (&mut tools.plots, "Plot width against FOV and distance"),
+            (&mut tools.magnifier, "Magnifier"),
+            (&mut overlay.observer, "Watch the camera from outside"),
+            (&mut tools.passes, "GPU time per pass"),
+        ] {
+            if ui.checkbox(on, label).changed() {
+                ui.close();
+            }
+        }
+        ui.separator();
+        self.item(ui, "Reset the graphics device", "Ctrl+R", Action::ResetDevice);
+    }
+
+    pub(super) fn keys_window(&mut self, ui: &Ui) {
+        self.tool_window("Keys").resizable(false).open(&mut self.tools.keys).show(ui.ctx(), |ui| {
+            egui::Grid::new("keys").spacing([18.0, 4.0]).show(ui, |ui| {
+                for (keys, effect) in KEYS {
+                    ui.label(RichText::new(*keys).color(theme::ACCENT));
+                    ui.label(*effect);
+                    ui.end_row();
+                }
+            });
+        });
+    }
+}

@@ -1,0 +1,213 @@
+//! The panel and the tool windows. They edit a scene and return actions; they never touch the GPU or the disk.
+
+mod code;
+mod menus;
+mod objects;
+mod picture;
+mod plots;
+mod recording;
+mod sections;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod transport;
+mod widgets;
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
+use egui::{Rect, Ui};
+
+use crate::asset::Library;
+use crate::capture::measure::{Curves, Widths};
+use crate::capture::sequence::Sequence;
+use crate::export::{Language, Technique};
+use crate::scene::Scene;
+pub use picture::MAGNIFICATION;
+pub use sections::use_triplanar;
+pub use theme::install;
+
+const PANEL_WIDTH: f32 = 330.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// Presets, scenes, models, images or a folder of textures.
+    Open(Vec<PathBuf>),
+    ChooseFiles,
+    /// Asks for a file to put in the setting that has this dotted key.
+    ChooseFor(String),
+    Save(Option<PathBuf>),
+    ChooseWhereToSave,
+    Undo,
+    Redo,
+    Screenshot,
+    CopyPicture,
+    /// With the extension of the file to make; "png" makes numbered frames.
+    Record(Sequence, &'static str, u32),
+    CancelRecording,
+    SaveAtlases,
+    Export(Technique, Language),
+    /// At this share of the way across and down the picture.
+    Pick(glam::Vec2),
+    /// Takes back the unsaved changes of an earlier run, or discards them.
+    Recover(bool),
+    ResetDevice,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Clock {
+    pub time: f64,
+    pub speed: f64,
+    pub playing: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Message {
+    pub text: String,
+    pub is_error: bool,
+}
+
+/// What the application knows and the panel shows.
+#[derive(Clone, Default)]
+pub struct Status {
+    pub adapter: String,
+    pub frame_ms: f32,
+    /// The share of full resolution, while the picture is a draft.
+    pub draft: Option<f32>,
+    pub pass_times: VecDeque<Vec<(&'static str, f64)>>,
+    pub widths: Option<Widths>,
+    pub curves: Option<Curves>,
+    pub message: Option<Message>,
+    pub shader_error: Option<String>,
+    pub loading: Option<String>,
+    /// Frames done, and frames in all.
+    pub recording: Option<(u32, u32)>,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub can_recover: bool,
+}
+
+/// What the panel edits and reads in one frame.
+pub struct Session<'a> {
+    pub scene: &'a mut Scene,
+    pub clock: &'a mut Clock,
+    pub status: &'a mut Status,
+    pub library: &'a Library,
+    /// The WGSL of the named functions.
+    pub source: &'a dyn Fn(&[&str]) -> String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Selection {
+    /// "object", "emitter" or "beam".
+    pub list: &'static str,
+    pub index: usize,
+    pub material: Option<usize>,
+}
+
+#[derive(Clone, Default)]
+pub struct Tools {
+    pub measure: bool,
+    pub magnifier: bool,
+    pub plots: bool,
+    pub passes: bool,
+    code: Option<Technique>,
+    recorder: bool,
+    keys: bool,
+}
+
+#[derive(Clone)]
+pub struct Capture {
+    pub scale: u8,
+    pub with_panel: bool,
+    pub transparent: bool,
+}
+
+#[derive(Clone)]
+pub struct Panel {
+    pub selection: Option<Selection>,
+    pub tools: Tools,
+    pub capture: Capture,
+    /// The name of the preset that was opened last, and the words shown with it.
+    pub preset: Option<&'static str>,
+    pub note: Option<String>,
+    /// Where the picture goes, in points.
+    pub picture: Rect,
+    /// The point that the magnifier enlarges, and where it shows it.
+    pub lens: Option<(egui::Pos2, Rect)>,
+    /// Unfolds the list of objects on the next frame.
+    pub reveal_selection: bool,
+    edits_right: bool,
+    typed_path: String,
+    recorder: recording::Form,
+    actions: Vec<Action>,
+}
+
+impl Default for Panel {
+    fn default() -> Self {
+        Self {
+            selection: None,
+            tools: Tools::default(),
+            capture: Capture { scale: 1, with_panel: false, transparent: false },
+            preset: None,
+            note: None,
+            picture: Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(950.0, 720.0)),
+            lens: None,
+            reveal_selection: false,
+            edits_right: false,
+            typed_path: String::new(),
+            recorder: recording::Form::default(),
+            actions: Vec::new(),
+        }
+    }
+}
+
+impl Panel {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session<'_>) -> Vec<Action> {
+        self.selection = self.selection.filter(|it| it.index < session.scene.groups(it.list).len());
+        self.shortcuts(ui, session);
+        let frame = egui::Frame::new().fill(theme::PANEL).inner_margin(egui::Margin::symmetric(10, 6));
+        egui::Panel::left("panel").exact_size(PANEL_WIDTH).resizable(false).frame(frame).show(ui, |ui| {
+            self.menus(ui, session);
+            egui::Panel::bottom("transport").frame(egui::Frame::NONE).show(ui, |ui| self.transport(ui, session));
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                self.presets(ui);
+                self.side_switch(ui, session.scene);
+                self.settings(ui, session);
+            });
+        });
+        egui::CentralPanel::no_frame().show(ui, |ui| self.picture(ui, session));
+        self.code_window(ui, session);
+        self.plot_windows(ui, session);
+        self.recording_window(ui, session);
+        self.keys_window(ui);
+        std::mem::take(&mut self.actions)
+    }
+
+    /// In a comparison, edits to the right side become its list of overrides.
+    fn settings(&mut self, ui: &mut Ui, session: &mut Session<'_>) {
+        match session.scene.right_side().ok().flatten().filter(|_| self.edits_right) {
+            None => self.sections(ui, session.scene, session.library, session.status),
+            Some(mut right) => {
+                let before = right.clone();
+                self.sections(ui, &mut right, session.library, session.status);
+                if right != before {
+                    session.scene.right = Some(session.scene.differences(&right));
+                }
+            }
+        }
+    }
+
+    /// The object that a technique's switch and a dropped texture set apply to.
+    pub fn current_object(&self, scene: &Scene) -> Option<usize> {
+        let selected = self.selection.filter(|it| it.list == "object").map(|it| it.index);
+        selected.or((scene.objects.len() == 1).then_some(0))
+    }
+
+    fn tool_window<'a>(&self, title: &'a str) -> egui::Window<'a> {
+        egui::Window::new(title)
+            .collapsible(false)
+            .pivot(egui::Align2::RIGHT_TOP)
+            .default_pos(self.picture.right_top() + egui::vec2(-12.0, 52.0))
+    }
+}

@@ -1,0 +1,251 @@
+//! The list of objects, emitters and beams, and the controls of the selected one.
+
+use egui::{Button, RichText, Ui};
+use glam::{DVec3, Vec2, Vec3};
+use toml::{Table, Value};
+
+use super::sections::use_triplanar;
+use super::widgets::{Rows, fold};
+use super::{Panel, Selection, theme};
+use crate::asset::{Library, Model, generate};
+use crate::scene::{Billboard, Emitter, Field, Group, Kind, MeshName, Object, Scatter, Scene, Setting, Usage};
+
+const ROW_HEIGHT: f32 = 18.0;
+
+impl Panel {
+    pub(super) fn objects(&mut self, ui: &mut Ui, scene: &mut Scene, library: &Library) {
+        let lists = Scene::LISTS
+            .iter()
+            .flat_map(|list| (0..scene.groups(list).len()).map(|index| Selection { list, index, material: None }));
+        let items: Vec<Selection> = lists.collect();
+        let mut area = egui::ScrollArea::vertical()
+            .id_salt("objects")
+            .max_height(132.0)
+            .min_scrolled_height(132.0_f32.min(items.len() as f32 * 22.0))
+            .auto_shrink([false, true]);
+        let is_selected = |item: &Selection, selection: Option<Selection>| {
+            selection.is_some_and(|it| (it.list, it.index) == (item.list, item.index))
+        };
+        if std::mem::take(&mut self.reveal_selection) {
+            let place = items.iter().position(|item| is_selected(item, self.selection)).unwrap_or(0);
+            area = area
+                .vertical_scroll_offset(place.saturating_sub(2) as f32 * (ROW_HEIGHT + ui.spacing().item_spacing.y));
+            ui.scroll_to_cursor(Some(egui::Align::TOP));
+        }
+        area.show_rows(ui, ROW_HEIGHT, items.len(), |ui, rows| {
+            for item in &items[rows] {
+                let group = scene.groups_mut(item.list).swap_remove(item.index);
+                let name = group.get("name").and_then(|it| it.as_str().map(str::to_owned)).filter(|it| !it.is_empty());
+                let name = name.unwrap_or_else(|| format!("{} {}", item.list, item.index));
+                theme::cover(ui.ctx(), &name);
+                ui.horizontal(|ui| {
+                    let mut visible = group.get("visible") == Some(true.into());
+                    if ui.checkbox(&mut visible, "").on_hover_text("Show or hide").changed() {
+                        let _ = group.set("visible", &visible.into());
+                    }
+                    let was_selected = is_selected(item, self.selection);
+                    if ui.selectable_label(was_selected, name).clicked() {
+                        self.selection = (!was_selected).then_some(*item);
+                    }
+                    ui.label(RichText::new(if item.list == "object" { "" } else { item.list }).small().weak());
+                });
+            }
+        });
+        // Both sides of a comparison list the same things.
+        ui.add_enabled_ui(!self.edits_right, |ui| ui.horizontal(|ui| self.add_and_remove(ui, scene)));
+        if let Some(selection) = self.selection {
+            self.selected(ui, scene, library, selection);
+        }
+    }
+
+    fn add_and_remove(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        for list in Scene::LISTS {
+            if ui.small_button(format!("Add {list}")).clicked() {
+                self.selection = Some(Selection { list, index: scene.groups(list).len(), material: None });
+                let target = scene.camera.target.to_value();
+                if let Some(added) = scene.append(list) {
+                    // Each kind has only some of these keys.
+                    let _ = (added.set("mesh", &"sphere".into()), added.set("position", &target));
+                }
+            }
+        }
+        let Some(Selection { list, index, .. }) = self.selection.filter(|_| ui.small_button("Remove").clicked()) else {
+            return;
+        };
+        match list {
+            "object" => drop(scene.objects.remove(index)),
+            "emitter" => drop(scene.emitters.remove(index)),
+            _ => drop(scene.beams.remove(index)),
+        }
+        // Overrides name things by number, and the numbers have moved.
+        scene.right.iter_mut().for_each(|right| right.retain(|key, _| !key.starts_with(&format!("{list}."))));
+        self.selection = None;
+    }
+
+    fn selected(
+        &mut self,
+        ui: &mut Ui,
+        scene: &mut Scene,
+        library: &Library,
+        Selection { list, index, material }: Selection,
+    ) {
+        let mut blank = Scene::default();
+        let (group, defaults) =
+            (scene.groups(list)[index], blank.append(list).map(|it| it.values()).unwrap_or_default());
+        let model = scene.objects.get(index).filter(|_| list == "object").and_then(|object| library.model(object));
+        let mut rows =
+            Rows::new(format!("{list}.{index}"), group.fields(), group.values(), defaults, &mut self.actions);
+        let shared =
+            |key: &str| scene.groups(key).first().map_or_else(|| Scatter::default().values(), |it| it.values());
+        match list {
+            "object" => rows.keys(ui, &["position", "rotation", "scale", "color", "shading"]),
+            "emitter" => {
+                rows.keys(ui, &["texture", "alpha", "rate", "lifetime", "size"]);
+                overrides(ui, &mut rows, "billboard", &shared("billboard"), &["columns", "rows", "frame_rate"]);
+            }
+            _ => rows.rest(ui),
+        }
+        for field in rows.fields.iter().filter(|field| matches!(field.kind, Kind::Table(_) | Kind::Names)) {
+            rows.take(field.key);
+            if matches!(field.kind, Kind::Table(_)) {
+                usage(ui, &mut rows, field, &shared(field.key));
+            }
+        }
+        if let Some(model) = model {
+            clips(ui, &mut rows, model);
+            materials(ui, &mut rows, model, material);
+        }
+        if list != "beam" {
+            fold(ui, &format!("More {list} settings"), |ui| rows.rest(ui));
+        }
+        for (key, value) in rows.changes {
+            let _ = scene.groups_mut(list)[index].set(key, &value);
+            if (key, value) == ("triplanar", true.into()) {
+                use_triplanar(scene, index);
+            }
+        }
+    }
+
+    /// For a scene made from one image: swaps it for a fountain of that image.
+    pub(super) fn offer_particles(&mut self, ui: &mut Ui, scene: &mut Scene, library: &Library) {
+        let is_card = |object: &&Object| {
+            object.mesh == MeshName(generate::QUAD.into()) && object.texture == scene.triplanar.albedo
+        };
+        let Some((card, image)) = scene.objects.first().filter(is_card).and_then(|it| Some((it, library.texture(it)?)))
+        else {
+            return;
+        };
+        if self.edits_right || !ui.add(Button::new("Turn this image into particles")).clicked() {
+            return;
+        }
+        // A strip of square frames can be told from its shape; other sheets need their columns and rows set.
+        let columns = if image.aspect().fract() == 0.0 { image.aspect().min(256.0) as i64 } else { 1 };
+        let sheet = Table::from_iter([("columns".to_owned(), columns.into())]).into();
+        let billboard = Usage::<Billboard>::from_value(&sheet, &<Billboard as crate::scene::Declared>::FIELDS[0])
+            .unwrap_or_default();
+        let (velocity, gravity) = (Vec3::Y * 3.6, Vec3::NEG_Y * 2.6);
+        let fountain = Emitter {
+            name: "fountain".into(),
+            texture: card.texture.clone(),
+            position: DVec3::NEG_Y * 1.4,
+            size: Vec2::new(0.5, 0.9),
+            ..Emitter::default()
+        };
+        scene.emitters.push(Emitter { rate: 12.0, velocity, gravity, spread: 1.2, billboard, ..fountain });
+        (scene.objects, scene.right) = (Vec::new(), None);
+        self.selection = Some(Selection { list: "emitter", index: scene.emitters.len() - 1, material: None });
+        self.reveal_selection = true;
+    }
+}
+
+/// A technique's switch, and under it the settings in which this thing differs from the scene.
+fn usage(ui: &mut Ui, rows: &mut Rows<'_>, field: &Field, shared: &Table) {
+    let mut on = rows.values[field.key] != false.into();
+    if ui.checkbox(&mut on, field.label).on_hover_text(field.help).changed() {
+        rows.changes.push((field.key, on.into()));
+    }
+    if on {
+        ui.push_id(field.key, |ui| fold(ui, "Its own settings", |ui| overrides(ui, rows, field.key, shared, &[])));
+    }
+}
+
+/// Edits `keys` of a table of overrides, or all of them. A value reset to the scene's stops being an override.
+fn overrides(ui: &mut Ui, rows: &mut Rows<'_>, key: &'static str, shared: &Table, keys: &[&str]) {
+    let Some(Kind::Table(fields)) = rows.fields.iter().find(|field| field.key == key).map(|field| field.kind) else {
+        return;
+    };
+    let mut own = rows.values[key].as_table().cloned().unwrap_or_default();
+    let values = shared.clone().into_iter().chain(own.clone()).collect();
+    let mut inner = Rows::new(format!("{}.{key}", rows.prefix), fields, values, shared.clone(), rows.actions);
+    if keys.is_empty() {
+        inner.rest(ui)
+    } else {
+        inner.keys(ui, keys)
+    }
+    for (changed, value) in inner.changes {
+        if value == shared[changed] {
+            own.remove(changed)
+        } else {
+            own.insert(changed.into(), value)
+        };
+        rows.changes.push((key, own.clone().into()));
+    }
+}
+
+fn clips(ui: &mut Ui, rows: &mut Rows<'_>, model: &Model) {
+    rows.take("clip");
+    if let Some(name) = clip_list(ui, model, rows.values["clip"].as_str().unwrap_or_default(), 200.0) {
+        rows.changes.push(("clip", name.into()));
+    }
+}
+
+/// Gives the clip that was picked, if the model has any.
+pub fn clip_list(ui: &mut Ui, model: &Model, current: &str, width: f32) -> Option<String> {
+    model.clips.first()?;
+    let (playing, mut picked) = (model.clip(current).ok().flatten().map_or("none", |clip| clip.name.as_str()), None);
+    theme::cover(ui.ctx(), playing);
+    egui::ComboBox::from_label("Clip").selected_text(playing).width(width).truncate().show_ui(ui, |ui| {
+        for name in ["none"].into_iter().chain(model.clips.iter().map(|clip| clip.name.as_str())) {
+            theme::cover(ui.ctx(), name);
+            picked = ui.selectable_label(name == playing, name).clicked().then(|| name.to_owned()).or(picked.take());
+        }
+    });
+    picked
+}
+
+fn materials(ui: &mut Ui, rows: &mut Rows<'_>, model: &Model, picked: Option<usize>) {
+    let list = |ui: &mut Ui| {
+        ui.label(RichText::new("Shown, outlined, triplanar").small().weak());
+        for material in model.used_materials() {
+            theme::cover(ui.ctx(), &material.name);
+            ui.horizontal(|ui| {
+                for (key, tooltip) in
+                    [("hidden", "Show"), ("no_outline", "Outline"), ("no_triplanar", "Triplanar mapping")]
+                {
+                    let (mut names, name) =
+                        (rows.values[key].as_array().cloned().unwrap_or_default(), Value::from(material.name.as_str()));
+                    let mut on = !names.contains(&name);
+                    if ui.checkbox(&mut on, "").on_hover_text(tooltip).changed() {
+                        if on {
+                            names.retain(|other| *other != name)
+                        } else {
+                            names.push(name)
+                        }
+                        rows.changes.push((key, names.into()));
+                    }
+                }
+                let is_picked =
+                    picked.and_then(|index| model.materials.get(index)).is_some_and(|it| it.name == material.name);
+                ui.add(
+                    egui::Label::new(RichText::new(&material.name).color(if is_picked {
+                        theme::ACCENT
+                    } else {
+                        ui.visuals().text_color()
+                    }))
+                    .truncate(),
+                );
+            });
+        }
+    };
+    fold(ui, "Materials", list);
+}

@@ -1,0 +1,185 @@
+//! The picture's area: camera input, a comparison's divider and labels, the magnifier, and messages.
+
+use egui::{Align2, Color32, CursorIcon, Key, PointerButton, Rect, Response, RichText, Sense, Stroke, Ui, Vec2, vec2};
+use glam::{DVec2, DVec3};
+
+use super::{Action, Panel, Session, theme};
+use crate::asset::extent;
+use crate::scene::{Camera, CompareLayout, Projection, Scene};
+
+pub const MAGNIFICATION: f32 = 8.0;
+const LENS_SIDE: f32 = 208.0;
+const RADIANS_PER_POINT: f64 = 0.006;
+const MARGIN: f32 = 12.0;
+
+impl Panel {
+    pub(super) fn picture(&mut self, ui: &mut Ui, session: &mut Session<'_>) {
+        let response = ui.allocate_response(ui.available_size().max(Vec2::splat(1.0)), Sense::CLICK | Sense::DRAG);
+        self.picture = response.rect;
+        steer(ui, &response, &mut session.scene.camera);
+        if !ui.ctx().egui_wants_keyboard_input() {
+            self.keyboard(ui, session);
+        }
+        if let Some(point) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+            let share = (point - self.picture.min) / self.picture.size();
+            self.actions.push(Action::Pick(glam::Vec2::new(share.x, share.y)));
+        }
+        self.divider(ui, session.scene);
+        self.lens = response
+            .hover_pos()
+            .filter(|_| self.tools.magnifier)
+            .map(|point| (point, Rect::from_center_size(point, Vec2::splat(LENS_SIDE))));
+        if let Some((_, lens)) = self.lens {
+            ui.painter().rect_stroke(lens, 0.0, Stroke::new(2.0, Color32::WHITE), egui::StrokeKind::Outside);
+        }
+        self.notices(ui, session);
+    }
+
+    fn keyboard(&self, ui: &Ui, session: &mut Session<'_>) {
+        let input = ui.input(Clone::clone);
+        if input.modifiers.command {
+            return;
+        }
+        let axis = |less: Key, more: Key| {
+            let is_held = |key: Key| input.key_down(key) || input.key_pressed(key);
+            f64::from(is_held(more)) - f64::from(is_held(less))
+        };
+        let step = f64::from(input.stable_dt.min(0.1)) * if input.modifiers.shift { 4.0 } else { 1.0 };
+        let (travel, roll) = (DVec3::new(axis(Key::A, Key::D), 0.0, axis(Key::W, Key::S)), axis(Key::E, Key::Q));
+        let camera = &mut session.scene.camera;
+        if travel != DVec3::ZERO || roll != 0.0 {
+            camera.fly(travel * step * camera.distance().max(0.5));
+            camera.roll = (camera.roll + (roll * step * 60.0) as f32 + 180.0).rem_euclid(360.0) - 180.0;
+            ui.ctx().request_repaint();
+        }
+        if input.key_pressed(Key::O) {
+            camera.height = (camera.half_height() as f32 * 2.0).clamp(0.002, 1e6);
+            camera.projection =
+                if camera.is_orthographic() { Projection::Perspective } else { Projection::Orthographic };
+        }
+        if input.key_pressed(Key::F)
+            && let Some(extent) =
+                extent::of(session.scene, session.library, session.clock.time, self.current_object(session.scene))
+        {
+            session
+                .scene
+                .camera
+                .frame(extent.min.midpoint(extent.max), extent.min.distance(extent.max).max(1e-3) / 2.0);
+        }
+    }
+
+    fn divider(&self, ui: &mut Ui, scene: &mut Scene) {
+        let Ok(Some(right)) = scene.right_side() else { return };
+        let (area, is_wipe) = (self.picture, scene.compare.layout == CompareLayout::Wipe);
+        let x = area.lerp_inside(vec2(if is_wipe { scene.compare.split } else { 0.5 }, 0.0)).x;
+        ui.painter().vline(x, area.y_range(), Stroke::new(2.0, Color32::WHITE));
+        if is_wipe {
+            ui.painter().circle(egui::pos2(x, area.center().y), 9.0, theme::PANEL, Stroke::new(2.0, Color32::WHITE));
+            let handle = ui.interact(
+                Rect::from_x_y_ranges(x - 9.0..=x + 9.0, area.y_range()),
+                ui.scope_id().with("divider"),
+                Sense::DRAG,
+            );
+            if let Some(pointer) = handle.on_hover_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos() {
+                scene.compare.split = ((pointer.x - area.left()) / area.width()).clamp(0.0, 1.0);
+            }
+        }
+        for (label, corner) in scene.compare_labels(&right).iter().zip([Align2::LEFT_TOP, Align2::RIGHT_TOP]) {
+            theme::cover(ui.ctx(), label);
+            self.plate(ui, corner, false, area.width() / 2.0, |ui| drop(ui.label(RichText::new(label).size(15.0))));
+        }
+    }
+
+    fn plate(&self, ui: &Ui, corner: Align2, takes_clicks: bool, width: f32, contents: impl FnOnce(&mut Ui)) {
+        let place = corner.pos_in_rect(&self.picture.shrink(MARGIN));
+        let area = egui::Area::new(egui::Id::unique(("plate", corner)))
+            .pivot(corner)
+            .fixed_pos(place)
+            .interactable(takes_clicks)
+            .fade_in(false);
+        area.show(ui.ctx(), |ui| {
+            ui.set_max_width((width - 4.0 * MARGIN).max(40.0));
+            egui::Frame::new()
+                .fill(theme::PANEL.gamma_multiply(0.92))
+                .corner_radius(7)
+                .inner_margin(vec2(10.0, 6.0))
+                .show(ui, contents);
+        });
+    }
+
+    fn notices(&mut self, ui: &Ui, session: &mut Session<'_>) {
+        let status = &mut *session.status;
+        if let Some(share) = status.draft {
+            let words = format!("Software adapter: {:.0}% resolution while moving. Pause to sharpen", share * 100.0);
+            self.plate(ui, Align2::RIGHT_BOTTOM, false, 600.0, |ui| drop(ui.label(RichText::new(words).small())));
+        }
+        let is_busy = status.loading.is_some() || status.recording.is_some();
+        if !(is_busy
+            || status.can_recover
+            || status.message.is_some()
+            || status.shader_error.is_some()
+            || self.note.is_some())
+        {
+            return;
+        }
+        let (mut note, mut actions) = (self.note.clone(), Vec::new());
+        let dismissible = |ui: &mut Ui, text: &str, color: Color32| {
+            theme::cover(ui.ctx(), text);
+            ui.add(egui::Label::new(RichText::new(text).color(color)).wrap().sense(Sense::CLICK))
+                .on_hover_text("Click to dismiss")
+                .clicked()
+        };
+        self.plate(ui, Align2::LEFT_BOTTOM, true, self.picture.width().min(600.0), |ui| {
+            note.take_if(|note| dismissible(ui, note, Color32::WHITE));
+            status
+                .message
+                .take_if(|it| dismissible(ui, &it.text, if it.is_error { theme::ERROR } else { theme::ACCENT }));
+            if let Some(error) = &status.shader_error {
+                ui.label(
+                    RichText::new(format!("{error}\nThe last good shaders are still running."))
+                        .monospace()
+                        .color(theme::ERROR),
+                );
+            }
+            if let Some(loading) = &status.loading {
+                theme::cover(ui.ctx(), loading);
+                ui.horizontal(|ui| (ui.spinner(), ui.label(loading)));
+            }
+            if let Some((done, all)) = status.recording {
+                ui.horizontal(|ui| {
+                    ui.add(egui::ProgressBar::new(done as f32 / all as f32).desired_width(160.0));
+                    ui.label(format!("Frame {done} of {all}"));
+                    actions.extend(ui.button("Cancel").clicked().then_some(Action::CancelRecording));
+                });
+            }
+            if status.can_recover {
+                ui.horizontal(|ui| {
+                    ui.label("An earlier run left unsaved changes.");
+                    actions.extend(
+                        [("Restore", true), ("Discard", false)]
+                            .into_iter()
+                            .filter(|(label, _)| ui.button(*label).clicked())
+                            .map(|(_, keep)| Action::Recover(keep)),
+                    );
+                });
+            }
+        });
+        self.note = note;
+        self.actions.extend(actions);
+    }
+}
+
+fn steer(ui: &Ui, response: &Response, camera: &mut Camera) {
+    let drag = DVec2::new(response.drag_delta().x.into(), response.drag_delta().y.into());
+    if drag != DVec2::ZERO {
+        if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
+            camera.orbit(-drag.x * RADIANS_PER_POINT, -drag.y * RADIANS_PER_POINT);
+        } else {
+            camera.pan(DVec2::new(-drag.x, drag.y) / f64::from(response.rect.height()));
+        }
+    }
+    let zoom = ui.input(|input| (-0.0025 * input.smooth_scroll_delta.y).exp() / input.zoom_delta());
+    if response.hovered() && zoom != 1.0 {
+        camera.zoom(zoom.into());
+    }
+}

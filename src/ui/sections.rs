@@ -1,0 +1,263 @@
+//! The panel's sections. The modes, FOV and thickness come first, and the rest unfolds.
+
+use egui::{Align, Button, Layout, RichText, Ui};
+
+use super::widgets::{Rows, fold, hint, short};
+use super::{Action, Panel, Status, theme};
+use crate::asset::{Library, generate};
+use crate::export::Technique;
+use crate::scene::{Field, ImageName, Mapping, OutlineMode, Scene, Shading, ThicknessUnit, presets};
+
+pub fn folded_section(ui: &mut Ui, title: &str, open: Option<bool>, contents: impl FnOnce(&mut Ui)) {
+    ui.separator();
+    egui::CollapsingHeader::new(RichText::new(title).strong()).open(open).show_unindented(ui, contents);
+}
+
+/// Switches triplanar mapping on, with maps and lighting that show what it does.
+pub fn use_triplanar(scene: &mut Scene, index: usize) {
+    (scene.objects[index].triplanar.on, scene.objects[index].shading) = (true, Shading::Pbr);
+    let maps = &mut scene.triplanar;
+    if maps.sets()[0].all().all(|name| name.0.is_empty()) {
+        [maps.albedo, maps.normal, maps.occlusion, maps.height] =
+            ["albedo", "normal", "occlusion", "height"].map(|map| ImageName(format!("rock-{map}")));
+    }
+}
+
+impl Panel {
+    pub(super) fn presets(&mut self, ui: &mut Ui) {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
+            for preset in presets::presets() {
+                let button = Button::new(preset.name).selected(self.preset == Some(preset.name));
+                if ui.add(button).on_hover_text(format!("{}. {}", preset.title, preset.about)).clicked() {
+                    self.actions.push(Action::Open(vec![preset.name.into()]));
+                }
+            }
+        });
+    }
+
+    pub(super) fn side_switch(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        if scene.right.is_none() {
+            self.edits_right = false;
+            return;
+        }
+        ui.separator();
+        ui.horizontal(|ui| {
+            ui.label(RichText::new("Compare").strong()).on_hover_text("Which side the controls below change");
+            for (name, is_right) in [("Edit left", false), ("Edit right", true)] {
+                if ui.add(Button::new(name).selected(self.edits_right == is_right)).clicked() {
+                    self.edits_right = is_right;
+                }
+            }
+            if ui.button("Stop").on_hover_text("Go back to one picture (C)").clicked() {
+                self.toggle_compare(scene);
+            }
+        });
+        fold(ui, "Layout and labels", |ui| {
+            Rows::edit("compare", &mut scene.compare, &mut self.actions, |rows| rows.rest(ui))
+        });
+    }
+
+    pub(super) fn toggle_compare(&mut self, scene: &mut Scene) {
+        self.edits_right = scene.right.take().is_none();
+        scene.right = self.edits_right.then(toml::Table::new);
+        scene.compare = Default::default();
+    }
+
+    /// A technique's title, its switch for the current object, and the button that shows its shader.
+    fn heading(&mut self, ui: &mut Ui, scene: &mut Scene, technique: Technique) {
+        ui.separator();
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(format!("{technique:?}")).strong());
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if ui.small_button("Shader").on_hover_text("Show, copy or export this mode's code").clicked() {
+                    self.tools.code = (self.tools.code != Some(technique)).then_some(technique);
+                }
+                let Some(index) = self.current_object(scene) else { return };
+                let object = &mut scene.objects[index];
+                let on = match technique {
+                    Technique::Billboard => &mut object.billboard.on,
+                    Technique::Outline => &mut object.outline.on,
+                    Technique::Triplanar => &mut object.triplanar.on,
+                };
+                theme::cover(ui.ctx(), &object.name);
+                let label = RichText::new(format!("on {}", object.name.chars().take(18).collect::<String>())).small();
+                if ui.checkbox(on, label).on_hover_text("Use this technique on the object").changed()
+                    && *on
+                    && technique == Technique::Triplanar
+                {
+                    use_triplanar(scene, index);
+                }
+            });
+        });
+    }
+
+    pub(super) fn sections(&mut self, ui: &mut Ui, scene: &mut Scene, library: &Library, status: &Status) {
+        self.camera(ui, scene);
+        self.billboard(ui, scene, library);
+        self.outline(ui, scene, library, status);
+        self.triplanar(ui, scene);
+        if scene.objects.iter().any(|object| object.impostor.on) {
+            ui.separator();
+            ui.label(RichText::new("Impostor").strong());
+            Rows::edit("impostor", &mut scene.impostor, &mut self.actions, |rows| {
+                rows.modes(ui, "mode");
+                fold(ui, "More impostor settings", |ui| {
+                    rows.rest(ui);
+                    rows.actions.extend(ui.button("Save the atlases as PNGs").clicked().then_some(Action::SaveAtlases));
+                });
+            });
+        }
+        folded_section(ui, "Light", None, |ui| {
+            Rows::edit("light", &mut scene.light, &mut self.actions, |rows| rows.rest(ui));
+            fold(ui, "Toon shading", |ui| Rows::edit("toon", &mut scene.toon, &mut self.actions, |rows| rows.rest(ui)));
+            fold(ui, "Lens flare", |ui| Rows::edit("flare", &mut scene.flare, &mut self.actions, |rows| rows.rest(ui)));
+        });
+        let reveal = self.reveal_selection.then_some(true);
+        folded_section(ui, "Objects and effects", reveal, |ui| self.objects(ui, scene, library));
+        folded_section(ui, "View and overlays", None, |ui| {
+            Rows::edit("render", &mut scene.render, &mut self.actions, |rows| rows.rest(ui));
+            Rows::edit("overlay", &mut scene.overlay, &mut self.actions, |rows| rows.rest(ui));
+        });
+    }
+
+    fn camera(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        ui.separator();
+        ui.label(RichText::new("Camera").strong());
+        let before = scene.camera.clone();
+        Rows::edit("camera", &mut scene.camera, &mut self.actions, |rows| {
+            rows.keys(ui, &[if before.is_orthographic() { "height" } else { "fov" }, "dolly_zoom"]);
+            if before.dolly_zoom {
+                hint(
+                    ui,
+                    "The subject keeps its size, so here a world line holds still while a fov-scaled one changes.",
+                );
+            }
+            fold(ui, "More camera settings", |ui| rows.rest(ui));
+        });
+        if scene.camera.dolly_zoom != before.dolly_zoom {
+            scene.camera.set_distance(before.distance());
+        }
+    }
+
+    fn billboard(&mut self, ui: &mut Ui, scene: &mut Scene, library: &Library) {
+        self.heading(ui, scene, Technique::Billboard);
+        let tilt = scene.billboard.tilt;
+        Rows::edit("billboard", &mut scene.billboard, &mut self.actions, |rows| {
+            rows.modes(ui, "mode");
+            fold(ui, "More billboard settings", |ui| {
+                let mut upright = tilt == 0.0;
+                if ui
+                    .checkbox(&mut upright, "Yaw only")
+                    .on_hover_text("Sets the tilt to 0, so that it stands upright")
+                    .changed()
+                {
+                    rows.changes.push(("tilt", f64::from(!upright).into()));
+                }
+                rows.rest(ui);
+            });
+        });
+        self.offer_particles(ui, scene, library);
+    }
+
+    fn outline(&mut self, ui: &mut Ui, scene: &mut Scene, library: &Library, status: &Status) {
+        self.heading(ui, scene, Technique::Outline);
+        let (before, height) = (scene.outline.clone(), self.picture.height().max(1.0));
+        let per_pixel = |mode: OutlineMode| before.native_per_pixel(mode, height);
+        let has_own = scene
+            .objects
+            .iter()
+            .filter_map(|it| library.model(it))
+            .any(|it| it.materials.iter().any(|it| it.shade.is_some()));
+        Rows::edit("outline", &mut scene.outline, &mut self.actions, |rows| {
+            rows.modes(ui, "mode");
+            if let Some(field) = rows.take("thickness") {
+                let (most, unit) = match (before.unit, before.mode) {
+                    (_, OutlineMode::Flood) => (256.0, "px"),
+                    (ThicknessUnit::Native, OutlineMode::World) => (0.1, "m"),
+                    (ThicknessUnit::Native, OutlineMode::FovScaled) => (8.0, "T"),
+                    _ => (field.slider.1, "px"),
+                };
+                rows.row(ui, &Field { slider: (0.0, most), unit, ..field });
+            }
+            ui.horizontal(|ui| {
+                let [metres, t] = [OutlineMode::World, OutlineMode::FovScaled]
+                    .map(|mode| short((before.reference_pixels(height) * per_pixel(mode)).into()));
+                let numbers = RichText::new(format!("world δ = {metres} m    fov-scaled T = {t}")).small();
+                ui.label(numbers)
+                    .on_hover_text("The same width in each mode's own unit: the numbers to type into an engine");
+            });
+            if self.tools.measure {
+                let measured = status
+                    .widths
+                    .map(|it| format!("Measured: least {:.1}, mean {:.1}, greatest {:.1} px", it.min, it.mean, it.max));
+                ui.label(
+                    RichText::new(measured.unwrap_or_else(|| "Measured: no outline in view".into()))
+                        .small()
+                        .color(theme::ACCENT),
+                );
+            }
+            if has_own {
+                rows.keys(ui, &["source"]);
+            }
+            fold(ui, "More outline settings", |ui| rows.rest(ui));
+        });
+        // A change of unit, or of the mode that a native unit belongs to, keeps the line as wide as it was.
+        let after = &mut scene.outline;
+        if (after.unit, after.mode) != (before.unit, before.mode) && after.thickness == before.thickness {
+            let unit = if after.unit == ThicknessUnit::Native { per_pixel(after.mode) } else { 1.0 };
+            let is_converted = before.unit == ThicknessUnit::Native || after.unit == ThicknessUnit::Native;
+            after.thickness =
+                if is_converted { (before.reference_pixels(height) * unit).min(256.0) } else { after.thickness };
+        }
+    }
+
+    fn triplanar(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        self.heading(ui, scene, Technique::Triplanar);
+        let cost = |mapping: Mapping| match scene.triplanar.fetches(mapping) {
+            (fewest, most) if fewest == most => most.to_string(),
+            (fewest, most) => format!("{fewest} to {most}"),
+        };
+        let top = scene.triplanar.sets()[1].present().into_iter().filter(|it| *it).count()
+            * if scene.triplanar.hex { 3 } else { 1 };
+        let top = if top > 0 { format!("; top set {top}") } else { String::new() };
+        let fetches = format!(
+            "Fetches a pixel: triplanar {}, biplanar {}, others {}{top}",
+            cost(Mapping::Triplanar),
+            cost(Mapping::Biplanar),
+            cost(Mapping::Y)
+        );
+        Rows::edit("triplanar", &mut scene.triplanar, &mut self.actions, |rows| {
+            rows.modes(ui, "projection");
+            fold(ui, "More triplanar settings", |ui| {
+                ui.label(RichText::new(fetches).small());
+                rows.keys(
+                    ui,
+                    &[
+                        "scale",
+                        "sharpness",
+                        "blend",
+                        "offset",
+                        "space",
+                        "layout",
+                        "normal_blend",
+                        "hex",
+                        "hex_rotation",
+                    ],
+                );
+                let (top, others): (Vec<&str>, Vec<&str>) =
+                    rows.fields.iter().map(|field| field.key).partition(|key| key.starts_with("top_"));
+                let axes = &others[others.len() - 4..];
+                for key in top.iter().chain(axes) {
+                    rows.take(key);
+                }
+                fold(ui, "Maps and material", |ui| rows.rest(ui));
+                fold(ui, "Top set", |ui| rows.keys(ui, &top));
+                fold(ui, "Each axis", |ui| rows.keys(ui, axes));
+            });
+        });
+        if let Some(object) = scene.objects.iter_mut().find(|it| it.mesh.0 == generate::CAVE) {
+            Rows::edit("object", object, &mut self.actions, |rows| rows.keys(ui, &["seed"]));
+        }
+    }
+}

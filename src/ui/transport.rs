@@ -1,0 +1,81 @@
+//! The foot of the panel: the clock, the capture buttons and the frame time.
+
+use egui::{Button, DragValue, RichText, Slider, Ui};
+
+use super::{Action, Panel, Session, objects, theme};
+
+/// The scrubber's length when no clip sets it.
+const DEFAULT_SPAN: f64 = 10.0;
+
+impl Panel {
+    pub(super) fn transport(&mut self, ui: &mut Ui, session: &mut Session<'_>) {
+        ui.add_space(6.0);
+        let object = self.current_object(session.scene).map(|index| &mut session.scene.objects[index]);
+        if let Some((model, object)) = object.and_then(|object| Some((session.library.model(object)?, object)))
+            && let Some(clip) = objects::clip_list(ui, model, &object.clip, 260.0)
+        {
+            (object.clip, session.clock.time) = (clip, 0.0);
+        }
+        let clip = f64::from(session.library.longest_clip(session.scene));
+        let span = if session.scene.has_motion() || clip == 0.0 { clip.max(DEFAULT_SPAN) } else { clip };
+        ui.horizontal(|ui| {
+            let clock = &mut *session.clock;
+            clock.playing ^= ui
+                .add_sized([48.0, 18.0], Button::new(if clock.playing { "Pause" } else { "Play" }))
+                .on_hover_text("Space")
+                .clicked();
+            // The slider shows the lap that the clock is in, so a long run can still be scrubbed finely.
+            let lap = ((clock.time - 1e-9) / span).floor().max(0.0) * span;
+            let mut within = (clock.time - lap).clamp(0.0, span);
+            ui.spacing_mut().slider_width = 142.0;
+            if ui
+                .add(Slider::new(&mut within, 0.0..=span).show_value(false).smart_aim(false))
+                .on_hover_text("Scrub the clock")
+                .changed()
+            {
+                (clock.time, clock.playing) = (lap + within.max(2e-9), false);
+            }
+            ui.add_sized(
+                [58.0, 18.0],
+                DragValue::new(&mut clock.time)
+                    .range(-1e9..=1e9)
+                    .speed(0.01)
+                    .custom_formatter(|time, _| format!("{time:.2}"))
+                    .suffix(" s"),
+            )
+            .on_hover_text("The clock");
+            ui.add(DragValue::new(&mut clock.speed).range(-8.0..=8.0).speed(0.01).max_decimals(1).suffix("×"))
+                .on_hover_text("Playback speed");
+        });
+        ui.horizontal(|ui| {
+            if ui.button("Screenshot").on_hover_text("Save the picture under screenshots/ (F12)").clicked() {
+                self.actions.push(Action::Screenshot);
+            }
+            let config =
+                egui::containers::menu::MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+            egui::containers::menu::MenuButton::new(format!("{}x options", self.capture.scale)).config(config).ui(
+                ui,
+                |ui| {
+                    ui.horizontal(|ui| {
+                        [1, 2, 4].map(|scale| ui.radio_value(&mut self.capture.scale, scale, format!("{scale}x")))
+                    });
+                    ui.checkbox(&mut self.capture.transparent, "Transparent background");
+                    ui.checkbox(&mut self.capture.with_panel, "With the panel");
+                },
+            );
+            self.actions.extend(
+                ui.button("Copy")
+                    .on_hover_text("Put the picture on the clipboard")
+                    .clicked()
+                    .then_some(Action::CopyPicture),
+            );
+            self.tools.recorder ^= ui.button("Record…").on_hover_text("A turntable, an animation or a sweep").clicked();
+        });
+        let status = &session.status;
+        let line = RichText::new(format!("{:.1} ms   {}", status.frame_ms, status.adapter)).small().color(theme::HINT);
+        self.tools.passes ^= ui
+            .add(egui::Label::new(line).truncate().sense(egui::Sense::click()))
+            .on_hover_text("The last picture's time. Click for each pass")
+            .clicked();
+    }
+}

@@ -1,0 +1,276 @@
+//! One control for each kind of setting, built from its declaration: a label, a tooltip, a unit and a reset.
+
+use egui::{Align, Button, DragValue, Layout, RichText, Slider, Ui, vec2};
+use toml::{Table, Value};
+
+use super::{Action, theme};
+use crate::asset::generate;
+use crate::scene::{Choice, Color, Field, Group, Kind, as_number, choice_index};
+
+const LABEL_WIDTH: f32 = 96.0;
+const RESET_WIDTH: f32 = 22.0;
+const NUMBER_WIDTH: f32 = 66.0;
+
+/// Draws the controls of one group of settings.
+pub struct Rows<'a> {
+    /// The dotted key of the group.
+    pub prefix: String,
+    pub fields: &'static [Field],
+    pub values: Table,
+    /// What each reset goes back to.
+    pub defaults: Table,
+    pub actions: &'a mut Vec<Action>,
+    pub changes: Vec<(&'static str, Value)>,
+    shown: Vec<&'static str>,
+}
+
+pub fn hint(ui: &mut Ui, text: &str) {
+    ui.add(egui::Label::new(RichText::new(text).small().color(theme::HINT)).wrap());
+}
+
+pub fn fold(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    egui::CollapsingHeader::new(RichText::new(title).small().color(theme::HINT)).show_unindented(ui, contents);
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(
+        prefix: String,
+        fields: &'static [Field],
+        values: Table,
+        defaults: Table,
+        actions: &'a mut Vec<Action>,
+    ) -> Self {
+        Self { prefix, fields, values, defaults, actions, changes: Vec::new(), shown: Vec::new() }
+    }
+
+    /// Runs `draw` on a group's rows, then stores what changed.
+    pub fn edit<T: Group + Default>(
+        prefix: &str,
+        group: &mut T,
+        actions: &'a mut Vec<Action>,
+        draw: impl FnOnce(&mut Self),
+    ) {
+        let mut rows = Self::new(prefix.into(), group.fields(), group.values(), T::default().values(), actions);
+        draw(&mut rows);
+        for (key, value) in rows.changes {
+            // Controls keep to their ranges, so only half-typed text is refused here.
+            let _ = group.set(key, &value);
+        }
+    }
+
+    /// The field, which `rest` will then leave out.
+    pub fn take(&mut self, key: &str) -> Option<Field> {
+        let field = *self.fields.iter().find(|field| field.key == key)?;
+        self.shown.push(field.key);
+        Some(field)
+    }
+
+    pub fn keys(&mut self, ui: &mut Ui, keys: &[&str]) {
+        for key in keys {
+            if let Some(field) = self.take(key) {
+                self.row(ui, &field);
+            }
+        }
+    }
+
+    /// Every field that has not been drawn or taken.
+    pub fn rest(&mut self, ui: &mut Ui) {
+        let keys: Vec<&str> =
+            self.fields.iter().map(|field| field.key).filter(|key| !self.shown.contains(key)).collect();
+        self.keys(ui, &keys);
+    }
+
+    /// A choice as a row of buttons, with the chosen one's sentence under it.
+    pub fn modes(&mut self, ui: &mut Ui, key: &str) {
+        let Some(field @ Field { kind: Kind::Choice(choices), .. }) = self.take(key) else { return };
+        let chosen = choice_index(&self.values[key], choices).unwrap_or(0);
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            ui.spacing_mut().button_padding.x = 5.0;
+            for (index, choice) in choices.iter().enumerate() {
+                if ui.add(Button::new(choice.name).selected(index == chosen)).on_hover_text(choice.help).clicked() {
+                    self.changes.push((field.key, choice.name.into()));
+                }
+            }
+            self.reset(ui, &field);
+        });
+        hint(ui, choices[chosen].help);
+    }
+
+    fn reset(&mut self, ui: &mut Ui, field: &Field) {
+        let default = &self.defaults[field.key];
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let button = ui.add_enabled(self.values[field.key] != *default, Button::new("⟲").frame(false));
+            button.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Reset {}.{}", self.prefix, field.key))
+            });
+            if button.on_hover_text(format!("Reset to {default}")).clicked() {
+                self.changes.push((field.key, default.clone()));
+            }
+        });
+    }
+
+    pub fn row(&mut self, ui: &mut Ui, field: &Field) {
+        let (value, key) = (self.values[field.key].clone(), format!("{}.{}", self.prefix, field.key));
+        let tooltip = format!("{}\n\n{key}", field.help);
+        let row = ui.push_id(&key, |ui| {
+            ui.horizontal(|ui| {
+                let label =
+                    ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 18.0), Layout::left_to_right(Align::Center), |ui| {
+                        ui.set_min_width(LABEL_WIDTH);
+                        let unit = if matches!(field.kind, Kind::Vector(_)) && !field.unit.is_empty() {
+                            format!(" ({})", field.unit)
+                        } else {
+                            String::new()
+                        };
+                        ui.add(
+                            egui::Label::new(format!("{}{unit}", field.label))
+                                .truncate()
+                                .show_tooltip_when_elided(false),
+                        )
+                        .on_hover_text(&tooltip)
+                    });
+                let width = (ui.available_width() - RESET_WIDTH).max(90.0);
+                let changed = match field.kind {
+                    Kind::Switch => {
+                        let mut on = value.as_bool().unwrap_or_default();
+                        ui.checkbox(&mut on, "")
+                            .labelled_by(label.inner.id)
+                            .on_hover_text(&tooltip)
+                            .changed()
+                            .then(|| on.into())
+                    }
+                    Kind::Number | Kind::Whole => number(ui, field, &value, width, label.inner.id, &tooltip),
+                    Kind::Vector(_) => vector(ui, field, &value, width, &tooltip),
+                    Kind::Color => color(ui, &value),
+                    Kind::Background => background(ui, &value),
+                    Kind::Choice(choices) => choice(ui, choices, &value, width),
+                    Kind::Text => text(ui, value.as_str().unwrap_or_default(), width).map(Value::from),
+                    Kind::Image | Kind::Mesh => self.asset(ui, field, &key, width),
+                    Kind::Names | Kind::Table(_) => None,
+                };
+                self.changes.extend(changed.map(|value| (field.key, value)));
+                self.reset(ui, field);
+            })
+        });
+        row.response.on_hover_text(tooltip);
+    }
+
+    fn asset(&mut self, ui: &mut Ui, field: &Field, key: &str, width: f32) -> Option<Value> {
+        let (current, mut chosen) = (self.values[field.key].as_str().unwrap_or_default(), None);
+        let shown = if current.is_empty() { "none" } else { current.rsplit('/').next().unwrap_or(current) };
+        theme::cover(ui.ctx(), shown);
+        egui::ComboBox::from_id_salt("asset").selected_text(shown).width(width - 8.0).truncate().show_ui(ui, |ui| {
+            if ui.button("Choose a file…").clicked() {
+                self.actions.push(Action::ChooseFor(key.into()));
+            }
+            let built_in =
+                if matches!(field.kind, Kind::Mesh) { generate::mesh_names() } else { generate::image_names() };
+            for name in [String::new()].into_iter().chain(built_in) {
+                if ui.selectable_label(name == current, if name.is_empty() { "none" } else { &name }).clicked() {
+                    chosen = Some(name.into());
+                }
+            }
+        });
+        chosen
+    }
+}
+
+fn number(ui: &mut Ui, field: &Field, value: &Value, width: f32, label: egui::Id, tooltip: &str) -> Option<Value> {
+    let before = as_number(value)?;
+    let (mut number, (least, most)) = (before, field.slider);
+    ui.spacing_mut().slider_width = width - NUMBER_WIDTH - 10.0;
+    let slider = Slider::new(&mut number, least..=most)
+        .logarithmic(field.logarithmic)
+        .clamping(egui::SliderClamping::Edits)
+        .show_value(false);
+    let is_whole = matches!(field.kind, Kind::Whole);
+    ui.add(if is_whole { slider.integer() } else { slider }).labelled_by(label).on_hover_text(tooltip);
+    let unit = match field.unit {
+        "" | "°" | "×" => field.unit.to_owned(),
+        // A long unit would not fit, and the tooltip has it.
+        long if long.chars().count() > 4 => String::new(),
+        short => format!(" {short}"),
+    };
+    let speed = if field.logarithmic { before / 100.0 } else { (most - least) / 300.0 };
+    let drag = DragValue::new(&mut number)
+        .range(field.range.0..=field.range.1)
+        .speed(speed)
+        .suffix(unit)
+        .update_while_editing(false);
+    ui.add_sized([NUMBER_WIDTH, 18.0], drag.custom_formatter(|number, _| short(number)))
+        .on_hover_text(format!("{tooltip} ({})", if field.unit.is_empty() { "no unit" } else { field.unit }));
+    (number != before).then(|| if is_whole { number.round().into() } else { number.into() })
+}
+
+/// Four significant digits, with no trailing zeros.
+pub fn short(number: f64) -> String {
+    let decimals = if number == 0.0 { 0 } else { (3 - number.abs().log10().floor() as i32).clamp(0, 7) as usize };
+    let text = format!("{number:.decimals$}");
+    if decimals > 0 { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
+}
+
+fn vector(ui: &mut Ui, field: &Field, value: &Value, width: f32, tooltip: &str) -> Option<Value> {
+    let before: Vec<f64> = value.as_array()?.iter().filter_map(as_number).collect();
+    let (mut parts, each) = (before.clone(), width / before.len() as f32 - 6.0);
+    let speed = if field.unit == "°" {
+        0.5
+    } else {
+        0.005 * before.iter().fold(1.0, |most: f64, it| most.max(it.abs())).min(100.0)
+    };
+    for part in &mut parts {
+        let drag = DragValue::new(part).range(field.range.0..=field.range.1).speed(speed).update_while_editing(false);
+        ui.add_sized(
+            [each, 18.0],
+            drag.custom_formatter(|number, _| short(if number.abs() < 5e-5 { 0.0 } else { number })),
+        )
+        .on_hover_text(tooltip);
+    }
+    (parts != before).then(|| parts.into())
+}
+
+fn color(ui: &mut Ui, value: &Value) -> Option<Value> {
+    let mut color = Color::parse(value.as_str()?)?;
+    let changed = ui.color_edit_button_srgb(&mut color.0).changed();
+    changed.then(|| color.to_string().into())
+}
+
+fn background(ui: &mut Ui, value: &Value) -> Option<Value> {
+    let (current, mut chosen) = (value.as_str()?, None);
+    for name in ["sky", "transparent"] {
+        chosen = ui.add(Button::new(name).selected(current == name)).clicked().then(|| name.into()).or(chosen);
+    }
+    color(ui, &if current.starts_with('#') { current } else { "#303438" }.into()).or(chosen)
+}
+
+fn choice(ui: &mut Ui, choices: &[Choice], value: &Value, width: f32) -> Option<Value> {
+    let (current, mut chosen) = (choice_index(value, choices).ok()?, None);
+    let list = egui::ComboBox::from_id_salt("choice").selected_text(choices[current].name).width(width - 8.0).show_ui(
+        ui,
+        |ui| {
+            for (index, choice) in choices.iter().enumerate() {
+                if ui.selectable_label(index == current, choice.name).on_hover_text(choice.help).clicked() {
+                    chosen = Some(choice.name.into());
+                }
+            }
+        },
+    );
+    list.response.on_hover_text(choices[current].help);
+    chosen
+}
+
+/// Gives the text once typing ends, so that half a name is never looked up.
+fn text(ui: &mut Ui, current: &str, width: f32) -> Option<String> {
+    let id = ui.scope_id().with("typed");
+    let mut typed: String = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| current.into());
+    theme::cover(ui.ctx(), &typed);
+    let response = ui.add(egui::TextEdit::singleline(&mut typed).desired_width(width - 14.0));
+    ui.data_mut(|data| {
+        if response.has_focus() {
+            data.insert_temp(id, typed.clone());
+        } else {
+            data.remove::<String>(id)
+        }
+    });
+    (response.lost_focus() && typed != current).then_some(typed)
+}
