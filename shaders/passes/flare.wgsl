@@ -3,7 +3,7 @@
 //#include lib/flare.wgsl
 //#include lib/random.wgsl
 
-@group(1) @binding(0) var scene_depth: texture_2d<f32>;
+@group(1) @binding(0) var scene_depth: texture_2d<u32>;
 
 const PROBES = 96u;
 
@@ -20,7 +20,7 @@ fn uncovered(sun: vec2f) -> f32 {
     for (var probe = 0u; probe < PROBES; probe++) {
         let pixel = view.size / 2.0 + (sun + flare_probe(probe, PROBES) * view.flare.z) * vec2f(1.0, -1.0) * view.size.y;
         let inside = all(pixel >= vec2f(0.0)) && all(pixel < view.size);
-        open += f32(inside && textureLoad(scene_depth, vec2i(clamp(pixel, vec2f(0.0), view.size - 1.0)), 0).r > 1e29);
+        open += f32(inside && bitcast<f32>(textureLoad(scene_depth, vec2i(clamp(pixel, vec2f(0.0), view.size - 1.0)), 0).r) > 1e29);
     }
     return open / f32(PROBES);
 }

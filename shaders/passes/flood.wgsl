@@ -139,17 +139,17 @@ fn fs_jump(in: Varyings) -> @location(0) vec2u {
 @fragment
 fn fs_line(in: Varyings) -> Composited {
     let pixel = vec2i(in.clip.xy);
-    let own = mask_at(pixel * i32(SUPERSAMPLE)).x;
-    let best = best_seed(pixel, in.jump, own);
+    let owner = owner_of(pixel);
+    let best = best_seed(pixel, in.jump, owner.x);
     if best.tag == 0u {
         discard;
     }
     let style = style_of(max(best.tag, 64u));
     var opacity = flood_opacity(length(best.offset) - inset(), style.width, style.glow);
-    let covers_own = own == (best.tag & IDENTITY);
+    let covers_own = owner.x == (best.tag & IDENTITY);
     // On the object's own edge the line goes behind it, and shows only in the samples that the object leaves.
     var depth = bitcast<f32>(owner_of(vec2i(in.clip.xy + best.offset)).y);
-    depth = select(depth, min(depth, bitcast<f32>(owner_of(pixel).y)) * 0.9, covers_own);
+    depth = select(depth, min(depth, bitcast<f32>(owner.y)) * 0.9, covers_own);
     if style.through_walls > 0.0 && !covers_own {
         depth = 1.0;
     }

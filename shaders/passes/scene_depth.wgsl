@@ -9,7 +9,7 @@ fn vs_cover(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
 }
 
 @fragment
-fn fs_distance(@builtin(position) pixel: vec4f) -> @location(0) f32 {
+fn fs_distance(@builtin(position) pixel: vec4f) -> @location(0) u32 {
     let stored = textureLoad(depth, vec2i(pixel.xy), 0).r;
-    return select(1e30, linear_depth(stored, view.depth_from_display), stored > 0.0);
+    return bitcast<u32>(select(1e30, linear_depth(stored, view.depth_from_display), stored > 0.0));
 }

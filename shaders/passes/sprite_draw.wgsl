@@ -5,7 +5,7 @@
 @group(1) @binding(2) var<storage> order: array<Sorted>;
 @group(1) @binding(3) var layers: texture_2d_array<f32>;
 @group(1) @binding(4) var layer_sampler: sampler;
-@group(1) @binding(5) var scene_depth: texture_2d<f32>;
+@group(1) @binding(5) var scene_depth: texture_2d<u32>;
 
 override SORTED: bool;
 
@@ -98,7 +98,7 @@ fn fs_sprite(in: Varyings) -> @location(0) vec4f {
     }
     var color = in.color;
     if in.edge.x > 0.0 {
-        let gap = textureLoad(scene_depth, vec2i(in.clip.xy), 0).r - linear_depth(in.clip.z, view.depth_from_display);
+        let gap = bitcast<f32>(textureLoad(scene_depth, vec2i(in.clip.xy), 0).r) - linear_depth(in.clip.z, view.depth_from_display);
         color.a *= soft_fade(gap, in.edge.x);
     }
     return blended(texel, color, in.place.w);

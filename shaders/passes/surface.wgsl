@@ -6,6 +6,8 @@
 
 override TRIPLANAR: bool;
 override OBJECT_SPACE: bool;
+/// MToon's shade colour stands alone, where the toon setting multiplies the surface's.
+override OWN_SHADE: bool;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -119,8 +121,11 @@ fn material_surface(in: Varyings, normal: vec3f) -> Surface {
     if has_texture(SLOT_EMISSIVE) {
         surface.emissive *= textureSample(emissive_map, emissive_sampler, slot_uv(SLOT_EMISSIVE, in.uvs)).rgb;
     }
+    if OWN_SHADE {
+        surface.shade = draw.material.shade;
+    }
     if has_texture(SLOT_SHADE) {
-        surface.shade = draw.material.shade * textureSample(shade_map, shade_sampler, slot_uv(SLOT_SHADE, in.uvs)).rgb;
+        surface.shade *= textureSample(shade_map, shade_sampler, slot_uv(SLOT_SHADE, in.uvs)).rgb;
     }
     return surface;
 }

@@ -55,7 +55,8 @@ impl Painter {
         output: FullOutput,
     ) -> Result<()> {
         let (device, mut recorder) = (&renderer.gpu.device, renderer.gpu.recorder());
-        renderer.present(&mut recorder, target, patches)?;
+        let [red, green, blue, _] = crate::ui::BACKGROUND.to_array();
+        renderer.present(&mut recorder, target, patches, [red, green, blue])?;
         let meshes = self.context.tessellate(output.shapes, output.pixels_per_point);
         let screen = egui_wgpu::ScreenDescriptor {
             size_in_pixels: [target.texture().width(), target.texture().height()],

@@ -170,7 +170,7 @@ impl Workbench {
         {
             match Shaders::from_folder(folder).context("shader error") {
                 Ok(shaders) => self.new_shaders = Some(shaders),
-                Err(error) => self.status.shader_error = Some(format!("{error:#}")),
+                Err(error) => crate::say(self.status.shader_error.insert(format!("{error:#}"))),
             }
         }
         let (scene, assets): (Vec<PathBuf>, Vec<PathBuf>) = changed

@@ -77,6 +77,8 @@ impl Viewport {
         if right.is_some() && shot.scene.compare.layout == CompareLayout::Panes {
             frame.size.x = frame.size.x.div_ceil(2);
         }
+        // The last frame's presenting may still be running, and is not this picture's time.
+        device.wait()?;
         let (started, created) = (Instant::now(), renderer.gpu.created());
         let sides = [shot.scene]
             .into_iter()

@@ -169,11 +169,34 @@ pub struct Mesh {
     pub weld: Vec<u32>,
     /// The normals that a hull is pushed along. They agree across materials and hard edges.
     pub welded_normals: Vec<Vec3>,
+    /// Set when the file does not say which side shows, and the mesh has no inside to hide its back faces.
+    pub two_sided: bool,
 }
 
 impl Mesh {
     /// Missing normals are made smooth across edges that turn by less than `crease_degrees`.
     pub fn new(pieces: Vec<(Geometry, usize)>, crease_degrees: f32) -> Result<Arc<Self>> {
+        Self::joined(pieces, crease_degrees).map(Arc::new)
+    }
+
+    /// For formats whose winding cannot be trusted: an inside-out solid is turned, and an open mesh shows both sides.
+    pub fn turned_outward(pieces: Vec<(Geometry, usize)>, crease_degrees: f32) -> Result<Arc<Self>> {
+        let mut mesh = Self::joined(pieces, crease_degrees)?;
+        match normals::enclosed_volume(&mesh.geometry, &mesh.weld) {
+            None => mesh.two_sided = true,
+            Some(volume) if volume < 0.0 => {
+                mesh.geometry.indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
+                for (normal, welded) in mesh.geometry.normals.iter_mut().zip(&mut mesh.welded_normals) {
+                    *normal *= -normal.dot(*welded).signum();
+                    *welded = -*welded;
+                }
+            }
+            Some(_) => {}
+        }
+        Ok(Arc::new(mesh))
+    }
+
+    fn joined(pieces: Vec<(Geometry, usize)>, crease_degrees: f32) -> Result<Self> {
         let (mut geometry, mut sections) = (Geometry::default(), Vec::new());
         for (piece, material) in pieces.into_iter().filter(|(piece, _)| !piece.indices.is_empty()) {
             piece.check()?;
@@ -196,7 +219,7 @@ impl Mesh {
             let sum = weights.element_sum();
             *weights = if sum.is_normal() { *weights / sum } else { Vec4::X };
         }
-        Ok(Arc::new(Self { id: AssetId::fresh(), geometry, sections, weld, welded_normals }))
+        Ok(Self { id: AssetId::fresh(), geometry, sections, weld, welded_normals, two_sided: false })
     }
 
     pub fn triangles(&self) -> usize {

@@ -99,9 +99,12 @@ fn halve(source: &RgbaImage, encoding: Encoding) -> RgbaImage {
 fn keep_coverage(level: &mut RgbaImage, coverage: f32, cutoff: u8) {
     let mut alphas: Vec<u8> = level.pixels().map(|texel| texel[3]).collect();
     alphas.sort_unstable_by(|a, b| b.cmp(a));
-    let passing = ((coverage * alphas.len() as f32).round() as usize).clamp(1, alphas.len());
-    let next = alphas.get(passing).copied().unwrap_or(0);
-    let border = (f32::from(alphas[passing - 1]) + f32::from(next)) / 2.0;
+    let wanted = ((coverage * alphas.len() as f32).round() as usize).clamp(1, alphas.len());
+    // Texels with equal alpha pass or fail together, whichever comes closer.
+    let tie = alphas[wanted - 1];
+    let (above, with) = (alphas.partition_point(|it| *it > tie), alphas.partition_point(|it| *it >= tie));
+    let passing = if above > 0 && wanted - above < with - wanted { above } else { with };
+    let border = (f32::from(alphas[passing - 1]) + f32::from(alphas.get(passing).copied().unwrap_or(0))) / 2.0;
     if coverage > 0.0 && coverage < 1.0 && border > 0.0 {
         let gain = f32::from(cutoff) / border;
         map_colors(level, |color| color * gain.min(1.0 / color.w.max(1e-3)));

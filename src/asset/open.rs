@@ -76,7 +76,8 @@ fn stem(path: &Path) -> String {
 fn studio(objects: Vec<Object>, library: &mut Library) -> Result<Scene> {
     let mut scene = Scene { objects, ..Scene::default() };
     scene.light.clouds = 0.0;
-    scene.light.direction = Vec3::new(0.6, 0.7, 0.7);
+    // Three tones, one for each face that the camera sees of a box.
+    (scene.light.direction, scene.toon.steps) = (Vec3::new(-0.45, 0.52, 0.72), 3);
     scene.anchor_paths(Path::new(""))?;
     library.load(&scene, &|_| {})?;
     Ok(scene)
@@ -130,6 +131,6 @@ fn around_image(path: &Path, library: &mut Library) -> Result<Scene> {
     let aspect = library.texture(&scene.objects[0]).context("the image did not load")?.aspect();
     scene.objects[0].scale = Vec3::new(aspect.min(1.0), aspect.recip().min(1.0), 1.0) * 2.0;
     scene.triplanar.albedo = scene.objects[0].texture.clone();
-    scene.camera.position = DVec3::new(-1.0, 1.6, 4.8);
+    scene.camera.position = DVec3::new(-1.0, 1.6, 5.4);
     Ok(scene)
 }

@@ -37,11 +37,12 @@ pub fn outline_widths(renderer: &Renderer, shot: &Shot<'_>) -> Result<Option<Wid
         bare.set(&format!("object.{index}.outline.mode"), &"off".into())?;
         bare.set(&format!("object.{index}.outline.source"), &"scene".into())?;
     }
-    let edge = |scene: &Scene| {
+    let coverage = |scene: &Scene| {
         let drawn = renderer.draw(&Frame { scene, purpose: Purpose::Outlined, ..shot.frame() }, usize::MAX)?;
-        renderer.gpu.read_image(drawn.picture.texture()).map(|image| contour(&image))
+        renderer.gpu.read_image(drawn.picture.texture())
     };
-    let (outer, inner, size) = (edge(&lined)?, edge(&bare)?, shot.frame().size.as_vec2());
+    let (outer, surfaces, size) = (contour(&coverage(&lined)?), coverage(&bare)?, shot.frame().size.as_vec2());
+    let inner: Vec<Vec2> = contour(&surfaces).into_iter().chain(slivers(&surfaces)).collect();
     let mut buckets: FxHashMap<IVec2, Vec<Vec2>> = FxHashMap::default();
     inner.iter().for_each(|point| buckets.entry((*point / BUCKET_PIXELS).as_ivec2()).or_default().push(*point));
     // Near the picture's border, the surface that a line belongs to may be out of view.
@@ -69,6 +70,17 @@ fn contour(image: &RgbaImage) -> Vec<Vec2> {
         }
     }
     points
+}
+
+/// Pixels of features too thin to cover half of any, such as the tip of a sharp corner.
+fn slivers(image: &RgbaImage) -> impl Iterator<Item = Vec2> {
+    let is_solid = |x: u32, y: u32| image.get_pixel_checked(x, y).is_some_and(|pixel| pixel[3] > 125);
+    let is_alone =
+        move |x: u32, y: u32| (0..9).all(|at| !is_solid((x + at % 3).wrapping_sub(1), (y + at / 3).wrapping_sub(1)));
+    image
+        .enumerate_pixels()
+        .filter(move |(x, y, pixel)| pixel[3] > 0 && is_alone(*x, *y))
+        .map(|(x, y, _)| Vec2::new(x as f32, y as f32) + 0.5)
 }
 
 /// The distance to the nearest bucketed point, if one is within `limit`.

@@ -81,6 +81,11 @@ impl Device {
         self.info.device_type == wgpu::DeviceType::Cpu
     }
 
+    /// naga 30 writes GLSL for `sample_mask` that does not compile.
+    pub fn writes_sample_masks(&self) -> bool {
+        self.info.backend != wgpu::Backend::Gl
+    }
+
     pub fn is_lost(&self) -> bool {
         self.lost.load(Ordering::Relaxed)
     }

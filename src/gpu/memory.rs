@@ -120,7 +120,10 @@ impl Gpu {
             // GL cannot bind a multisampled texture, or copy a depth one.
             let mut usage = TextureUsages::RENDER_ATTACHMENT;
             usage.set(TextureUsages::TEXTURE_BINDING, target.samples == 1);
-            usage.set(TextureUsages::COPY_SRC, target.samples == 1 && target.format.has_color_aspect());
+            usage.set(
+                TextureUsages::COPY_SRC | TextureUsages::COPY_DST,
+                target.samples == 1 && target.format.has_color_aspect(),
+            );
             let descriptor = texture_descriptor(target.label, target.size, target.format, usage);
             let texture =
                 self.creating().create_texture(&wgpu::TextureDescriptor { sample_count: target.samples, ..descriptor });

@@ -105,7 +105,11 @@ impl Module {
 impl Gpu {
     fn module(&self, name: &'static str) -> Result<Arc<Module>> {
         self.modules.try_get(name, |_| {
-            let assembled = self.shaders.borrow().assemble(&format!("passes/{name}.wgsl"))?;
+            let mut assembled = self.shaders.borrow().assemble(&format!("passes/{name}.wgsl"))?;
+            if !self.device.writes_sample_masks() {
+                // An output with no target is dropped.
+                assembled.text = assembled.text.replace("@builtin(sample_mask)", "@location(1)");
+            }
             let (parsed, _) = assembled.validate()?;
             let descriptor = wgpu::ShaderModuleDescriptor {
                 label: Some(name),

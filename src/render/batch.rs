@@ -207,6 +207,7 @@ impl Batches {
                     continue;
                 }
                 let mut look = look(material);
+                look.traits.two_sided |= part.mesh.two_sided;
                 if let Some(uniform) = mesh_uniform {
                     look.draw.impostor = uniform;
                     look.switches.push(("LOD_FADE", 1));

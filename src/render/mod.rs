@@ -6,7 +6,7 @@ mod meshes;
 mod passes;
 mod stage;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod textures;
 mod uniforms;
 

@@ -84,6 +84,7 @@ impl<'a> Stage<'a> {
         ]);
         let everything = batches.list.iter().fold(Bounds::of([Vec3::ZERO]), |all, batch| all.union(batch.bounds()));
         let mut view = camera_view(frame, everything);
+        view.samples = if gpu.device.writes_sample_masks() { frame.samples() as f32 } else { 1.0 };
         let shadows = shadows::Cascades::fit(renderer, frame, &batches.list, &mut view)?;
         let camera = Viewpoint::new(renderer, view, 0, shadows.as_ref().map(|it| &it.map))?;
         Ok(Self { renderer, gpu, frame, batches, camera, shadows, flood_styles, draws })
@@ -244,7 +245,6 @@ fn camera_view(frame: &Frame<'_>, everything: Bounds) -> View {
         horizon: light.horizon.linear(),
         haze: light.haze / 1000.0,
         ground: light.ground.linear(),
-        samples: frame.samples() as f32,
         flare: Vec3::new(scene.flare.intensity, scene.flare.size, scene.flare.radius / 100.0),
         focus: camera.distance() as f32,
         ..View::default()

@@ -1,1 +1,134 @@
+use std::path::Path;
 
+use super::*;
+use crate::capture::{self, Shot};
+use crate::gpu;
+
+pub fn renderer() -> Renderer {
+    Renderer::new(Device::open(&gpu::instance(None), None, None).unwrap(), Shaders::embedded())
+}
+
+pub fn loaded(scene: &Scene) -> Library {
+    let mut library = Library::default();
+    library.load(scene, &|_| {}).unwrap();
+    library
+}
+
+pub fn shot<'a>(scene: &'a Scene, library: &'a Library) -> Shot<'a> {
+    Shot { scene, library, time: 1.5, size: UVec2::new(160, 120), scale: 1.0 }
+}
+
+#[test]
+fn rust_and_wgsl_structs_have_the_same_names_offsets_and_sizes() {
+    let shaders = Shaders::embedded();
+    let modules: Vec<naga::Module> =
+        shaders.passes().map(|name| shaders.assemble(name).unwrap().validate().unwrap().0).collect();
+    for (name, size, fields) in uniforms::LAYOUTS {
+        let mut types = modules.iter().flat_map(|module| module.types.iter());
+        let found = types
+            .find(|(_, it)| it.name.as_deref() == Some(name))
+            .unwrap_or_else(|| panic!("no WGSL struct is named {name}"));
+        let naga::TypeInner::Struct { members, span } = &found.1.inner else { panic!("{name} is not a struct") };
+        let members: Vec<(&str, usize)> =
+            members.iter().map(|it| (it.name.as_deref().unwrap(), it.offset as usize)).collect();
+        assert_eq!((&members[..], *span as usize), (*fields, *size), "{name}");
+    }
+    assert!(size_of::<uniforms::Sprite>() + size_of::<glam::Vec3>() <= 64, "a sprite and its scattered offset");
+}
+
+#[test]
+fn the_library_of_functions_has_no_bindings_or_entry_points() {
+    let shaders = Shaders::embedded();
+    for name in shaders.library() {
+        let (module, _) = shaders.assemble(name).unwrap().validate().unwrap();
+        assert!(
+            module.global_variables.is_empty() && module.overrides.is_empty() && module.entry_points.is_empty(),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn random_valid_settings_draw_no_nan_pixel() {
+    let mut renderer = renderer();
+    // An 8-bit target would hide a NaN.
+    renderer.format = wgpu::TextureFormat::Rgba16Float;
+    let mut varied = 0;
+    for seed in 0..60 {
+        let scene = crate::scene::tests::random_scene(seed, if seed % 2 == 0 { 0.1 } else { 0.35 });
+        let library = loaded(&scene);
+        let drawn = renderer.draw(&Shot { size: UVec2::new(48, 32), ..shot(&scene, &library) }.frame(), 0).unwrap();
+        let halves: Vec<u16> =
+            bytemuck::pod_collect_to_vec(&renderer.gpu.read_texture(drawn.picture.texture()).unwrap());
+        assert!(
+            halves.iter().all(|half| half & 0x7fff <= 0x7c00),
+            "seed {seed}:\n{}",
+            scene.to_toml(Path::new("")).unwrap()
+        );
+        varied += usize::from(halves.chunks(4).any(|pixel| pixel != &halves[..4]));
+    }
+    assert!(varied > 30, "only {varied} pictures show anything");
+}
+
+#[test]
+fn the_gpu_sort_and_the_cpu_sort_draw_the_same_picture() {
+    let copies = |color: &str, seed: u32| {
+        format!(
+            "[[object]]\nmesh='quad'\nalpha='blend'\nopacity=0.6\nbillboard=true\ncolor='{color}'\nscatter={{count=3000,seed={seed},size=[20,9,9]}}\n"
+        )
+    };
+    let scene =
+        Scene::from_toml(&(copies("#ff0000", 1) + &copies("#00ff00", 2) + &copies("#0000ff", 1)), Path::new(""))
+            .unwrap();
+    let (library, mut renderer) = (loaded(&scene), renderer());
+    let [on_cpu, on_gpu] = [true, false].map(|choice| {
+        renderer.sorts_on_cpu = choice;
+        capture::still(&renderer, &shot(&scene, &library)).unwrap()
+    });
+    assert!(
+        on_cpu == on_gpu
+            && on_cpu.pixels().any(|it| it[1] > 180 && it[2] < 150)
+            && on_cpu.pixels().any(|it| it[2] > 180 && it[1] < 100)
+    );
+}
+
+#[test]
+fn flood_takes_one_batch_and_one_call_for_any_number_of_objects() {
+    let renderer = renderer();
+    for count in [1, 300] {
+        let cube = |index: u32| {
+            format!("[[object]]\nmesh='cube'\nposition=[{},0,0]\noutline={{mode='flood'}}\n", f64::from(index) / 100.0)
+        };
+        let scene = Scene::from_toml(&(0..count).map(cube).collect::<String>(), Path::new("")).unwrap();
+        let library = loaded(&scene);
+        let frame = shot(&scene, &library).frame();
+        let stage = Stage::new(&renderer, &frame).unwrap();
+        assert_eq!(
+            (stage.batches.list.len(), flood::record(&stage, &mut renderer.gpu.recorder()).unwrap().len()),
+            (1, 1)
+        );
+    }
+}
+
+#[test]
+fn picking_finds_the_object_and_material_as_drawn() {
+    let toml = "[[object]]\nmesh='quad'\nalpha='blend'\nrotation=[0,90,0]\nbillboard=true\nposition=[-1.5,0,0]\n[[object]]\nmesh='robot'\nclip='none'\nposition=[0,-2.8,0]\nscale=[3,3,3]";
+    let scene = Scene::from_toml(toml, Path::new("")).unwrap();
+    let (library, renderer) = (loaded(&scene), renderer());
+    let picked = [(36, 60), (80, 60), (80, 42), (150, 10)]
+        .map(|pixel| renderer.pick(&shot(&scene, &library).frame(), pixel.into()).unwrap());
+    assert_eq!(picked, [Some((0, 0)), Some((1, 1)), Some((1, 0)), None]);
+}
+
+#[test]
+fn a_texture_past_the_devices_limit_is_scaled_down_with_a_warning() {
+    let mut renderer = renderer();
+    renderer.gpu.device.limits.max_texture_dimension_2d = 200;
+    let scene = Scene::from_toml(
+        "[render]\nbackground='#000000'\n[[object]]\nmesh='quad'\nshading='unlit'\ntexture='letter'\nscale=[3,3,3]",
+        Path::new(""),
+    )
+    .unwrap();
+    let picture = capture::still(&renderer, &shot(&scene, &loaded(&scene))).unwrap();
+    assert!(picture[(110, 60)][0] > 230 && renderer.take_warnings()[0].contains("256x256 texture was scaled down"));
+}

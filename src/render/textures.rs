@@ -102,15 +102,25 @@ impl Renderer {
         Ok(self.textures.views.get(Key::Layers(images.iter().map(|image| image.id).collect()), |_| {
             let (width, height) = self.within_limit(largest(images.iter()));
             let cap = if images.len() > 1 { MAX_SHARED_LAYER_SIDE } else { u32::MAX };
-            let chains: Vec<_> = images
-                .iter()
-                .map(|it| mips::chain(&it.pixels, Encoding::Premultiplied, (width.min(cap), height.min(cap))))
-                .collect();
+            let size = (width.min(cap), height.min(cap));
+            // White times alpha is just alpha, which needs no sRGB curve and is cheaper to filter without one.
+            let are_masks =
+                images.iter().all(|it| it.pixels.pixels().all(|texel| texel.0[..3] == [255; 3] || texel[3] == 0));
+            let chain = |image: &Arc<Image>| {
+                if !are_masks {
+                    return mips::chain(&image.pixels, Encoding::Premultiplied, size);
+                }
+                let mut mask = image.pixels.clone();
+                mask.pixels_mut().for_each(|texel| texel.0 = [texel[3]; 4]);
+                mips::chain(&mask, Encoding::Data, size)
+            };
+            let chains: Vec<_> = images.iter().map(chain).collect();
+            let format = if are_masks { TextureFormat::Rgba8Unorm } else { TextureFormat::Rgba8UnormSrgb };
             // GL takes one layer for a plain texture, and a multiple of six for cube maps.
             let depth = images.len() + usize::from(images.len() == 1 || images.len().is_multiple_of(6));
             let dimension = Some(wgpu::TextureViewDimension::D2Array);
             self.gpu
-                .texture(&chains, depth as u32, TextureFormat::Rgba8UnormSrgb)
+                .texture(&chains, depth as u32, format)
                 .create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
         }))
     }

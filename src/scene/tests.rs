@@ -1,1 +1,120 @@
+use std::path::Path;
 
+use glam::DVec3;
+use proptest::prelude::*;
+use toml::Value;
+
+use super::*;
+
+/// A valid value, at an end of its range one time in three.
+fn random_value(field: &Field, random: &mut fastrand::Rng) -> Option<Value> {
+    let mut number = || match (random.u8(..6), field.range, field.slider) {
+        (0, (least, _), _) => least,
+        (1, (_, most), _) => most,
+        (_, _, (least, most)) => {
+            (least + (most - least) * random.f64()) / if most > 1e3 && least <= 0.0 { most / 3.0 } else { 1.0 }
+        }
+    };
+    Some(match field.kind {
+        // These only make a frame slow.
+        _ if ["count", "rate", "lifetime", "views", "resolution"].contains(&field.key) => return None,
+        Kind::Number => number().into(),
+        Kind::Whole => number().round().into(),
+        Kind::Vector(length) => (0..length).map(|_| number()).collect::<Vec<_>>().into(),
+        Kind::Switch => random.bool().into(),
+        Kind::Color | Kind::Background => Color::hex(random.u32(..1 << 24)).to_string().into(),
+        Kind::Choice(choices) => choices[random.usize(..choices.len())].name.into(),
+        Kind::Image => ["", "letter", "cobbles-normal"][random.usize(..3)].into(),
+        Kind::Mesh => ["quad", "cube", "sphere", "mushroom"][random.usize(..4)].into(),
+        Kind::Table(_) => random.bool().into(),
+        Kind::Text | Kind::Names => return None,
+    })
+}
+
+/// Each setting is changed with the given chance.
+pub fn random_scene(seed: u64, chance: f32) -> Scene {
+    let (mut scene, mut random) = (Scene::default(), fastrand::Rng::with_seed(seed));
+    for list in ["object", "object", "emitter", "beam"] {
+        scene.append(list);
+    }
+    for table in Scene::table_names() {
+        for group in scene.groups_mut(table) {
+            for field in group.fields() {
+                let always = matches!(field.kind, Kind::Mesh | Kind::Table(_));
+                if let Some(value) = random_value(field, &mut random).filter(|_| always || random.f32() < chance) {
+                    group.set(field.key, &value).unwrap();
+                }
+            }
+        }
+    }
+    scene
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(128) })]
+
+    #[test]
+    fn a_saved_scene_reads_back_the_same(seed: u64, name in "\\PC*[\"\\\\\n]?") {
+        let mut scene = random_scene(seed, 0.7);
+        scene.objects[0].name = name;
+        scene.right = Some(scene.differences(&Scene { outline: random_scene(!seed, 0.5).outline, ..scene.clone() }));
+        prop_assume!(scene.check().is_ok());
+        prop_assert_eq!(Scene::from_toml(&scene.to_toml(Path::new("")).unwrap(), Path::new("")).unwrap(), scene);
+    }
+
+    #[test]
+    fn damaged_text_reads_or_names_a_line(seed: u64, at: prop::sample::Index, junk in "[\\[\\]=.,\"'{}#a-z0-9\n é-]{0,4}") {
+        let mut text = random_scene(seed, 0.2).to_toml(Path::new("")).unwrap();
+        text.insert_str(at.index(text.len()), &junk);
+        if let Err(error) = Scene::from_toml(&text, Path::new("")) {
+            prop_assert!(error.to_string().starts_with("line "), "{error}");
+        }
+    }
+
+    #[test]
+    fn an_orbit_never_jumps_even_over_the_poles(steps in prop::collection::vec((-0.2..0.2, 0.0..0.2), 60), roll in -60.0..60_f32) {
+        let mut camera = Camera { roll, ..Camera::default() };
+        for (yaw, pitch) in steps {
+            let before = camera.axes();
+            camera.orbit(yaw, pitch);
+            let moved = (0..3).map(|axis| camera.axes().col(axis).angle_between(before.col(axis))).fold(0.0, f64::max);
+            prop_assert!(moved <= f64::abs(yaw) + pitch + 1e-4 && (camera.distance() - 5.0).abs() < 1e-9);
+        }
+    }
+
+    #[test]
+    fn a_dolly_zoom_keeps_the_subjects_size(fov in 1.0..170_f32) {
+        let zoomed = Camera { fov, dolly_zoom: true, ..Camera::default() };
+        prop_assert!((zoomed.half_height() - Camera::default().half_height()).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn a_steady_drag_carries_the_camera_all_the_way_round() {
+    let mut camera = Camera::default();
+    (0..100).for_each(|_| camera.orbit(0.0, -std::f64::consts::PI / 100.0));
+    assert!(camera.position.distance(DVec3::NEG_Z * 5.0) < 1e-4 && camera.axes().y_axis.y < -0.999);
+}
+
+#[test]
+fn every_setting_has_help_and_a_default_in_range() {
+    let mut scene = random_scene(0, 0.0);
+    for table in Scene::table_names() {
+        for group in scene.groups_mut(table) {
+            group.set_all(&group.values().into()).unwrap();
+            assert!(group.fields().iter().all(|field| field.help.ends_with('.')), "{table}");
+        }
+    }
+}
+
+#[test]
+fn the_released_fixture_uses_every_key() {
+    let fixture: toml::Table = include_str!("../../tests/released/every-key-v1.toml").parse().unwrap();
+    let scene = random_scene(0, 0.0);
+    for table in Scene::table_names() {
+        let entries = fixture[table].as_array().cloned().unwrap_or_else(|| vec![fixture[table].clone()]);
+        for field in scene.groups(table)[0].fields() {
+            assert!(entries.iter().any(|entry| entry.get(field.key).is_some()), "{table}.{}", field.key);
+        }
+    }
+}

@@ -25,7 +25,7 @@ use crate::export::{Language, Technique};
 use crate::scene::Scene;
 pub use picture::MAGNIFICATION;
 pub use sections::use_triplanar;
-pub use theme::install;
+pub use theme::{PANEL as BACKGROUND, install};
 
 const PANEL_WIDTH: f32 = 330.0;
 
@@ -166,7 +166,8 @@ impl Panel {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session<'_>) -> Vec<Action> {
         self.selection = self.selection.filter(|it| it.index < session.scene.groups(it.list).len());
         self.shortcuts(ui, session);
-        let frame = egui::Frame::new().fill(theme::PANEL).inner_margin(egui::Margin::symmetric(10, 6));
+        // The window is cleared to the panel's colour, which spares a software adapter from filling it.
+        let frame = egui::Frame::new().inner_margin(egui::Margin { right: 4, ..egui::Margin::symmetric(10, 6) });
         egui::Panel::left("panel").exact_size(PANEL_WIDTH).resizable(false).frame(frame).show(ui, |ui| {
             self.menus(ui, session);
             egui::Panel::bottom("transport").frame(egui::Frame::NONE).show(ui, |ui| self.transport(ui, session));

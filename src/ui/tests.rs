@@ -1,1 +1,177 @@
+use std::path::{Path, PathBuf};
 
+use egui::Role;
+use egui_kittest::Harness;
+use egui_kittest::kittest::{NodeT, Queryable};
+use image::RgbaImage;
+
+use super::*;
+use crate::asset::texture_set;
+use crate::gpu::Shaders;
+use crate::render::tests::{loaded, renderer, shot};
+use crate::scene::{BillboardMode, Mapping, OutlineMode, ThicknessUnit};
+use crate::{capture, export};
+
+struct Bench {
+    scene: Scene,
+    panel: Panel,
+    actions: Vec<Action>,
+}
+
+fn harness() -> Harness<'static, Bench> {
+    let toml = "[camera]\nposition=[2,2,4]\n[[object]]\nname='ball'\nmesh='sphere'\noutline=true\ntriplanar={albedo='letter'}\nscale=[2,2,2]\n[[object]]\nmesh='quad'\ntexture='letter'\nbillboard=true\nposition=[1.8,0,0]";
+    let scene = Scene::from_toml(toml, Path::new("")).unwrap();
+    let (library, mut clock, mut status, mut is_styled) =
+        (loaded(&scene), Clock { time: 0.0, speed: 1.0, playing: false }, Status::default(), false);
+    let show = move |ui: &mut Ui, bench: &mut Bench| {
+        if !std::mem::replace(&mut is_styled, true) {
+            install(ui.ctx());
+        }
+        let mut session = Session {
+            scene: &mut bench.scene,
+            clock: &mut clock,
+            status: &mut status,
+            library: &library,
+            source: &|names| names.join(" "),
+        };
+        bench.actions.extend(bench.panel.show(ui, &mut session));
+    };
+    let mut harness = Harness::builder()
+        .with_size([1280.0, 720.0])
+        .build_ui_state(show, Bench { scene, panel: Panel::default(), actions: Vec::new() });
+    harness.run();
+    harness
+}
+
+fn click(harness: &mut Harness<'_, Bench>, label: &str) {
+    harness.get_by_label(label).click();
+    harness.run();
+}
+
+/// Clicks near a slider's right end.
+fn raise(harness: &mut Harness<'_, Bench>, label: &str) {
+    let end = harness.get_by_role_and_label(Role::Slider, label).rect().right_center() - egui::vec2(12.0, 0.0);
+    harness.drag_at(end);
+    harness.run();
+    harness.drop_at(end);
+    harness.run();
+}
+
+#[test]
+fn modes_fov_and_thickness_each_change_the_picture_and_reset() {
+    let (mut harness, renderer) = (harness(), renderer());
+    let picture = |harness: &Harness<'_, Bench>| -> RgbaImage {
+        capture::still(&renderer, &shot(&harness.state().scene, &loaded(&harness.state().scene))).unwrap()
+    };
+    let first = picture(&harness);
+    for (label, key) in [
+        ("FOV", "camera.fov"),
+        ("Thickness", "outline.thickness"),
+        ("ground", "billboard.mode"),
+        ("flood", "outline.mode"),
+        ("x", "triplanar.projection"),
+    ] {
+        if key.ends_with("fov") || key.ends_with("thickness") {
+            raise(&mut harness, label)
+        } else {
+            click(&mut harness, label)
+        }
+        assert!(picture(&harness).pixels().zip(first.pixels()).filter(|(a, b)| a != b).count() > 50, "{label}");
+        click(&mut harness, &format!("Reset {key}"));
+        assert!(picture(&harness) == first, "{label}");
+    }
+}
+
+#[test]
+fn the_main_controls_show_without_scrolling() {
+    let harness = harness();
+    let foot = harness.get_by_label("Play").rect().top();
+    let sliders = ["FOV", "Thickness"].map(|label| harness.get_by_role_and_label(Role::Slider, label));
+    for control in
+        ["view-plane", "fov-scaled", "biplanar"].map(|label| harness.get_by_label(label)).iter().chain(&sliders)
+    {
+        assert!(
+            control.rect().bottom() < foot && control.rect().right() < harness.state().panel.picture.left(),
+            "{:?}",
+            control.accesskit_node().label()
+        );
+    }
+}
+
+#[test]
+fn edits_to_the_right_side_become_its_overrides() {
+    let mut harness = harness();
+    harness.key_press(egui::Key::C);
+    harness.run();
+    click(&mut harness, "pixels");
+    click(&mut harness, "Edit left");
+    click(&mut harness, "axis");
+    let scene = &harness.state().scene;
+    let right = scene.right_side().unwrap().unwrap();
+    assert_eq!(
+        (scene.outline.mode, right.outline.mode, right.billboard.mode),
+        (OutlineMode::FovScaled, OutlineMode::Pixels, BillboardMode::Axis)
+    );
+    assert_eq!(scene.compare_labels(&right), ["outline.mode = fov-scaled", "outline.mode = pixels"]);
+}
+
+#[test]
+fn a_native_thickness_keeps_its_width_when_the_mode_changes() {
+    let mut harness = harness();
+    (harness.state_mut().scene.outline.unit, harness.state_mut().scene.outline.thickness) =
+        (ThicknessUnit::Native, 2.0);
+    let before = harness.state().scene.outline.reference_pixels(720.0);
+    click(&mut harness, "world");
+    assert!(
+        (harness.state().scene.outline.reference_pixels(720.0) - before).abs() < 1e-3
+            && harness.state().scene.outline.thickness < 0.1
+    );
+}
+
+#[test]
+fn presets_and_pitfalls_open_in_one_click() {
+    let mut harness = harness();
+    click(&mut harness, "crowd");
+    click(&mut harness, "Pitfalls");
+    harness.get_by_label_contains("Outline: gaps at hard edges").click();
+    harness.run();
+    assert_eq!(harness.state().actions, ["crowd", "unwelded-normals"].map(|name| Action::Open(vec![name.into()])));
+}
+
+#[test]
+fn the_shader_window_finds_every_function_that_it_names() {
+    let shaders = Shaders::embedded();
+    for scene in (0..100).map(|seed| crate::scene::tests::random_scene(seed, 1.0)) {
+        for names in
+            [Technique::Billboard, Technique::Outline, Technique::Triplanar].map(|it| code::functions(&scene, it))
+        {
+            let source = export::snippet(&shaders, &names).unwrap();
+            assert!(names.iter().all(|name| source.contains(&format!("fn {name}("))), "{names:?}");
+            naga::front::wgsl::parse_str(&source).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_texture_set_fills_its_slots_and_the_fetch_count_follows() {
+    let mut maps = crate::scene::Triplanar::default();
+    let files = |names: &[&str]| {
+        names.iter().map(|name| PathBuf::from(format!("Metal_Plate-2K_{name}.JPG"))).collect::<Vec<_>>()
+    };
+    texture_set::fill(
+        &mut maps,
+        &files(&["NormalGL", "NormalDX", "Color", "AmbientOcclusion", "Displacement", "Roughness"]),
+    );
+    let slots = [&maps.albedo, &maps.normal, &maps.occlusion, &maps.height, &maps.roughness_map]
+        .map(|it| &it.0[15..it.0.len() - 4]);
+    assert_eq!(
+        (slots, maps.green_down),
+        (["Color", "NormalGL", "AmbientOcclusion", "Displacement", "Roughness"], false)
+    );
+    assert_eq!(
+        [Mapping::Triplanar, Mapping::Biplanar, Mapping::Y].map(|it| maps.fetches(it)),
+        [(3, 9), (3, 6), (3, 3)]
+    );
+    texture_set::fill(&mut maps, &files(&["diff", "nor_dx"]));
+    assert!(maps.green_down && maps.height.0.is_empty());
+}

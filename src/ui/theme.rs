@@ -23,6 +23,9 @@ pub fn install(context: &Context) {
         style.spacing.item_spacing = egui::vec2(5.0, 4.0);
         style.spacing.button_padding = egui::vec2(6.0, 2.0);
         style.spacing.indent = 12.0;
+        // A floating bar would lie over the reset buttons.
+        style.spacing.scroll =
+            egui::style::ScrollStyle { bar_width: 5.0, bar_inner_margin: 3.0, ..egui::style::ScrollStyle::solid() };
         style.spacing.slider_rail_height = 4.0;
         style.interaction.selectable_labels = false;
         style.text_styles.insert(TextStyle::Small, FontId::proportional(11.5));

@@ -100,7 +100,10 @@ impl<'a> Rows<'a> {
     fn reset(&mut self, ui: &mut Ui, field: &Field) {
         let default = &self.defaults[field.key];
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let button = ui.add_enabled(self.values[field.key] != *default, Button::new("⟲").frame(false));
+            let button = ui.add_enabled(
+                self.values[field.key] != *default,
+                Button::new(RichText::new("↺").monospace().size(15.0)).frame(false),
+            );
             button.widget_info(|| {
                 egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Reset {}.{}", self.prefix, field.key))
             });

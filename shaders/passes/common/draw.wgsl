@@ -277,8 +277,9 @@ fn dither(pixel: vec2f) -> f32 {
 
 /// The samples of a pixel that a cut-out covers. Alpha-to-coverage would do this, but spoils the picture's alpha.
 fn cutout_samples(alpha: f32, cutoff: f32) -> u32 {
-    // A wider ramp would pull distant cut-outs toward half coverage.
-    let ramp = clamp(fwidth(alpha), 1e-4, 0.6 * max(min(cutoff, 1.0 - cutoff), 1e-3));
+    // A full-width ramp suits a true edge, but would pull the faint noise of distant mipmaps toward half coverage.
+    let slope = length(vec2f(dpdx(alpha), dpdy(alpha)));
+    let ramp = clamp(slope * mix(0.6, 1.0, smoothstep(0.25, 0.5, slope)), 1e-4, 2.0 * max(min(cutoff, 1.0 - cutoff), 1e-3));
     let cover = saturate((alpha - cutoff + 1e-4) / ramp + 0.5);
     return (1u << u32(cover * view.samples + 0.5)) - 1u;
 }

@@ -28,6 +28,7 @@ struct View {
     horizon: vec3f,
     haze: f32,
     ground: vec3f,
+    /// How many samples of a pixel a cut-out can cover one by one.
     samples: f32,
     /// The lens flare's intensity, size and sun radius.
     flare: vec3f,

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use glam::{Mat4, Quat, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::{Source, fbx_material, flipped_uv};
+use super::{Source, fbx_material, flipped_uv, smoothing};
 use crate::asset::animation::{Channel, Clip, Interpolation, Property};
 use crate::asset::mesh::{Geometry, Morph, check_triangle_count};
 use crate::asset::model::{Joint, Node};
@@ -20,7 +20,7 @@ const MAX_CLIP_SECONDS: f64 = 3600.0;
 pub fn import(bytes: &[u8], format: ufbx::FileFormat, source: &mut Source<'_>) -> Result<Model> {
     let is_obj = format == ufbx::FileFormat::Obj;
     let library = if is_obj { fbx_material::read_libraries(bytes, source) } else { Vec::new() };
-    let options = ufbx::LoadOpts {
+    let options = || ufbx::LoadOpts {
         file_format: format,
         obj_mtl_data: library.as_slice().into(),
         obj_merge_objects: true,
@@ -29,13 +29,18 @@ pub fn import(bytes: &[u8], format: ufbx::FileFormat, source: &mut Source<'_>) -
         target_unit_meters: 1.0,
         geometry_transform_handling: ufbx::GeometryTransformHandling::HelperNodes,
         inherit_mode_handling: ufbx::InheritModeHandling::HelperNodes,
-        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
+        index_error_handling: ufbx::IndexErrorHandling::NoIndex,
         use_blender_pbr_material: true,
         clean_skin_weights: true,
         node_depth_limit: 1024,
         ..Default::default()
     };
-    let scene = ufbx::load_memory(bytes, options).map_err(describe)?;
+    let mut loaded = ufbx::load_memory(bytes, options());
+    if is_obj && loaded.is_err() {
+        // ufbx refuses faces that number normals or UVs when the file has none. A zero normal is generated later.
+        loaded = ufbx::load_memory(&[bytes, b"\nvn 0 0 0\nvt 0 0\n"].concat(), options());
+    }
+    let scene = loaded.map_err(describe)?;
     let mut materials = fbx_material::convert_all(&scene, is_obj, source);
     let uncolored = materials.len();
     materials.extend([super::clay(), Material::named("vertex colours")]);
@@ -68,7 +73,7 @@ pub fn import(bytes: &[u8], format: ufbx::FileFormat, source: &mut Source<'_>) -
         let own = |slot: usize| node.materials.get(slot).map_or(plain, |material| material.element.typed_id as usize);
         let key = (mesh.element.typed_id, (0..mesh.materials.len().max(1)).map(own).collect::<Vec<usize>>());
         if !meshes.contains_key(&key) {
-            meshes.insert(key.clone(), convert_mesh(mesh, &key.1)?);
+            meshes.insert(key.clone(), convert_mesh(mesh, &key.1, is_obj.then_some(bytes))?);
         }
         model.parts.push(Part { skin: skin(mesh, index), ..Part::rigid(index, meshes[&key].clone()) });
     }
@@ -116,8 +121,12 @@ fn skin(mesh: &ufbx::Mesh, node: usize) -> Vec<Joint> {
     (&skin.clusters).into_iter().map(joint).chain([own]).collect()
 }
 
-fn convert_mesh(mesh: &ufbx::Mesh, materials: &[usize]) -> Result<Arc<Mesh>> {
+fn convert_mesh(mesh: &ufbx::Mesh, materials: &[usize], obj: Option<&[u8]>) -> Result<Arc<Mesh>> {
     check_triangle_count(mesh.num_triangles)?;
+    anyhow::ensure!(
+        mesh.vertex_indices.iter().all(|at| (*at as usize) < mesh.num_vertices),
+        "a face uses a vertex that the file does not have"
+    );
     let mut corners = vec![Vec::new(); materials.len()];
     let mut triangulated = vec![0; mesh.max_face_triangles * 3];
     for (index, face) in mesh.faces.iter().enumerate().filter(|(_, face)| face.num_indices >= 3) {
@@ -125,23 +134,10 @@ fn convert_mesh(mesh: &ufbx::Mesh, materials: &[usize]) -> Result<Arc<Mesh>> {
         let count = ufbx::triangulate_face(&mut triangulated, mesh, *face) as usize;
         corners[slot].extend_from_slice(&triangulated[..count * 3]);
     }
-    let grouped = smoothing_group_normals(mesh);
+    let grouped = smoothing::normals(mesh, obj);
     let pieces =
         corners.iter().zip(materials).map(|(corners, material)| (geometry(mesh, corners, &grouped), *material));
-    Mesh::new(pieces.collect(), CREASE_DEGREES)
-}
-
-/// Each corner's normal number and the normals, when the file has smoothing groups in place of normals.
-fn smoothing_group_normals(mesh: &ufbx::Mesh) -> (Vec<u32>, Vec<ufbx::Vec3>) {
-    if mesh.vertex_normal.exists || (mesh.face_smoothing.is_empty() && mesh.edge_smoothing.is_empty()) {
-        return Default::default();
-    }
-    let mut topology: Vec<ufbx::TopoEdge> = (0..mesh.num_indices).map(|_| Default::default()).collect();
-    ufbx::compute_topology(mesh, &mut topology);
-    let mut numbers = vec![0; mesh.num_indices];
-    let mut normals = vec![ufbx::Vec3::default(); ufbx::generate_normal_mapping(mesh, &topology, &mut numbers, false)];
-    ufbx::compute_normals(mesh, &mesh.vertex_position, &numbers, &mut normals);
-    (numbers, normals)
+    Mesh::turned_outward(pieces.collect(), CREASE_DEGREES)
 }
 
 /// Makes one vertex of all the corners that agree in position, normal, UV and colour.

@@ -4,6 +4,7 @@ mod fbx;
 mod fbx_material;
 mod gltf;
 mod ply;
+mod smoothing;
 mod stl;
 
 use std::path::{Path, PathBuf};

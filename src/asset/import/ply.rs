@@ -81,7 +81,8 @@ impl PropertyAccess for Face {
 }
 
 pub fn import(bytes: &[u8], source: &mut Source<'_>) -> Result<Model> {
-    let mut reader = Reader::new(bytes);
+    let (header, body) = split_header(bytes).context("it is cut short or not PLY: there is no `end_header`")?;
+    let mut reader = Reader::new(std::io::Read::chain(header.as_bytes(), body));
     let header = Parser::<Face>::new().read_header(&mut reader)?;
     let (mut geometry, mut faces) = (Geometry::default(), Vec::new());
     for element in header.elements.values() {
@@ -122,7 +123,20 @@ pub fn import(bytes: &[u8], source: &mut Source<'_>) -> Result<Model> {
     let mut material =
         if texture.is_none() && geometry.colors.is_empty() { super::clay() } else { Material::named("default") };
     material.textures[Slot::Base as usize] = texture;
-    Ok(Model::of_mesh(Mesh::new(vec![(geometry, 0)], CREASE_DEGREES)?, vec![material]))
+    Ok(Model::of_mesh(Mesh::turned_outward(vec![(geometry, 0)], CREASE_DEGREES)?, vec![material]))
+}
+
+/// The parser wants LF and no indenting, where exporters also write CR, CRLF, tabs and blank lines.
+fn split_header(bytes: &[u8]) -> Option<(String, &[u8])> {
+    const END: &[u8] = b"end_header";
+    let end = bytes.windows(END.len()).position(|word| word == END)? + END.len();
+    let text = String::from_utf8_lossy(&bytes[..end]);
+    let header =
+        text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]).collect();
+    // A binary body may itself start with a line feed, so exactly one line ending is taken off.
+    let ending = end + bytes[end..].iter().position(|byte| matches!(byte, b'\r' | b'\n'))?;
+    let is_crlf = bytes[ending..].starts_with(b"\r\n") && (text.contains('\n') || text.contains("ascii"));
+    Some((header, &bytes[ending + 1 + usize::from(is_crlf)..]))
 }
 
 fn vertex_geometry(element: &ElementDef, vertices: &[Vertex]) -> Geometry {

@@ -30,7 +30,7 @@ pub fn import(bytes: &[u8]) -> Result<Model> {
         triangles.iter().flat_map(|triangle| triangle.vertices.map(|vertex| Vec3::from(vertex.0))).collect()
     };
     let geometry = Geometry { indices: (0..positions.len() as u32).collect(), positions, ..Geometry::default() };
-    Ok(Model::of_mesh(Mesh::new(vec![(geometry, 0)], CREASE_DEGREES)?, vec![super::clay()]))
+    Ok(Model::of_mesh(Mesh::turned_outward(vec![(geometry, 0)], CREASE_DEGREES)?, vec![super::clay()]))
 }
 
 /// stl_io stops after the first solid and wants lower case, which real exporters do not keep to.

@@ -74,21 +74,15 @@ impl Look {
         }
         let triplanar =
             object.triplanar.over(&scene.triplanar).filter(|_| !object.no_triplanar.contains(&material.name));
-        let own_shade = material.shade.filter(|_| triplanar.is_none());
+        let own_shade = material.shade.filter(|_| triplanar.is_none() && object.texture.0.is_empty());
+        textures[Slot::Shade as usize].take_if(|_| own_shade.is_none());
         let mut look = Self {
             draw: Draw {
                 material: uniforms::Material {
                     color: color * tint.extend(object.opacity),
                     emissive: material.emissive,
                     metallic: material.metallic,
-                    // MToon's shade colour stands alone, where the toon setting multiplies the surface.
-                    shade: own_shade.map_or(toon.shade.linear(), |shade| {
-                        if textures[Slot::Shade as usize].is_some() {
-                            shade * tint
-                        } else {
-                            shade / color.truncate().max(Vec3::splat(1e-3))
-                        }
-                    }),
+                    shade: own_shade.map_or(toon.shade.linear(), |shade| shade * tint),
                     roughness: material.roughness,
                     normal_scale: material.normal_scale,
                     occlusion_strength: material.occlusion_strength,
@@ -106,6 +100,7 @@ impl Look {
             switches: vec![
                 ("ALPHA", alpha as u32),
                 ("SHADING", shading as u32),
+                ("OWN_SHADE", own_shade.is_some().into()),
                 ("SCATTERED", object.scatter.on.into()),
                 ("VARIED", (scatter.vary > 0.0 || scatter.turn).into()),
             ],

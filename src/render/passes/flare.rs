@@ -24,6 +24,6 @@ pub fn calls(stage: &Stage<'_>, distances: &wgpu::TextureView) -> Result<Vec<Cal
         topology: wgpu::PrimitiveTopology::TriangleStrip,
         ..stage.recipe("flare", "vs_flare", "fs_flare", Depth::Ignore, true)
     };
-    let groups = vec![stage.camera.bound.clone(), stage.gpu.bind(vec![Resource::Unfiltered(distances.clone())])];
+    let groups = vec![stage.camera.bound.clone(), stage.gpu.bind(vec![Resource::Integers(distances.clone())])];
     Ok(vec![stage.gpu.call(recipe, groups, Work::Vertices(0..4))?.instanced(0..stage.frame.scene.flare.ghosts + 1)])
 }

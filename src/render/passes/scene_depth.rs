@@ -8,7 +8,8 @@ use crate::gpu::{Attachments, Depth, Recipe, Recorder, Resource, Target, Work};
 use crate::render::DEPTH;
 use crate::render::stage::Stage;
 
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Float;
+/// It holds each f32's bits, since GL may refuse to draw into a float texture.
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
 
 /// A single texel stands in when nothing reads it.
 pub fn target(stage: &Stage<'_>, is_read: bool) -> Result<wgpu::TextureView> {

@@ -128,7 +128,7 @@ impl Built {
             Resource::Storage(self.order.unwrap_or(self.sprites)),
             Resource::Layers(renderer.layers(&self.sources.images)?),
             Resource::Sampler(renderer.sampler([wrap; 2], TRILINEAR)),
-            Resource::Unfiltered(distances.clone()),
+            Resource::Integers(distances.clone()),
         ]);
         let (groups, indices) = (vec![stage.camera.bound.clone(), inputs], renderer.repeated(QUAD, CHUNK)?);
         match self.chunks {

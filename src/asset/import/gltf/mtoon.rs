@@ -17,7 +17,7 @@ pub fn apply(material: &mut Material, gltf: &Value, legacy: &Value, textures: &T
     let (shade_texture, mask) = if legacy["shader"] == "VRM/MToon" {
         apply_legacy(material, legacy);
         let texture = |name: &str| textures.by_index(&legacy["textureProperties"][name]);
-        (texture("_ShadeTexture")?, texture("_OutlineWidthTexture")?)
+        (texture("_ShadeTexture")?.or(texture("_MainTex")?), texture("_OutlineWidthTexture")?)
     } else if current.is_object() {
         apply_current(material, current);
         (

@@ -1,0 +1,269 @@
+use glam::Vec2;
+use image::ImageEncoder;
+use serde_json::json;
+
+use crate::support::*;
+
+const CARD_OBJ: &str = "mtllib my card.mtl\nusemtl face\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf -4/1 -3/2 -2/3 -1/4\n";
+const CARD_PLY: &str = "ply\nformat ascii 1.0\ncomment TextureFile corners.png\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\nelement face 1\nproperty list uchar int vertex_indices\nproperty list uchar float texcoord\nend_header\n-1 -1 0\n1 -1 0\n1 1 0\n-1 1 0\n4 0 1 2 3 8 0 0 1 0 1 1 0 1\n";
+const TRIANGLE: [[f32; 3]; 3] = [[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+/// In centimetres with Z up, and moving 1 m along X in one second.
+const WEDGE_FBX: &str = r#"; FBX 7.4.0 project file
+FBXHeaderExtension: { FBXVersion: 7400 }
+GlobalSettings: { Properties70: {
+ P: "UpAxis", "int", "Integer", "",2
+ P: "UpAxisSign", "int", "Integer", "",1
+ P: "FrontAxis", "int", "Integer", "",1
+ P: "FrontAxisSign", "int", "Integer", "",-1
+ P: "CoordAxis", "int", "Integer", "",0
+ P: "CoordAxisSign", "int", "Integer", "",1
+ P: "UnitScaleFactor", "double", "Number", "",1
+} }
+Objects: {
+ Geometry: 1, "Geometry::", "Mesh" {
+  Vertices: *9 { a: 0,0,0,200,0,0,0,0,100 }
+  PolygonVertexIndex: *3 { a: 0,1,-3 }
+ }
+ Model: 2, "Model::wedge", "Mesh" { }
+ AnimationStack: 3, "AnimStack::slide", "" { Properties70: { P: "LocalStop", "KTime", "Time", "",46186158000 } }
+ AnimationLayer: 4, "AnimLayer::", "" { }
+ AnimationCurveNode: 5, "AnimCurveNode::T", "" { Properties70: { P: "d|X", "Number", "", "A",0 } }
+ AnimationCurve: 6, "AnimCurve::", "" {
+  KeyTime: *2 { a: 0,46186158000 }
+  KeyValueFloat: *2 { a: 0,-100 }
+  KeyAttrFlags: *1 { a: 4 }
+  KeyAttrDataFloat: *4 { a: 0,0,0,0 }
+  KeyAttrRefCount: *1 { a: 2 }
+ }
+}
+Connections: {
+ C: "OO",2,0
+ C: "OO",1,2
+ C: "OO",4,3
+ C: "OO",5,4
+ C: "OP",5,2, "Lcl Translation"
+ C: "OP",6,5, "d|X"
+}
+"#;
+
+fn text_stl() -> String {
+    let facet = TRIANGLE.map(|[x, y, z]| format!("  VERTEX {x} {y} {z}\n")).concat();
+    format!(
+        "solid empty\nendsolid empty\nsolid\tpart\nfacet normal 0 0 0\nouter loop\n{facet}endloop\nendfacet\nendsolid part\n"
+    )
+}
+
+fn binary_stl() -> Vec<u8> {
+    [
+        format!("{:80}", "solid but binary").as_bytes(),
+        &1_u32.to_le_bytes(),
+        &[0; 12],
+        bytemuck::cast_slice(&TRIANGLE),
+        &[0; 2],
+    ]
+    .concat()
+}
+
+fn binary_ply() -> Vec<u8> {
+    let header = "ply\r\nformat binary_little_endian 1.0\r\nelement vertex 3\r\nproperty float x\r\nproperty float y\r\nproperty float z\r\nelement face 1\r\nproperty list uchar uint vertex_index\r\nend_header\r\n";
+    [header.as_bytes(), bytemuck::cast_slice(&TRIANGLE), &[3], bytemuck::cast_slice(&[0_u32, 1, 2])].concat()
+}
+
+fn as_typed_on_windows(text: &str) -> String {
+    format!("\u{feff}{}", text.replace('\n', "\r\n"))
+}
+
+fn show(lab: &Lab, name: &str, settings: &str) -> Picture {
+    draw(lab.object(&format!("mesh='{name}';shading='unlit'"), settings))
+}
+
+#[test]
+fn each_format_gives_the_same_triangle_in_metres_with_y_up() {
+    let lab = Lab::new();
+    let files = [
+        ("a.STL", as_typed_on_windows(&text_stl()).into()),
+        ("b.stl", binary_stl()),
+        ("c.ply", binary_ply()),
+        ("d.fbx", WEDGE_FBX.into()),
+    ];
+    for (name, bytes) in files {
+        lab.write(name, bytes);
+        let report = lab.json(&format!("info {name} --json"));
+        assert_eq!(report["triangles"], 1);
+        [2.0, 1.0, 0.0]
+            .into_iter()
+            .enumerate()
+            .for_each(|(axis, expected)| near(report["bounds"]["max"][axis].as_f64().unwrap() as f32, expected, 1e-4));
+        assert_eq!(show(&lab, name, "render.view=normals").at(140.0, 120.0)[2], 255, "{name}");
+    }
+    assert_eq!(lab.json("info d.fbx --json")["clips"], json!([{ "name": "slide", "seconds": 1.0 }]));
+    draw_at(lab.object("mesh='d.fbx'", ""), 0.5).assert_same(&draw(lab.object("mesh='b.stl';position=[-0.5,0,0]", "")));
+}
+
+#[test]
+fn textures_are_upright_and_found_beside_the_model() {
+    let lab = Lab::new();
+    lab.write("card.OBJ", as_typed_on_windows(CARD_OBJ));
+    lab.write("my card.mtl", as_typed_on_windows("newmtl face\nKd 0 0 0\nmap_Kd C:\\Art\\Textures\\CORNERS.png\n"));
+    lab.write("card.ply", as_typed_on_windows(CARD_PLY));
+    assert!(show(&lab, "card.OBJ", "").reads_upright());
+    show(&lab, "card.ply", "").assert_same(&show(&lab, "card.OBJ", ""));
+    std::fs::remove_file(lab.path("corners.png")).unwrap();
+    assert!(lab.json("info card.OBJ --json")["warnings"][0].as_str().unwrap().contains("CORNERS.png"));
+    std::fs::remove_file(lab.path("my card.mtl")).unwrap();
+    assert!(lab.json("info card.OBJ --json")["warnings"][0].as_str().unwrap().contains("my card.mtl"));
+}
+
+#[test]
+fn concave_polygons_keep_their_notch() {
+    let (lab, corners) = (Lab::new(), ["1 1 0", "0 0 0", "-1 1 0", "-1 -1 0", "1 -1 0"]);
+    lab.write("notch.obj", corners.map(|it| format!("v {it} 1 0 0\n")).concat() + "f 1 2 3 4 5\n");
+    let header = "ply\nformat ascii 1.0\nelement vertex 5\nproperty float x\nproperty float y\nproperty float z\nproperty uchar red\nproperty uchar green\nproperty uchar blue\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n";
+    lab.write("notch.ply", format!("{header}{}5 0 1 2 3 4\n", corners.map(|it| format!("{it} 255 0 0\n")).concat()));
+    for name in ["notch.obj", "notch.ply"] {
+        let picture = show(&lab, name, "");
+        near(
+            picture.places(|_| true).iter().map(|it| 1.0 - picture.linear(it.x, it.y).y).sum::<f32>() / (METRE * METRE),
+            3.0,
+            0.03,
+        );
+    }
+}
+
+#[test]
+fn sloppy_files_from_real_exporters_open_the_right_way_out() {
+    let lab = Lab::new();
+    let solid = |faces: &str| format!("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n{faces}");
+    let view = |name: &str, bytes: &[u8], eye: &str| {
+        lab.write(name, bytes);
+        draw(lab.object(&format!("mesh='{name}';outline=true"), &format!("render.view=albedo;camera.position={eye}")))
+    };
+    let clean = view("a.obj", solid("f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4").as_bytes(), "[2,2,2]");
+    let (inside_out, some_uvs) =
+        ("f 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3", "vt 0 0\nf 1/1 3/1 2/1\nf 1 2 4\nf 1 4 3\nf 2 3 4");
+    for faces in [inside_out, some_uvs, "f 1//1 3//3 2//2\nf 1//1 2//2 4//4\nf 1//1 4//4 3//3\nf 2//2 3//3 4//4"] {
+        view("a.obj", solid(faces).as_bytes(), "[2,2,2]").assert_same(&clean);
+    }
+    assert!(view("open.stl", &binary_stl(), "[0,0,-5]").at(100.0, 120.0)[0] > 200, "an open mesh has a back");
+    let header = binary_ply().len() - 49;
+    let old_mac = [
+        String::from_utf8_lossy(&binary_ply()[..header])
+            .replace("\r\n", "\r")
+            .replace("element", "\t element")
+            .as_bytes(),
+        &binary_ply()[header..],
+    ]
+    .concat();
+    view("a.ply", &old_mac, "[0,0,5]").assert_same(&view("a.ply", &binary_ply(), "[0,0,5]"));
+    lab.write("bad.obj", solid("f 1 2 9"));
+    lab.refuses("info bad.obj", &["bad.obj", "vertex"]);
+}
+
+#[test]
+fn smoothing_groups_decide_the_generated_normals() {
+    let lab = Lab::new();
+    let ridge = |groups: [&str; 2]| {
+        lab.write(
+            "roof.obj",
+            format!(
+                "v -1 -1 0\nv 0 -1 1\nv 0 1 1\nv -1 1 0\nv 1 -1 0\nv 1 1 0\ns {}\nf 1 2 3 4\ns {}\nf 2 5 6 3\n",
+                groups[0], groups[1]
+            ),
+        );
+        show(&lab, "roof.obj", "render.view=normals").normal(129.0, 128.0).x
+    };
+    near(ridge(["1", "1"]), 0.0, 0.05);
+    near(ridge(["1", "2"]), 0.707, 0.02);
+    near(ridge(["off", "off"]), 0.707, 0.02);
+}
+
+#[test]
+fn every_image_format_shows_upright() {
+    let lab = Lab::new();
+    let corners = image::open(lab.path("corners.png")).unwrap();
+    ["a.tga", "a.webp", "a.bmp", "a.gif"].into_iter().for_each(|name| corners.save(lab.path(name)).unwrap());
+    corners.to_rgb16().save(lab.path("deep.png")).unwrap();
+    corners.to_rgb32f().save(lab.path("a.hdr")).unwrap();
+    let mut jpeg = image::codecs::jpeg::JpegEncoder::new(std::fs::File::create(lab.path("turned.JPG")).unwrap());
+    jpeg.set_exif_metadata(b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0".into()).unwrap();
+    jpeg.write_image(&corners.rotate270().to_rgb8(), 64, 64, image::ExtendedColorType::Rgb8).unwrap();
+    let header: [u32; 26] =
+        [43, 1, 64, 64, 0, 0, 1, 1, 0, 104, 4, 0, 0, 0, 0, 0, 0, 108, 0, 16384, 0, 16384, 0, 4, 0, 0];
+    lab.write(
+        "a.ktx2",
+        [b"\xabKTX 20\xbb\r\n\x1a\n", bytemuck::cast_slice(&header[..24]), corners.as_bytes()].concat(),
+    );
+    std::fs::copy(lab.path("corners.png"), lab.path("misnamed.jpg")).unwrap();
+    for name in ["a.tga", "a.webp", "a.bmp", "a.gif", "deep.png", "a.hdr", "turned.JPG", "a.ktx2", "misnamed.jpg"] {
+        assert!(
+            draw(lab.object(&format!("mesh='quad';shading='unlit';texture='{name}'"), "")).reads_upright(),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_model_is_fitted_and_outlined_and_an_image_goes_on_a_card_and_a_solid() {
+    let lab = Lab::new();
+    let open = |name: &str| {
+        let mut scene = shadelab::Scene::open(lab.path(name)).unwrap();
+        set(&mut scene, "render.background=#ffffff;render.view=albedo");
+        draw_sized(&mut scene, 400, 256)
+    };
+    for size in [1e-4, 1e4] {
+        lab.write(
+            "far.obj",
+            format!(
+                "v {0} 0 0\nv {1} 0 0\nv {0} {size} 0\nv {0} 0 {size}\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n",
+                size * 50.0,
+                size * 51.0
+            ),
+        );
+        assert!((110.0..250.0).contains(&open("far.obj").extent().y) && open("far.obj").count(BLACK) > 200.0);
+    }
+    let reds = open("corners.png").places(|pixel| pixel[0] > 200 && pixel[1] < 128);
+    assert!(
+        [-1.0, 1.0].iter().all(|side| reds.iter().filter(|it| (**it - 200.0).dot(Vec2::X) * side > 0.0).count() > 500)
+    );
+}
+
+#[test]
+fn limits_are_refused_from_the_header() {
+    let lab = Lab::new();
+    lab.write("huge.stl", [&[0; 80][..], &60_000_000_u32.to_le_bytes(), &[0; 50]].concat());
+    lab.refuses("info huge.stl", &["huge.stl", "50 million"]);
+    lab.write("huge.ply", CARD_PLY.replace("vertex 4", "vertex 4000000000"));
+    lab.refuses("info huge.ply", &["huge.ply", "cut short"]);
+    lab.image("wide.png", 16385, 1, |_, _| RED);
+    lab.refuses("info wide.png", &["wide.png", "16384"]);
+    std::fs::File::create(lab.path("vast.obj")).unwrap().set_len(3 << 30).unwrap();
+    lab.refuses("info vast.obj", &["vast.obj", "2 GiB"]);
+}
+
+#[test]
+fn cut_and_corrupted_files_load_or_name_themselves() {
+    let (lab, mut random) = (Lab::new(), fastrand::Rng::with_seed(7));
+    let text = [("m.obj", CARD_OBJ), ("m.ply", CARD_PLY), ("m.fbx", WEDGE_FBX), ("m.stl", &text_stl())]
+        .map(|(name, text)| (name, text.as_bytes().to_vec()));
+    let binary =
+        [("m.stl", binary_stl()), ("m.ply", binary_ply()), ("m.png", std::fs::read(lab.path("corners.png")).unwrap())];
+    for (name, whole) in text.into_iter().chain(binary).chain(crate::gltf_files::fixtures()) {
+        let mut refused = 0;
+        for round in 0..300 {
+            let mut bytes = whole.clone();
+            let digits: Vec<usize> = (0..bytes.len()).filter(|at| bytes[*at].is_ascii_digit()).collect();
+            match round % 3 {
+                0 => bytes.truncate(random.usize(..whole.len())),
+                1 if !digits.is_empty() => {
+                    (0..3).for_each(|_| bytes[digits[random.usize(..digits.len())]] = random.digit(10) as u8)
+                }
+                _ => (0..3).for_each(|_| bytes[random.usize(..whole.len())] = random.u8(..)),
+            }
+            if let Err(error) = shadelab::Scene::open(lab.write(name, bytes)) {
+                assert!(error.to_string().contains(name), "{error}");
+                refused += 1;
+            }
+        }
+        assert!(refused > 50, "{name}: only {refused} were refused");
+    }
+}
