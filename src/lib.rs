@@ -73,7 +73,7 @@ pub struct Renderer(render::Renderer);
 impl Renderer {
     /// Opens the best graphics adapter.
     pub fn new() -> Result<Self, Error> {
-        let device = gpu::Device::open(&gpu::instance(None), None, None).map_err(Error)?;
+        let device = gpu::Device::open(&gpu::instance(None, false), None, None).map_err(Error)?;
         Ok(Self(render::Renderer::new(device, gpu::Shaders::embedded())))
     }
 

@@ -35,7 +35,7 @@ struct Composited {
 struct Seed {
     offset: vec2f,
     tag: u32,
-    cost: f32,
+    cost: u32,
 }
 
 fn mask_at(texel: vec2i) -> vec2u {
@@ -109,14 +109,13 @@ fn better(best: Seed, pixel: vec2i, jump: vec2i, own: u32) -> Seed {
     // An object's line is never drawn across the object, beyond the pixels of its own edge.
     let usable = gap < reach && (identity != own || gap < 1.5);
     // Well inside its line the nearer object wins; in the last pixels, whichever line is closer does.
-    let ranked = select(reach - gap - 4.0, 0.0, gap < reach - 2.0);
-    let cost = select(gap / 2048.0 + f32(identity >> 6u) - 32768.0, gap - reach, ranked < 0.0);
+    let cost = select((1u << 31u) + u32((gap - reach + 2.0) * 64.0), ((identity >> 6u) << 17u) + u32(gap * 64.0), gap < reach - 2.0);
     let wins = usable && cost < best.cost;
     return Seed(select(best.offset, offset, wins), select(best.tag, stored.y, wins), select(best.cost, cost, wins));
 }
 
 fn best_seed(pixel: vec2i, jump: i32, own: u32) -> Seed {
-    var best = Seed(vec2f(0.0), 0u, 1e9);
+    var best = Seed(vec2f(0.0), 0u, 0xffffffffu);
     best = better(best, pixel, vec2i(0, 0), own);
     best = better(best, pixel, vec2i(-jump, 0), own);
     best = better(best, pixel, vec2i(jump, 0), own);
@@ -135,6 +134,12 @@ fn fs_jump(in: Varyings) -> @location(0) vec2u {
     return packed(best.offset, best.tag);
 }
 
+/// A depth 16 pixels further on, which clears even a surface that is steep at its silhouette.
+fn behind(depth: f32) -> f32 {
+    let step = 32.0 / (view.clip_from_view[1][1] * view.size.y);
+    return select(depth / (1.0 + step), depth - step * view.clip_from_view[2][2], is_orthographic());
+}
+
 /// Takes the last jump and draws the line, at the depth of the edge that it grew from.
 @fragment
 fn fs_line(in: Varyings) -> Composited {
@@ -149,7 +154,7 @@ fn fs_line(in: Varyings) -> Composited {
     let covers_own = owner.x == (best.tag & IDENTITY);
     // On the object's own edge the line goes behind it, and shows only in the samples that the object leaves.
     var depth = bitcast<f32>(owner_of(vec2i(in.clip.xy + best.offset)).y);
-    depth = select(depth, min(depth, bitcast<f32>(owner.y)) * 0.9, covers_own);
+    depth = select(depth, behind(min(depth, bitcast<f32>(owner.y))), covers_own);
     if style.through_walls > 0.0 && !covers_own {
         depth = 1.0;
     }

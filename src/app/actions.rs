@@ -16,7 +16,7 @@ use crate::asset::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS, files};
 use crate::capture::sequence::Sequence;
 use crate::capture::{self, Shot};
 use crate::export;
-use crate::gpu::Target;
+use crate::gpu::{Device, Target};
 use crate::render::Renderer;
 use crate::scene::{Background, CompareLayout, Scene};
 use crate::ui::{Action, Selection};
@@ -84,7 +84,9 @@ impl Workbench {
                 })?;
                 self.tell("The picture is on the clipboard");
             }
-            Action::Record(sequence, extension, height) => self.record(renderer, sequence, extension, height),
+            Action::Record(sequence, extension, height) => {
+                self.record(Device::on(renderer.gpu.device.adapter.clone())?, sequence, extension, height)
+            }
             Action::CancelRecording => {
                 self.recording.iter().for_each(|it| it.is_cancelled.store(true, Ordering::Relaxed))
             }
@@ -193,9 +195,8 @@ impl Workbench {
         renderer.gpu.read_image(target.texture())
     }
 
-    fn record(&mut self, renderer: &Renderer, sequence: Sequence, extension: &'static str, height: u32) {
-        let (device, shaders, is_cancelled) =
-            (renderer.gpu.device.clone(), self.shaders.clone(), Arc::new(AtomicBool::new(false)));
+    fn record(&mut self, device: Device, sequence: Sequence, extension: &'static str, height: u32) {
+        let (shaders, is_cancelled) = (self.shaders.clone(), Arc::new(AtomicBool::new(false)));
         let (scene, library, stop) = (self.scene_to_capture(), self.library.clone(), is_cancelled.clone());
         let (time, size): (f64, UVec2) = (self.clock.time, self.shot(1.0).size);
         (self.status.recording, self.clock.playing) = (Some((0, sequence.frames)), false);

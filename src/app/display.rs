@@ -80,7 +80,7 @@ impl Display {
         adapter: Option<&str>,
         shaders: Shaders,
     ) -> Result<Self> {
-        let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
+        let instance = gpu::instance(Some(event_loop.owned_display_handle()), adapter.is_some());
         // With no driver there is no surface either, and the missing driver is the thing to report.
         gpu::adapters(&instance)?;
         let surface = instance.create_surface(window.clone())?;

@@ -82,7 +82,9 @@ impl App {
     fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let Some(display) = self.display.as_mut().filter(|it| !self.is_hidden && it.has_area()) else { return Ok(()) };
         let drawn = self.workbench.frame(display);
-        if display.renderer.gpu.device.is_lost() {
+        let device = &display.renderer.gpu.device;
+        // A loss is reported only when the device is polled, and may be what made the frame fail.
+        if device.is_lost() || (drawn.is_err() && device.wait().is_err() && device.is_lost()) {
             self.open_display(event_loop)?;
             self.workbench.tell("The graphics device was rebuilt, and the scene kept");
             return Ok(());
@@ -106,8 +108,9 @@ impl ApplicationHandler<Event> for App {
     }
 
     fn user_event(&mut self, _: &ActiveEventLoop, event: Event) {
-        self.workbench.receive(event);
-        self.display.iter().for_each(|display| display.window.request_redraw());
+        if self.workbench.receive(event) {
+            self.display.iter().for_each(|display| display.window.request_redraw());
+        }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {

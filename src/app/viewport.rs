@@ -15,10 +15,11 @@ use crate::ui::{MAGNIFICATION, Status};
 /// How long nothing must change before a draft sharpens.
 pub const SETTLING: Duration = Duration::from_millis(300);
 /// Leaves a fifteenth of a second enough room for the panel and for presenting.
-const DRAFT_MILLISECONDS: f32 = 46.0;
+const DRAFT_MILLISECONDS: f32 = 52.0;
 /// Resolution moves in sixteenths, so that small changes in load make no new textures.
 const STEPS: u32 = 16;
-const LEAST_STEP: u32 = 4;
+/// Below this the triangles cost more than the pixels, so a coarser picture would be little faster.
+const LEAST_STEP: u32 = 6;
 const PASS_HISTORY: usize = 120;
 
 pub struct Viewport {

@@ -20,7 +20,7 @@ use crate::asset::{Library, files};
 use crate::capture::Shot;
 use crate::capture::measure::{self, Probe};
 use crate::export;
-use crate::gpu::Shaders;
+use crate::gpu::{Device, Shaders};
 use crate::render::Renderer;
 use crate::scene::Scene;
 use crate::ui::{Action, Clock, Message, Panel, Session, Status};
@@ -103,7 +103,7 @@ impl Workbench {
 
     /// Starts on a new device.
     pub fn attach(&mut self, display: &Display) {
-        self.status.adapter = crate::gpu::Device::describe(&display.renderer.gpu.device.info);
+        self.status.adapter = Device::describe(&display.renderer.gpu.device.info);
         self.viewport = Viewport::new();
     }
 
@@ -127,15 +127,19 @@ impl Workbench {
         (self.status.message, self.message_at) = (Some(Message { text, is_error }), Instant::now());
     }
 
-    pub fn receive(&mut self, event: Event) {
+    /// Says whether the event calls for a frame.
+    pub fn receive(&mut self, event: Event) -> bool {
         match event {
             Event::Loading(name) => self.status.loading = Some(format!("Loading {name}")),
             Event::Loaded(loaded) => self.finish_load(*loaded),
             Event::Changed(paths) => {
-                self.changed.extend(
-                    paths.into_iter().filter(|path| self.followed.contains(path) || files::extension(path) == "wgsl"),
-                );
-                self.changed_at = Instant::now();
+                for path in
+                    paths.into_iter().filter(|path| self.followed.contains(path) || files::extension(path) == "wgsl")
+                {
+                    self.changed.insert(path);
+                    self.changed_at = Instant::now();
+                }
+                return !self.changed.is_empty();
             }
             Event::Chosen(choice) => self.take_choice(choice),
             Event::FramesRecorded(done) => self.status.recording.iter_mut().for_each(|progress| progress.0 = done),
@@ -150,6 +154,7 @@ impl Workbench {
                 self.report(stored);
             }
         }
+        true
     }
 
     pub(super) fn shot(&self, scale: f32) -> Shot<'_> {
@@ -187,6 +192,9 @@ impl Workbench {
         self.clock.time +=
             self.ticked_at.filter(|_| is_animated).map_or(0.0, |then| (now - then).as_secs_f64().min(0.25))
                 * self.clock.speed;
+        let interval = self.ticked_at.map(|then| (now - then).as_secs_f32() * 1e3);
+        self.status.interval_ms =
+            interval.map(|latest| self.status.interval_ms.map_or(latest, |mean| mean + (latest - mean) / 10.0));
         self.ticked_at = is_animated.then_some(now);
         self.status.message.take_if(|message| !message.is_error && self.message_at.elapsed() >= MESSAGE_TIME);
 
@@ -287,8 +295,10 @@ impl Workbench {
         let probe = Probe::new(shot.scene, shot.size.y);
         if self.panel.tools.plots && !is_held && !self.plotted.1 && self.plotted.0.as_ref() != Some(&probe) {
             self.plotted = (Some(probe.clone()), true);
-            let (device, shaders) = (renderer.gpu.device.clone(), self.shaders.clone());
-            self.jobs.spawn(move |_| Event::Plotted(probe.curves(&Renderer::new(device, shaders))));
+            let (adapter, shaders) = (renderer.gpu.device.adapter.clone(), self.shaders.clone());
+            self.jobs.spawn(move |_| {
+                Event::Plotted(Device::on(adapter).and_then(|device| probe.curves(&Renderer::new(device, shaders))))
+            });
         }
         self.measured.1 |= has_drawn;
         let is_owed = self.panel.tools.measure && self.measured.1;

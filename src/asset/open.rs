@@ -89,9 +89,12 @@ fn around_model(path: &Path, library: &mut Library) -> Result<Scene> {
         studio(vec![Object { name: stem(path), mesh, outline: Usage::new(true), ..Object::default() }], library)?;
     let object = &mut scene.objects[0];
     let model = library.model(object).context("the model did not load")?;
-    let scale = (FITTED_RADIUS / model.bounds.radius()).clamp(1e-12, 1e9);
+    let (pose, centre) = (model.pose(None), model.bounds.centre());
+    let radius =
+        model.parts.iter().flat_map(|part| pose.positions(part)).map(|it| it.distance(centre)).fold(0.0, f32::max);
+    let scale = (FITTED_RADIUS / radius).clamp(1e-12, 1e9);
     let turn = if model.faces_away { Vec3::new(-1.0, 1.0, -1.0) } else { Vec3::ONE };
-    object.position = (-model.bounds.centre() * turn).as_dvec3() * f64::from(scale);
+    object.position = (-centre * turn).as_dvec3() * f64::from(scale);
     object.position = object.position.clamp(DVec3::splat(-1e7), DVec3::splat(1e7));
     object.rotation.y = if model.faces_away { 180.0 } else { 0.0 };
     object.scale = Vec3::splat(scale);

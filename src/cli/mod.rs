@@ -25,12 +25,23 @@ use crate::{app, export, say};
 
 pub fn main() -> ExitCode {
     let started = Instant::now();
+    keep_freed_memory();
     match run(Arguments::parse(), started) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             say(&format!("error: {error:#}"));
             ExitCode::FAILURE
         }
+    }
+}
+
+/// Lavapipe frees its bins after every frame, and glibc would hand them back to the kernel each time.
+fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: these only set two thresholds of the allocator, before any other thread has started.
+    unsafe {
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
     }
 }
 
@@ -70,7 +81,11 @@ impl Picture {
     fn with<T>(&self, work: impl FnOnce(&Renderer, &Shot<'_>) -> Result<T>) -> Result<T> {
         let (opened, library) = self.input.open()?;
         let renderer = Renderer::new(
-            Device::open(&gpu::instance(None), None, self.graphics.adapter.as_deref())?,
+            Device::open(
+                &gpu::instance(None, self.graphics.adapter.is_some()),
+                None,
+                self.graphics.adapter.as_deref(),
+            )?,
             self.graphics.shaders()?,
         );
         let result = work(
@@ -140,7 +155,7 @@ fn run(arguments: Arguments, started: Instant) -> Result<()> {
             listed.iter().try_for_each(|preset| print(&format!("{:width$}  {}", preset.name, preset.title)))
         }
         Command::Adapters => {
-            gpu::adapters(&gpu::instance(None))?.iter().enumerate().try_for_each(|(number, adapter)| {
+            gpu::adapters(&gpu::instance(None, true))?.iter().enumerate().try_for_each(|(number, adapter)| {
                 let info = adapter.get_info();
                 print(&format!("{number}  {}  {:?}  {}", Device::describe(&info), info.device_type, info.driver_info))
             })

@@ -8,7 +8,6 @@ use anyhow::{Context, Result, bail};
 const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's Vulkan driver, or the software one: \
     `apt-get install mesa-vulkan-drivers libvulkan1` on Debian and Ubuntu";
 
-#[derive(Clone)]
 pub struct Device {
     pub wgpu: wgpu::Device,
     pub queue: wgpu::Queue,
@@ -19,12 +18,18 @@ pub struct Device {
     lost: Arc<AtomicBool>,
 }
 
-pub fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> wgpu::Instance {
-    let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
-    // The driver's own validation is for debugging, and WGPU_VALIDATION=1 still turns it on.
-    wgpu::Instance::new(
-        wgpu::InstanceDescriptor { display, flags: wgpu::InstanceFlags::empty(), ..defaults }.with_env(),
-    )
+/// Starting GL costs time and memory, so it is left out unless `with_gl` asks or nothing else has an adapter.
+pub fn instance(display: Option<winit::event_loop::OwnedDisplayHandle>, with_gl: bool) -> wgpu::Instance {
+    let start = |backends: wgpu::Backends| {
+        let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
+        let display = display.clone().map(|it| Box::new(it) as Box<dyn wgpu::wgt::WgpuHasDisplayHandle>);
+        // The driver's own validation is for debugging, and WGPU_VALIDATION=1 still turns it on.
+        wgpu::Instance::new(
+            wgpu::InstanceDescriptor { backends, display, flags: wgpu::InstanceFlags::empty(), ..defaults }.with_env(),
+        )
+    };
+    let primary = (!with_gl).then(|| start(wgpu::Backends::PRIMARY)).filter(|it| adapters(it).is_ok());
+    primary.unwrap_or_else(|| start(wgpu::Backends::all()))
 }
 
 /// Best first: hardware before software, and GL last among equals.
@@ -55,6 +60,11 @@ impl Device {
             Some(choice) => format!("no usable adapter matches `{choice}`; `shadelab adapters` lists them"),
             None => "no adapter can draw to this window; `shadelab render` needs none".into(),
         })?;
+        Self::on(adapter)
+    }
+
+    /// Work on another thread takes a device of its own, so that it never waits on the window's or upsets its surface.
+    pub fn on(adapter: wgpu::Adapter) -> Result<Self> {
         let (info, limits) = (adapter.get_info(), adapter.limits());
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,

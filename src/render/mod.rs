@@ -31,7 +31,7 @@ const ASSET_LIFETIME: u64 = 24;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Picture,
-    /// A quicker picture for a moving view: no MSAA or anisotropy, and one small shadow map.
+    /// A quicker picture for a moving view: no MSAA, plainer filtering, and one small shadow map.
     Draft,
     /// Only the objects that have an outline switched on, for measuring it.
     Outlined,

@@ -5,7 +5,7 @@ use crate::capture::{self, Shot};
 use crate::gpu;
 
 pub fn renderer() -> Renderer {
-    Renderer::new(Device::open(&gpu::instance(None), None, None).unwrap(), Shaders::embedded())
+    Renderer::new(Device::open(&gpu::instance(None, false), None, None).unwrap(), Shaders::embedded())
 }
 
 pub fn loaded(scene: &Scene) -> Library {

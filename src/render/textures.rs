@@ -26,7 +26,11 @@ enum Key {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Filter {
     Nearest,
-    Linear { anisotropy: u32 },
+    /// From the nearest mip level alone.
+    Bilinear,
+    Linear {
+        anisotropy: u32,
+    },
     Comparison,
 }
 
@@ -137,7 +141,7 @@ impl Renderer {
                 address_mode_v,
                 mag_filter: if filter == Filter::Nearest { FilterMode::Nearest } else { FilterMode::Linear },
                 min_filter: FilterMode::Linear,
-                mipmap_filter: if filter == Filter::Comparison {
+                mipmap_filter: if matches!(filter, Filter::Comparison | Filter::Bilinear) {
                     wgpu::MipmapFilterMode::Nearest
                 } else {
                     wgpu::MipmapFilterMode::Linear

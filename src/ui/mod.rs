@@ -72,6 +72,8 @@ pub struct Message {
 pub struct Status {
     pub adapter: String,
     pub frame_ms: f32,
+    /// The smoothed time from one frame to the next, while the clock runs.
+    pub interval_ms: Option<f32>,
     /// The share of full resolution, while the picture is a draft.
     pub draft: Option<f32>,
     pub pass_times: VecDeque<Vec<(&'static str, f64)>>,

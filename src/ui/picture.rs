@@ -110,7 +110,7 @@ impl Panel {
     fn notices(&mut self, ui: &Ui, session: &mut Session<'_>) {
         let status = &mut *session.status;
         if let Some(share) = status.draft {
-            let words = format!("Software adapter: {:.0}% resolution while moving. Pause to sharpen", share * 100.0);
+            let words = format!("Software adapter: a draft at {:.0}% resolution. It sharpens at rest", share * 100.0);
             self.plate(ui, Align2::RIGHT_BOTTOM, false, 600.0, |ui| drop(ui.label(RichText::new(words).small())));
         }
         let is_busy = status.loading.is_some() || status.recording.is_some();
@@ -129,7 +129,7 @@ impl Panel {
                 .on_hover_text("Click to dismiss")
                 .clicked()
         };
-        self.plate(ui, Align2::LEFT_BOTTOM, true, self.picture.width().min(600.0), |ui| {
+        self.plate(ui, Align2::LEFT_BOTTOM, true, self.picture.width().min(580.0), |ui| {
             note.take_if(|note| dismissible(ui, note, Color32::WHITE));
             status
                 .message

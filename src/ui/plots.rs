@@ -12,12 +12,26 @@ fn fixed(id: &str) -> Plot<'_> {
 }
 
 fn widths(ui: &mut Ui, axis: &str, curves: &[Curve], camera: f64) {
-    fixed(axis).x_axis_label(axis).y_axis_label("Width (px)").legend(Legend::default()).show(ui, |plot| {
-        for ((name, points), color) in curves.iter().zip(theme::SERIES) {
-            plot.line(Line::new(*name, points.clone()).color(color).width(1.8));
-        }
-        plot.vline(VLine::new("this camera", camera).color(egui::Color32::WHITE));
-    });
+    let marks = |input: egui_plot::GridInput| {
+        let rough = (input.bounds.1 - input.bounds.0).max(1e-6) / 6.0;
+        let power = 10_f64.powf(rough.log10().floor());
+        let step_size =
+            [1.0, 2.0, 5.0].into_iter().map(|it| it * power).find(|step| *step >= rough).unwrap_or(10.0 * power);
+        (0..16).map(|mark| egui_plot::GridMark { value: f64::from(mark) * step_size, step_size }).collect()
+    };
+    fixed(axis).x_grid_spacer(marks).x_axis_label(axis).y_axis_label("Width (px)").legend(Legend::default()).show(
+        ui,
+        |plot| {
+            for ((name, points), color) in curves.iter().zip(theme::SERIES) {
+                plot.line(Line::new(*name, points.clone()).color(color).width(1.8));
+            }
+            plot.vline(
+                VLine::new("this camera", camera)
+                    .color(egui::Color32::WHITE)
+                    .style(egui_plot::LineStyle::dashed_dense()),
+            );
+        },
+    );
 }
 
 impl Panel {

@@ -72,7 +72,9 @@ impl Panel {
             self.tools.recorder ^= ui.button("Record…").on_hover_text("A turntable, an animation or a sweep").clicked();
         });
         let status = &session.status;
-        let line = RichText::new(format!("{:.1} ms   {}", status.frame_ms, status.adapter)).small().color(theme::HINT);
+        let rate = status.interval_ms.map_or(String::new(), |interval| format!(", {:.0} fps", 1e3 / interval));
+        let line =
+            RichText::new(format!("{:.1} ms{rate}   {}", status.frame_ms, status.adapter)).small().color(theme::HINT);
         self.tools.passes ^= ui
             .add(egui::Label::new(line).truncate().sense(egui::Sense::click()))
             .on_hover_text("The last picture's time. Click for each pass")

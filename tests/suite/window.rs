@@ -12,7 +12,7 @@ const SCENE: &str = "[render]\nbackground='#ffffff'\n[outline]\nmode='pixels'\n[
 pub fn wait_for(what: &str, mut is_done: impl FnMut() -> bool) {
     let started = Instant::now();
     while !is_done() {
-        assert!(started.elapsed() < Duration::from_secs(180), "gave up waiting for {what}");
+        assert!(started.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(50));
     }
 }
@@ -167,5 +167,6 @@ fn unsaved_changes_come_back_after_a_crash_and_saving_keeps_the_picture() {
     desk.key("ctrl+s");
     wait_for("the save", || desk.log().contains("scene-001.toml"));
     desk.lab.run("render scene-001.toml --size 950x720 -o saved.png");
-    assert!(desk.lab.picture("saved.png") == edited && desk.lab.names("state/shadelab").is_empty());
+    desk.lab.picture("saved.png").assert_same(&edited);
+    assert_eq!(desk.lab.names("state/shadelab"), [""; 0]);
 }

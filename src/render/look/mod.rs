@@ -129,7 +129,7 @@ impl Look {
         let anisotropy = if frame.purpose == Purpose::Draft { 1 } else { scene.render.anisotropy };
         // The anisotropic sampler of Mesa 22's software rasteriser can loop for minutes on one frame.
         let (taps, anisotropy) = if renderer.gpu.device.is_software() { (anisotropy, 1) } else { (1, anisotropy) };
-        let filter = Filter::Linear { anisotropy };
+        let filter = if frame.purpose == Purpose::Draft { Filter::Bilinear } else { Filter::Linear { anisotropy } };
         look.switches.push(("TAPS", taps));
         look.bind_material(renderer, &textures, filter);
         triplanar::apply(&mut look, renderer, frame, subject, triplanar.as_deref(), filter);

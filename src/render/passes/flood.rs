@@ -56,11 +56,9 @@ fn jumps(reach: u32) -> Vec<u32> {
             jumps.reverse();
             return jumps;
         }
-        // Doubling, with one step of three early on, keeps the errors of long jumps within reach of short ones.
+        // Short jumps may triple. Long ones only double, or a seed lost early is too far off to be found again.
         jumps.push(
-            (if covered < 5 { 2 * covered + 1 } else { covered + covered / 2 })
-                .min(reach - covered)
-                .max(jumps[jumps.len() - 1]),
+            (if covered < 5 { 2 * covered + 1 } else { covered + 1 }).min(reach - covered).max(jumps[jumps.len() - 1]),
         );
     }
 }

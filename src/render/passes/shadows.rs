@@ -15,7 +15,7 @@ use crate::render::{DEPTH, Frame, Purpose, Renderer, uniforms};
 use crate::scene::{Camera, View};
 
 const SIDE: u32 = 2048;
-const DRAFT_SIDE: u32 = 768;
+const DRAFT_SIDE: u32 = 512;
 
 pub struct Cascades {
     pub map: wgpu::TextureView,

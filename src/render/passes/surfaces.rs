@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::impostor;
 use crate::gpu::{Call, Depth, Recipe};
+use crate::render::Purpose;
 use crate::render::batch::{Batch, Role};
 use crate::render::stage::{Stage, Viewpoint};
 use crate::scene::{Alpha, View};
@@ -77,8 +78,8 @@ pub fn depth_calls(
         if batch.look.traits.alpha == Alpha::Opaque {
             (recipe.vertex, recipe.fragment) = ("vs_depth", None);
         }
-        // A face that is turned from the sun still blocks it.
-        recipe.cull = culled_face(batch).filter(|_| depth != Depth::Shadow);
+        // A face that is turned from the sun still blocks it, which a draft gives up for speed.
+        recipe.cull = culled_face(batch).filter(|_| depth != Depth::Shadow || stage.frame.purpose == Purpose::Draft);
         stage.mesh_call(viewpoint, index, recipe)
     });
     calls.filter_map(Result::transpose).collect()
