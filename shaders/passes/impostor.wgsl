@@ -84,10 +84,10 @@ fn vs_impostor(@builtin(vertex_index) corner: u32, @builtin(instance_index) inde
 
 fn sample_view(ray: vec4f, cell: vec2f, level: f32) -> Sampled {
     let views = draw.impostor.views;
-    var uv = impostor_uv(ray.xy, cell, views);
-    let normal_and_height = textureSampleLevel(normal_map, normal_sampler, uv, level);
-    uv = impostor_uv(ray.xy + ray.zw * (normal_and_height.w * 2.0 - 1.0) * draw.impostor.parallax, cell, views);
-    return Sampled(textureSampleLevel(base_map, base_sampler, uv, level), textureSampleLevel(normal_map, normal_sampler, uv, level));
+    // Normals change slowly enough to go without the shift, which saves a third of the fetches.
+    let normal_and_height = textureSampleLevel(normal_map, normal_sampler, impostor_uv(ray.xy, cell, views), level);
+    let shift = select(ray.zw * (normal_and_height.w * 2.0 - 1.0) * draw.impostor.parallax, vec2f(0.0), FLAT || NEAREST);
+    return Sampled(textureSampleLevel(base_map, base_sampler, impostor_uv(ray.xy + shift, cell, views), level), normal_and_height);
 }
 
 fn sample_views(in: Varyings) -> Sampled {

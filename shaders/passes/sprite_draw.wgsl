@@ -1,5 +1,6 @@
 // Draws every sprite of the frame in one call, from a texture array.
 //#include passes/common/sprite.wgsl
+//#include lib/outline.wgsl
 
 @group(1) @binding(1) var<storage> sprites: array<Sprite>;
 @group(1) @binding(2) var<storage> order: array<Sorted>;
@@ -8,6 +9,8 @@
 @group(1) @binding(5) var scene_depth: texture_2d<u32>;
 
 override SORTED: bool;
+/// Without MSAA a shader can cut a quad out of a larger triangle and lose nothing.
+override SINGLE_SAMPLE: bool;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -108,11 +111,17 @@ fn fs_sprite(in: Varyings) -> @location(0) vec4f {
 @vertex
 fn vs_plain(@builtin(vertex_index) vertex: u32, @builtin(instance_index) chunk: u32) -> Plain {
     let sprite = sprite_at(vertex, chunk);
-    let corner = corner_of(vertex);
+    var corner = corner_of(vertex);
+    // A sprite of a few pixels costs more in triangles than in area, so one triangle around it replaces the two.
+    let reach = (length(sprite.right) + length(sprite.up)) / metres_per_pixel(sprite.centre, view.clip_from_view, view.size.y);
+    if SINGLE_SAMPLE && reach < 10.0 {
+        corner = corner_of(select(vertex, 1u, (vertex & 3u) == 3u)) * 2.0 + 1.0;
+    }
     return Plain(to_display(sprite.centre + sprite.right * corner.x + sprite.up * corner.y), corner * vec2f(0.5, -0.5) + 0.5, color_of(sprite));
 }
 
 @fragment
 fn fs_plain(in: Plain) -> @location(0) vec4f {
-    return blended(textureSample(layers, layer_sampler, in.uv, 0), in.color, f32(!SORTED));
+    let inside = !SINGLE_SAMPLE || (in.uv.x <= 1.0 && in.uv.y >= 0.0);
+    return blended(textureSample(layers, layer_sampler, in.uv, 0), in.color, f32(!SORTED)) * f32(inside);
 }

@@ -18,6 +18,8 @@ pub enum Event {
     FramesRecorded(u32),
     Recorded(Result<PathBuf>),
     Plotted(Result<Curves>),
+    /// Ctrl-C in the terminal.
+    Interrupted,
 }
 
 pub enum Choice {

@@ -48,7 +48,9 @@ pub fn run(launch: Launch) -> Result<()> {
     let event_loop = EventLoop::<Event>::with_user_event().build();
     let event_loop = event_loop.ok().context("cannot open a window: there is no display, or its libraries are missing. `shadelab render -o picture.png` needs neither")?;
     let (proxy, adapter) = (event_loop.create_proxy(), launch.adapter.clone());
-    let workbench = Workbench::new(launch, Jobs::new(move |event| drop(proxy.send_event(event))))?;
+    let jobs = Jobs::new(move |event| drop(proxy.send_event(event)));
+    let workbench = Workbench::new(launch, jobs.clone())?;
+    ctrlc::set_handler(move || jobs.send(Event::Interrupted))?;
     let mut app = App { workbench, adapter, display: None, is_hidden: false, wake: None, outcome: Ok(()) };
     event_loop.run_app(&mut app)?;
     app.workbench.close();
@@ -107,7 +109,10 @@ impl ApplicationHandler<Event> for App {
         self.stop_on_error(event_loop, opened);
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, event: Event) {
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, event: Event) {
+        if matches!(event, Event::Interrupted) {
+            event_loop.exit();
+        }
         if self.workbench.receive(event) {
             self.display.iter().for_each(|display| display.window.request_redraw());
         }

@@ -141,6 +141,7 @@ impl Workbench {
                 }
                 return !self.changed.is_empty();
             }
+            Event::Interrupted => self.close(),
             Event::Chosen(choice) => self.take_choice(choice),
             Event::FramesRecorded(done) => self.status.recording.iter_mut().for_each(|progress| progress.0 = done),
             Event::Recorded(result) => {

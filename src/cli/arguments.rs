@@ -132,6 +132,9 @@ pub enum Command {
         /// Time the quicker picture that the window draws on a software adapter while things move
         #[arg(long)]
         draft: bool,
+        /// Sort blended billboards on the GPU, even where the CPU is the default
+        #[arg(long)]
+        gpu_sort: bool,
     },
     /// Save the colour, normal and depth atlases of a scene's impostors
     Atlas {

@@ -78,9 +78,9 @@ impl Graphics {
 
 impl Picture {
     /// Loads the scene and opens the device, then hands both to `work`.
-    fn with<T>(&self, work: impl FnOnce(&Renderer, &Shot<'_>) -> Result<T>) -> Result<T> {
+    fn with<T>(&self, work: impl FnOnce(&mut Renderer, &Shot<'_>) -> Result<T>) -> Result<T> {
         let (opened, library) = self.input.open()?;
-        let renderer = Renderer::new(
+        let mut renderer = Renderer::new(
             Device::open(
                 &gpu::instance(None, self.graphics.adapter.is_some()),
                 None,
@@ -89,7 +89,7 @@ impl Picture {
             self.graphics.shaders()?,
         );
         let result = work(
-            &renderer,
+            &mut renderer,
             &Shot { scene: &opened.scene, library: &library, time: opened.time, size: self.size, scale: self.scale },
         );
         renderer.take_warnings().iter().for_each(|warning| say(&format!("warning: {warning}")));
@@ -120,7 +120,7 @@ fn run(arguments: Arguments, started: Instant) -> Result<()> {
         ),
         Command::Measure { picture, json } => {
             let widths = picture
-                .with(capture::measure::outline_widths)?
+                .with(|renderer, shot| capture::measure::outline_widths(renderer, shot))?
                 .context("no outlined object has an edge in the picture")?;
             let [min, mean, max] = [widths.min, widths.mean, widths.max].map(|width| rounded(width.into()));
             let report = json!({ "outline_px": { "min": min, "mean": mean, "max": max } });
@@ -130,9 +130,17 @@ fn run(arguments: Arguments, started: Instant) -> Result<()> {
                 format!("outline width in pixels: least {min}, mean {mean}, greatest {max}")
             })
         }
-        Command::Bench { picture, json, frames, draft } => {
-            bench(&picture, json, frames, if draft { Purpose::Draft } else { Purpose::Picture }, started)
-        }
+        Command::Bench { picture, json, frames, draft, gpu_sort } => picture.with(|renderer, shot| {
+            renderer.sorts_on_cpu &= !gpu_sort;
+            let report = capture::bench::run(
+                renderer,
+                shot,
+                if draft { Purpose::Draft } else { Purpose::Picture },
+                frames,
+                started,
+            )?;
+            print_bench(report, &Device::describe(&renderer.gpu.device.info), json)
+        }),
         Command::Atlas { picture, output } => {
             let paths = picture.with(|renderer, shot| capture::save_atlases(renderer, shot, &output))?;
             paths.iter().try_for_each(|path| print(&path.display().to_string()))
@@ -186,13 +194,7 @@ fn record(picture: &Picture, output: &Path, sequence: &Sequence) -> Result<()> {
     result.inspect(|()| say(&format!("wrote {} frames to {}", sequence.range.len(), output.display())))
 }
 
-fn bench(picture: &Picture, json: bool, frames: u32, purpose: Purpose, started: Instant) -> Result<()> {
-    let (adapter, report) = picture.with(|renderer, shot| {
-        Ok((
-            Device::describe(&renderer.gpu.device.info),
-            capture::bench::run(renderer, shot, purpose, frames, started)?,
-        ))
-    })?;
+fn print_bench(report: capture::bench::Report, adapter: &str, json: bool) -> Result<()> {
     let report = json!({
         "frame_ms": rounded(report.frame_ms),
         "first_frame_ms": rounded(report.first_frame_ms),

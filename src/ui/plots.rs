@@ -56,7 +56,7 @@ impl Panel {
                     .iter()
                     .zip(theme::SERIES.into_iter().chain(theme::SERIES.map(|it| it.gamma_multiply(0.55))).cycle())
             };
-            fixed("passes").x_axis_label("Frame").y_axis_label("ms").show(ui, |plot| {
+            fixed("passes").y_axis_min_width(34.0).x_axis_label("Frame").y_axis_label("ms").show(ui, |plot| {
                 for ((label, _), color) in colored() {
                     let of_frame = |times: &Vec<(&str, f64)>| {
                         times.iter().find(|(other, _)| other == label).map_or(0.0, |(_, time)| *time)

@@ -237,6 +237,17 @@ fn a_million_copies_fill_their_box_on_both_paths() {
 }
 
 #[test]
+fn tiny_sprites_cover_the_same_pixels_as_quads_do() {
+    let specks = |alpha: &str| {
+        let keys = format!(
+            "mesh='quad';shading='unlit';color='#ff0000';alpha='{alpha}';billboard={{spin=20}};scale=[0.1,0.06,1];scatter={{count=300,size=[4,4,2]}}"
+        );
+        draw(Lab::new().object(&keys, "render.msaa=1"))
+    };
+    specks("blend").assert_same(&specks("opaque"));
+}
+
+#[test]
 fn culling_drops_nothing_that_is_in_view() {
     for alpha in ["opaque", "add"] {
         let copies = format!(

@@ -15,7 +15,7 @@ use crate::gpu::{Attachments, Call, Depth, Recipe, Resource, Target, Work};
 use crate::render::batch::{Batches, Role};
 use crate::render::look::Look;
 use crate::render::stage::{Stage, Viewpoint};
-use crate::render::textures::TRILINEAR;
+use crate::render::textures::Filter;
 use crate::render::{DEPTH, Frame, Purpose, Renderer, uniforms};
 use crate::scene::{Alpha, Camera, Impostor, ImpostorMode, Object, OutlineMode, Scene, View};
 
@@ -143,7 +143,8 @@ fn bake(stage: &Stage<'_>, shape: uniforms::Impostor) -> Result<Atlas> {
 
 /// Keeps how the object is lit, and swaps its textures for the atlases.
 pub fn look(renderer: &Renderer, mut look: Look, atlas: &Atlas, settings: &Impostor) -> Look {
-    let sampler = Resource::Sampler(renderer.sampler([Wrap::Clamp; 2], TRILINEAR));
+    // Blending three views hides the steps between mip levels, so they are not blended as well.
+    let sampler = Resource::Sampler(renderer.sampler([Wrap::Clamp; 2], Filter::Bilinear));
     let [color, normal] = [(&atlas.color, Encoding::Cutout(128)), (&atlas.normal_and_height, Encoding::Data)]
         .map(|(image, encoding)| Resource::Texture(renderer.texture(Some(image), encoding)));
     look.textures.splice(..4, [color, sampler.clone(), normal, sampler]);

@@ -121,7 +121,9 @@ impl Built {
         let (vertex, fragment, wrap) =
             if is_plain { ("vs_plain", "fs_plain", Wrap::Clamp) } else { ("vs_sprite", "fs_sprite", Wrap::Repeat) };
         let mut recipe = stage.recipe("sprite_draw", vertex, fragment, Depth::Test, true);
-        recipe.switches.push(("SORTED", self.order.is_some().into()));
+        recipe
+            .switches
+            .extend([("SORTED", self.order.is_some().into()), ("SINGLE_SAMPLE", (recipe.samples == 1).into())]);
         let inputs = stage.gpu.bind(vec![
             Resource::Storage(self.source_buffer),
             Resource::Storage(self.sprites.clone()),
