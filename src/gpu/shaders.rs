@@ -61,11 +61,15 @@ impl Shaders {
             next += 1;
         }
         let shaders = Self(files.into());
-        shaders.passes().try_for_each(|name| shaders.assemble(name)?.validate().map(drop))?;
+        // Shortest first, so that an unclosed bracket is blamed on its own file and not on the one that follows it.
+        let mut assembled = shaders.0.keys().map(|name| shaders.assemble(name)).collect::<Result<Vec<_>>>()?;
+        assembled.sort_by_key(|it| it.text.len());
+        assembled.iter().try_for_each(|it| it.validate().map(drop))?;
         Ok(shaders)
     }
 
     /// The files that hold entry points.
+    #[cfg(test)]
     pub fn passes(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(String::as_str).filter(|name| name.starts_with("passes/") && !name.contains("/common/"))
     }

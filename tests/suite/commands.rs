@@ -279,6 +279,8 @@ fn edited_shaders_run_and_an_error_names_its_file_and_line() {
     lab.write("mine/lib/outline.wgsl", source.replace("outward * pixels", "outward * pixies"));
     let line = source.lines().position(|line| line.contains("outward * pixels")).unwrap() + 1;
     lab.refuses("measure ball.toml --shaders mine", &[&format!("lib/outline.wgsl:{line}:"), "pixies"]);
+    lab.write("mine/lib/outline.wgsl", "fn unclosed() {");
+    lab.refuses("measure ball.toml --shaders mine", &["lib/outline.wgsl"]);
 }
 
 #[test]

@@ -5,6 +5,7 @@
 
 mod accessor;
 mod buffers;
+mod draco;
 mod material;
 mod mtoon;
 mod primitive;

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::Result;
 use glam::Vec4;
 use serde_json::Value;
 
 use super::accessor::{Component, Elements};
-use super::{Document, Source, item, list, whole};
+use super::{Document, Source, draco, item, list, whole};
 use crate::asset::Mesh;
 use crate::asset::mesh::{Geometry, Morph};
 
@@ -57,14 +57,14 @@ pub fn mesh(document: &Document<'_>, mesh: &Value, source: &mut Source<'_>) -> R
 fn geometry(document: &Document<'_>, primitive: &Value) -> Result<Geometry> {
     let compression = &primitive["extensions"]["KHR_draco_mesh_compression"];
     let draco =
-        compression.is_object().then(|| decode_draco(document.view(&compression["bufferView"])?.0)).transpose()?;
+        compression.is_object().then(|| draco::decode(document.view(&compression["bufferView"])?.0)).transpose()?;
     let attribute = |name: &str| -> Result<Elements> {
         let index = &primitive["attributes"][name];
         match (&draco, whole(&compression["attributes"][name])) {
             _ if index.is_null() => {
                 Ok(Elements { bytes: Vec::new(), component: Component::F32, width: 1, normalized: false })
             }
-            (Some(draco), Some(id)) => draco_attribute(draco, id, item(document.json, "accessors", index)?.1),
+            (Some(draco), Some(id)) => draco::attribute(draco, id, item(document.json, "accessors", index)?.1),
             _ => document.accessor(index),
         }
     };
@@ -125,23 +125,4 @@ fn triangle_list(mut corners: Vec<u32>, mode: usize) -> Vec<u32> {
             corners
         }
     }
-}
-
-fn decode_draco(bytes: &[u8]) -> Result<draco_oxide_core::mesh::Mesh> {
-    draco_oxide_decoder::decode_mesh(bytes).map_err(|error| anyhow!("its Draco data is broken: {error}"))
-}
-
-fn draco_attribute(mesh: &draco_oxide_core::mesh::Mesh, id: usize, accessor: &Value) -> Result<Elements> {
-    let attribute =
-        mesh.attributes.iter().find(|it| it.get_id().as_usize() == id).context("a Draco attribute is missing")?;
-    let (stored, width) = (attribute.get_component_type(), attribute.get_num_components());
-    let component = if stored.is_float() { Component::F32 } else { Component::from_code(&accessor["componentType"])? };
-    ensure!(width > 0 && stored.size() == component.size(), "a Draco attribute does not match its accessor");
-    let (values, size) = (attribute.get_data_as_bytes(), width * component.size());
-    let mut bytes = Vec::with_capacity(attribute.len() * size);
-    for point in 0..attribute.len() {
-        let start = usize::from(attribute.get_unique_val_idx(point.into())) * size;
-        bytes.extend_from_slice(values.get(start..start + size).context("its Draco data is inconsistent")?);
-    }
-    Ok(Elements { bytes, component, width, normalized: accessor["normalized"] == true })
 }
