@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use super::{AssetId, normals};
+use super::{AssetId, normals, winding};
 
 pub const MAX_TRIANGLES: usize = 50_000_000;
 
@@ -176,24 +176,21 @@ pub struct Mesh {
 impl Mesh {
     /// Missing normals are made smooth across edges that turn by less than `crease_degrees`.
     pub fn new(pieces: Vec<(Geometry, usize)>, crease_degrees: f32) -> Result<Arc<Self>> {
-        Self::joined(pieces, crease_degrees).map(Arc::new)
+        Self::joined(pieces, crease_degrees).map(Self::finished)
     }
 
     /// For formats whose winding cannot be trusted: an inside-out solid is turned, and an open mesh shows both sides.
     pub fn turned_outward(pieces: Vec<(Geometry, usize)>, crease_degrees: f32) -> Result<Arc<Self>> {
         let mut mesh = Self::joined(pieces, crease_degrees)?;
-        match normals::enclosed_volume(&mesh.geometry, &mesh.weld) {
-            None => mesh.two_sided = true,
-            Some(volume) if volume < 0.0 => {
-                mesh.geometry.indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
-                for (normal, welded) in mesh.geometry.normals.iter_mut().zip(&mut mesh.welded_normals) {
-                    *normal *= -normal.dot(*welded).signum();
-                    *welded = -*welded;
-                }
+        let Geometry { positions, indices, normals, .. } = &mut mesh.geometry;
+        let outcome = winding::turn_outward(positions, indices, &mesh.weld);
+        if outcome.has_turned {
+            let unwelded: Vec<u32> = (0..positions.len() as u32).collect();
+            for (normal, of_faces) in normals.iter_mut().zip(normals::welded_normals(positions, indices, &unwelded)) {
+                *normal *= normal.dot(of_faces).signum();
             }
-            Some(_) => {}
         }
-        Ok(Arc::new(mesh))
+        Ok(Self { two_sided: outcome.is_open, ..mesh }.finished())
     }
 
     fn joined(pieces: Vec<(Geometry, usize)>, crease_degrees: f32) -> Result<Self> {
@@ -210,7 +207,12 @@ impl Mesh {
             sections.push(Section { indices: start..geometry.indices.len() as u32, material });
         }
         let weld = normals::weld(&geometry.positions);
-        let mut welded_normals = normals::welded_normals(&geometry.positions, &geometry.indices, &weld);
+        Ok(Self { id: AssetId::fresh(), geometry, sections, weld, welded_normals: Vec::new(), two_sided: false })
+    }
+
+    fn finished(mut self) -> Arc<Self> {
+        let geometry = &mut self.geometry;
+        let mut welded_normals = normals::welded_normals(&geometry.positions, &geometry.indices, &self.weld);
         for (normal, welded) in geometry.normals.iter_mut().zip(&mut welded_normals) {
             *normal = normal.normalize_or(welded.normalize_or(Vec3::Y));
             *welded = welded.normalize_or(*normal);
@@ -219,7 +221,7 @@ impl Mesh {
             let sum = weights.element_sum();
             *weights = if sum.is_normal() { *weights / sum } else { Vec4::X };
         }
-        Ok(Self { id: AssetId::fresh(), geometry, sections, weld, welded_normals, two_sided: false })
+        Arc::new(Self { welded_normals, ..self })
     }
 
     pub fn triangles(&self) -> usize {

@@ -16,6 +16,7 @@ pub mod open;
 pub mod scatter;
 pub mod text;
 pub mod texture_set;
+mod winding;
 
 pub use self::image::Image;
 pub use animation::Pose;

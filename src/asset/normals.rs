@@ -50,21 +50,6 @@ pub fn welded_normals(positions: &[Vec3], indices: &[u32], weld: &[u32]) -> Vec<
     weld.iter().map(|first| kept(sums[*first as usize])).collect()
 }
 
-/// Six times the signed volume, or `None` unless every edge is walked as often one way as the other.
-pub fn enclosed_volume(geometry: &Geometry, weld: &[u32]) -> Option<f64> {
-    let scramble = |from: u32, to: u32| fastrand::Rng::with_seed(u64::from(from) << 32 | u64::from(to)).u64(..);
-    let (mut balance, mut volume, origin) = (0_u64, 0.0, *geometry.positions.first()?);
-    for triangle in geometry.indices.chunks_exact(3) {
-        let [a, b, c] = [0, 1, 2].map(|corner| weld[triangle[corner] as usize]);
-        for (from, to) in [(a, b), (b, c), (c, a)] {
-            balance = balance.wrapping_add(scramble(from, to)).wrapping_sub(scramble(to, from));
-        }
-        let [a, b, c] = [a, b, c].map(|vertex| (geometry.positions[vertex as usize] - origin).as_dvec3());
-        volume += a.dot(b.cross(c));
-    }
-    (balance == 0).then_some(volume)
-}
-
 /// Splits vertices wherever the faces around them differ by more than `crease_degrees`.
 pub fn with_generated_normals(geometry: &Geometry, crease_degrees: f32) -> Geometry {
     let Geometry { positions, indices, .. } = geometry;

@@ -141,7 +141,9 @@ fn sloppy_files_from_real_exporters_open_the_right_way_out() {
     let clean = view("a.obj", solid("f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4").as_bytes(), "[2,2,2]");
     let (inside_out, some_uvs) =
         ("f 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3", "vt 0 0\nf 1/1 3/1 2/1\nf 1 2 4\nf 1 4 3\nf 2 3 4");
-    for faces in [inside_out, some_uvs, "f 1//1 3//3 2//2\nf 1//1 2//2 4//4\nf 1//1 4//4 3//3\nf 2//2 3//3 4//4"] {
+    let one_turned = "f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 4 3";
+    let absent_normals = "f 1//1 3//3 2//2\nf 1//1 2//2 4//4\nf 1//1 4//4 3//3\nf 2//2 3//3 4//4";
+    for faces in [inside_out, one_turned, some_uvs, absent_normals] {
         view("a.obj", solid(faces).as_bytes(), "[2,2,2]").assert_same(&clean);
     }
     assert!(view("open.stl", &binary_stl(), "[0,0,-5]").at(100.0, 120.0)[0] > 200, "an open mesh has a back");
@@ -157,6 +159,26 @@ fn sloppy_files_from_real_exporters_open_the_right_way_out() {
     view("a.ply", &old_mac, "[0,0,5]").assert_same(&view("a.ply", &binary_ply(), "[0,0,5]"));
     lab.write("bad.obj", solid("f 1 2 9"));
     lab.refuses("info bad.obj", &["bad.obj", "vertex"]);
+}
+
+#[test]
+fn each_solid_is_turned_outward_unless_it_wraps_another() {
+    let lab = Lab::new();
+    let solid = |x: f32, size: f32, color: &str, is_outward: bool| {
+        let corners = [[1., 1., 1.], [1., -1., -1.], [-1., 1., -1.], [-1., -1., 1.]];
+        let vertices = corners.map(|[a, b, c]| format!("v {} {} {} {color}\n", x + a * size, b * size, c * size));
+        let faces = [[-4, -3, -2], [-4, -2, -1], [-4, -1, -3], [-3, -1, -2]]
+            .map(|[a, b, c]| if is_outward { format!("f {a} {b} {c}\n") } else { format!("f {a} {c} {b}\n") });
+        vertices.concat() + &faces.concat()
+    };
+    let view = |solids: [String; 2], view: &str| {
+        lab.write("two.obj", solids.concat());
+        draw(lab.object("mesh='two.obj'", &format!("render.view={view}")))
+    };
+    let pair = |is_outward| view([solid(-0.8, 0.7, "1 0 0", true), solid(0.8, 0.4, "1 0 0", is_outward)], "normals");
+    pair(false).assert_same(&pair(true));
+    let wrapped = view([solid(0.0, 0.5, "1 0 0", true), solid(0.0, 0.8, "0 0 0", false)], "albedo");
+    assert!(wrapped.centre() == RED && wrapped.count(BLACK) > 1000.0, "a modelled outline stays behind its solid");
 }
 
 #[test]
