@@ -5,6 +5,7 @@ mod display;
 mod history;
 mod jobs;
 mod loading;
+mod meters;
 mod recovery;
 mod viewport;
 mod watcher;
@@ -45,8 +46,16 @@ struct App {
 }
 
 pub fn run(launch: Launch) -> Result<()> {
-    let event_loop = EventLoop::<Event>::with_user_event().build();
-    let event_loop = event_loop.ok().context("cannot open a window: there is no display, or its libraries are missing. `shadelab render -o picture.png` needs neither")?;
+    let mut builder = EventLoop::<Event>::with_user_event();
+    // winit gets no dropped files from Wayland, so XWayland is used where there is one.
+    #[cfg(target_os = "linux")]
+    if std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty()) {
+        winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
+    }
+    let event_loop = builder.build().ok().context(
+        "cannot open a window: there is no display, or its libraries are missing. \
+         `shadelab render -o picture.png` needs neither",
+    )?;
     let (proxy, adapter) = (event_loop.create_proxy(), launch.adapter.clone());
     let jobs = Jobs::new(move |event| drop(proxy.send_event(event)));
     let workbench = Workbench::new(launch, jobs.clone())?;

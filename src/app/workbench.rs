@@ -13,12 +13,12 @@ use super::display::Display;
 use super::history::{Document, History};
 use super::jobs::{Event, Jobs};
 use super::loading::{Request, scene_file};
+use super::meters::Meters;
 use super::recovery::Recovery;
 use super::viewport::{SETTLING, Viewport};
 use super::watcher::Watcher;
 use crate::asset::{Library, files};
 use crate::capture::Shot;
-use crate::capture::measure::{self, Probe};
 use crate::export;
 use crate::gpu::{Device, Shaders};
 use crate::render::Renderer;
@@ -26,7 +26,6 @@ use crate::scene::Scene;
 use crate::ui::{Action, Clock, Message, Panel, Session, Status};
 
 const MESSAGE_TIME: Duration = Duration::from_secs(8);
-const MEASURE_INTERVAL: Duration = Duration::from_millis(700);
 
 pub struct Workbench {
     pub(super) document: Document,
@@ -40,6 +39,7 @@ pub struct Workbench {
     pub(super) recovery: Recovery,
     pub(super) viewport: Viewport,
     pub(super) jobs: Jobs,
+    pub(super) meters: Meters,
     pub(super) queued: Option<Request>,
     pub(super) recording: Option<Recording>,
     pub(super) clipboard: Option<arboard::Clipboard>,
@@ -54,10 +54,6 @@ pub struct Workbench {
     message_at: Instant,
     /// When the last frame began, while the clock runs.
     ticked_at: Option<Instant>,
-    /// When the outline was last measured, and whether the picture has changed since.
-    measured: (Instant, bool),
-    /// What the plot shows or is being measured for, and whether that is under way.
-    plotted: (Option<Probe>, bool),
 }
 
 impl Workbench {
@@ -79,6 +75,7 @@ impl Workbench {
             recovery: Recovery::in_state_folder(),
             viewport: Viewport::new(),
             jobs,
+            meters: Meters::new(),
             queued: None,
             recording: None,
             clipboard: None,
@@ -92,8 +89,6 @@ impl Workbench {
             changed_at: now,
             message_at: now,
             ticked_at: None,
-            measured: (now, true),
-            plotted: (None, false),
         };
         workbench.start_on(&input, opened.time);
         workbench.follow_files();
@@ -149,11 +144,7 @@ impl Workbench {
                 let saved = result.map(|path| self.tell(format!("Saved {}", path.display())));
                 self.report(saved);
             }
-            Event::Plotted(result) => {
-                self.plotted.1 = false;
-                let stored = result.map(|curves| self.status.curves = Some(curves));
-                self.report(stored);
-            }
+            Event::Plotted(curves) => self.finish_plot(curves),
         }
         true
     }
@@ -225,18 +216,12 @@ impl Workbench {
         if !is_held && self.document.scene == self.shown {
             self.commit();
         }
-        let measure_at = self.run_tools(&display.renderer, output.pixels_per_point, has_drawn, is_held);
-        let title = format!(
-            "{}{}shadelab",
-            if self.document.is_unsaved() { "• " } else { "" },
-            self.document
-                .file
-                .as_ref()
-                .and_then(|it| it.file_name())
-                .map_or(String::new(), |name| format!("{} - ", name.display()))
-        );
-        if display.window.title() != title && has_drawn | has_acted {
-            display.window.set_title(&title);
+        if !is_held {
+            self.keep_plotted(&display.renderer, output.pixels_per_point);
+        }
+        let measure_at = self.keep_measured(&display.renderer, output.pixels_per_point, has_drawn);
+        if has_drawn | has_acted && display.window.title() != self.title() {
+            display.window.set_title(&self.title());
         }
         let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map_or(Duration::MAX, |it| it.repaint_delay);
         let patches = self.viewport.patches(
@@ -290,28 +275,10 @@ impl Workbench {
         has_drawn
     }
 
-    /// Measures and plots when those tools are open. Gives the time to come back for a measurement that is owed.
-    fn run_tools(&mut self, renderer: &Renderer, scale: f32, has_drawn: bool, is_held: bool) -> Option<Instant> {
-        let shot = self.shot(scale);
-        let probe = Probe::new(shot.scene, shot.size.y);
-        if self.panel.tools.plots && !is_held && !self.plotted.1 && self.plotted.0.as_ref() != Some(&probe) {
-            self.plotted = (Some(probe.clone()), true);
-            let (adapter, shaders) = (renderer.gpu.device.adapter.clone(), self.shaders.clone());
-            self.jobs.spawn(move |_| {
-                Event::Plotted(Device::on(adapter).and_then(|device| probe.curves(&Renderer::new(device, shaders))))
-            });
-        }
-        self.measured.1 |= has_drawn;
-        let is_owed = self.panel.tools.measure && self.measured.1;
-        let due =
-            self.measured.0 + if renderer.gpu.device.is_software() { MEASURE_INTERVAL } else { MEASURE_INTERVAL / 4 };
-        if !is_owed || due > Instant::now() {
-            return is_owed.then_some(due);
-        }
-        let measured = measure::outline_widths(renderer, &self.shot(scale)).map(|widths| self.status.widths = widths);
-        self.measured = (Instant::now(), false);
-        self.report(measured);
-        None
+    fn title(&self) -> String {
+        let mark = if self.document.is_unsaved() { "• " } else { "" };
+        let name = self.document.file.as_ref().and_then(|file| file.file_name());
+        format!("{mark}{}shadelab", name.map_or(String::new(), |name| format!("{} - ", name.display())))
     }
 
     fn commit(&mut self) {
