@@ -3,6 +3,7 @@
 mod billboards;
 mod commands;
 mod docs;
+mod dropping;
 mod effects;
 mod export;
 mod formats;

@@ -95,6 +95,12 @@ impl Desk {
         }
     }
 
+    fn drop_files(&self, names: &[&str]) {
+        let window = self.xdotool("getwindowgeometry").split_whitespace().nth(1).unwrap().parse().unwrap();
+        let paths: Vec<_> = names.iter().map(|name| self.lab.path(name)).collect();
+        crate::dropping::drop_files(&self.display, window, &paths);
+    }
+
     fn until(&self, what: &str, shows: impl Fn(&Picture) -> bool) {
         wait_for(what, || shows(&self.screenshot()));
     }
@@ -169,4 +175,35 @@ fn unsaved_changes_come_back_after_a_crash_and_saving_keeps_the_picture() {
     desk.lab.run("render scene-001.toml --size 950x720 -o saved.png");
     desk.lab.picture("saved.png").assert_same(&edited);
     assert_eq!(desk.lab.names("state/shadelab"), [""; 0]);
+}
+
+#[test]
+fn a_dropped_model_opens_a_dropped_texture_set_covers_it_and_a_bad_file_leaves_both() {
+    let mut desk = Desk::new();
+    desk.start("scene.toml");
+    desk.lab.write("내 모델.OBJ", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+    desk.drop_files(&["내 모델.OBJ"]);
+    desk.until("the model", |picture| picture.count(RED) == 0.0);
+    let magenta = |picture: &Picture| picture.places(|[r, g, b, _]| r.min(b) / 2 > g).len();
+    assert_eq!(magenta(&desk.screenshot()), 0);
+    desk.lab.image("Paint_Color.png", 4, 4, |_, _| [255, 0, 255, 255]);
+    desk.lab.image("Paint_Roughness.png", 4, 4, |_, _| WHITE);
+    desk.drop_files(&["Paint_Color.png", "Paint_Roughness.png"]);
+    desk.until("the texture set", |picture| magenta(picture) > 5000);
+    let textured = desk.screenshot();
+    desk.lab.write("broken.glb", "glTF");
+    desk.drop_files(&["broken.glb"]);
+    wait_for("the message", || desk.log().contains("broken.glb"));
+    assert!(desk.screenshot() == textured);
+}
+
+#[test]
+fn dragging_the_divider_shows_more_of_one_side() {
+    let mut desk = Desk::new();
+    desk.lab.write("scene.toml", format!("{SCENE}[compare.right]\n'render.background'='#ff00ff'\n"));
+    desk.start("scene.toml");
+    let divider = |picture: Picture| (0..950).position(|x| picture.at(x as f32, 700.0) != WHITE).unwrap() as f32;
+    near(divider(desk.screenshot()), 475.0, 2.0);
+    desk.drag((330 + 475, 600), (330 + 200, 600));
+    near(divider(desk.screenshot()), 200.0, 2.0);
 }
