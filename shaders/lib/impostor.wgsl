@@ -24,6 +24,24 @@ fn impostor_camera(direction: vec3f) -> mat3x3f {
     return mat3x3f(right, cross(direction, right), direction);
 }
 
+/// A corner, named by two signs, of the trapezium that covers a model seen along `direction`. `cone` holds the model:
+/// its radius at y = 0, what that gains per unit of y, and half its height. `nearness` is 1 over the eye's distance.
+fn impostor_corner(signs: vec2f, cone: vec3f, direction: vec3f, nearness: f32) -> vec2f {
+    let level = length(direction.xz);
+    let steep = abs(direction.y);
+    // The cone's two ends show as ellipses.
+    let heights = vec2f(-cone.z, cone.z) * level;
+    let radii = max(cone.x + cone.y * vec2f(-cone.z, cone.z), vec2f(0.0));
+    let slope = cone.y * level;
+    let widths = radii * length(vec2f(1.0, slope * steep)) - slope * heights;
+    let reaches = heights * signs.y + radii * steep;
+    // Up close, perspective makes the near half of the model look larger than the plane through its middle.
+    let width = max(widths.x, widths.y) / (1.0 - nearness);
+    let ball = inverseSqrt(1.0 - nearness * nearness);
+    let y = signs.y * min(max(reaches.x, reaches.y) / (1.0 - nearness), ball);
+    return vec2f(signs.x * select(ball, width + slope * y, width < ball), y);
+}
+
 /// The three baked views around a direction. Each column is a view's place on the grid, then its weight.
 fn impostor_views(direction: vec3f, views: f32, hemisphere: bool) -> mat3x3f {
     let place = octahedron_from_direction(direction, hemisphere) * (views - 1.0);

@@ -48,11 +48,8 @@ fn vs_impostor(@builtin(vertex_index) corner: u32, @builtin(instance_index) inde
         direction = billboard_axis(vec3f(0.0, 1.0, 0.0), direction, impostor_camera(direction))[2];
     }
     let quad = impostor_camera(direction);
-    // Up close, perspective makes the near half of the model look larger than the plane through its middle.
     let nearness = select(min(1.0 / max(length(ball_from_world * centre), 1e-6), 0.5), 0.0, is_orthographic() || FLAT);
-    let boxed = vec2f(dot(abs(quad[0]), impostor.reach), dot(abs(quad[1]), impostor.reach)) / (1.0 - nearness);
-    let reach = min(boxed, vec2f(inverseSqrt(1.0 - nearness * nearness)));
-    let flat_point = (vec2f(vec2u(corner & 1u, corner >> 1u)) * 2.0 - 1.0) * reach;
+    let flat_point = impostor_corner(vec2f(vec2u(corner & 1u, corner >> 1u)) * 2.0 - 1.0, impostor.cone, direction, nearness);
     let point = quad * vec3f(flat_point, 0.0);
 
     var out: Varyings;

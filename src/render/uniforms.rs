@@ -94,7 +94,7 @@ crate::gpu::layout::gpu_structs! {
     Impostor {
         centre: Vec3,
         radius: f32,
-        reach: Vec3,
+        cone: Vec3,
         views: f32,
         hemisphere: f32,
         parallax: f32,

@@ -65,8 +65,8 @@ struct Projection {
 struct Impostor {
     centre: vec3f,
     radius: f32,
-    /// Half the model's box, over the radius.
-    reach: vec3f,
+    /// What holds the model, over the radius: see `impostor_corner`.
+    cone: vec3f,
     views: f32,
     hemisphere: f32,
     parallax: f32,

@@ -78,19 +78,15 @@ impl Renderer {
         let (mapping, image) = (object.triplanar.over(&scene.triplanar), frame.library.texture(object).map(|it| it.id));
         self.atlases.try_get(format!("{:?}", (model.id, image, views, resolution, hemisphere, &alone, mapping)), |_| {
             let (centre, pose) = (model.bounds.centre(), model.pose(None));
-            let farthest = model
-                .parts
-                .iter()
-                .flat_map(|part| pose.positions(part))
-                .map(|it| it.distance(centre))
-                .fold(1e-9, f32::max);
+            let offsets = || model.parts.iter().flat_map(|part| pose.positions(part)).map(|it| it - centre);
+            let farthest = offsets().map(Vec3::length).fold(1e-9, f32::max);
             // A clear border keeps each view from filtering into the next.
             let radius = farthest * (1.0 + 4.0 / resolution as f32);
-            let reach = model.bounds.size() / 2.0 / radius + Vec3::splat(2.0 / resolution as f32);
+            let cone = cone_around(offsets().map(|it| it / radius)) + Vec3::new(2.0, 0.0, 2.0) / resolution as f32;
             let shape = uniforms::Impostor {
                 centre,
                 radius,
-                reach,
+                cone,
                 views: views as f32,
                 hemisphere: hemisphere.into(),
                 ..Default::default()
@@ -109,6 +105,16 @@ impl Renderer {
             bake(&Stage::with_batches(self, &frame, batches)?, shape).map(Arc::new)
         })
     }
+}
+
+/// The slimmest upright cone around points in the unit sphere: its radius at y = 0, its slope, and half its height.
+fn cone_around(points: impl Iterator<Item = Vec3>) -> Vec3 {
+    let mut cones: [Vec3; 17] = std::array::from_fn(|step| Vec3::new(0.0, step as f32 / 8.0 - 1.0, 0.0));
+    for point in points {
+        let radius = point.with_y(0.0).length();
+        cones.iter_mut().for_each(|it| *it = it.max(Vec3::new(radius - it.y * point.y, it.y, point.y.abs())));
+    }
+    cones.into_iter().min_by(|a, b| a.x.total_cmp(&b.x)).unwrap_or_default()
 }
 
 fn bake(stage: &Stage<'_>, shape: uniforms::Impostor) -> Result<Atlas> {
