@@ -33,7 +33,13 @@ impl Mesh {
 
         let bends = !self.geometry.joints.is_empty() || !self.geometry.morphs.is_empty();
         let mut creases = vec![Vec::new(); self.sections.len()];
-        for sharing in edges.chunk_by(|a, b| a[..2] == b[..2]) {
+        let far_corner = |edge: &[u32; 3]| self.weld[vertex(edge[2], 2) as usize];
+        for sharing in edges.chunk_by_mut(|a, b| a[..2] == b[..2]) {
+            // Two faces that each have a twin on their back still make one pair.
+            sharing.sort_by_key(far_corner);
+            let is_doubled =
+                sharing.len() == 4 && sharing.chunks(2).all(|twins| far_corner(&twins[0]) == far_corner(&twins[1]));
+            let sharing = if is_doubled { &sharing[1..3] } else { &sharing[..] };
             // Where three or more faces meet there is no one pair, so each is treated as open.
             let pairs = sharing
                 .chunks(if sharing.len() == 2 { 2 } else { 1 })
@@ -44,8 +50,8 @@ impl Mesh {
                 let strays =
                     |end: &u32| faces.iter().any(|face| face.dot(self.welded_normals[*end as usize]) < LEAST_COSINE);
                 let concave = faces[0].dot(position(crease[3]) - position(crease[0])) > 0.0;
-                let can_show =
-                    bends || (faces[0].dot(faces[1]) < FLAT_COSINE && (!concave || faces[0].dot(faces[1]) < -0.999));
+                let cosine = faces[0].dot(faces[1]);
+                let can_show = bends || is_doubled || (cosine < FLAT_COSINE && (!concave || cosine < -0.999));
                 if own == other || (can_show && crease[..2].iter().any(strays)) {
                     creases[self.sections.partition_point(|section| section.indices.end <= own)].push(crease);
                 }

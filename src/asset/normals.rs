@@ -7,6 +7,8 @@ use super::mesh::{Bounds, Geometry};
 
 /// Positions closer than the mesh's size over this are the same: enough to absorb an exporter's rounding.
 const WELD_STEPS: f32 = (1 << 20) as f32;
+/// Faces laid back to back leave up to this much rounding in a sum of normals weighted by radians.
+const CANCELLED: f32 = 0.01;
 /// Comparing every pair of faces at a vertex is quadratic, so a fan larger than this is shaded flat.
 const MAX_SMOOTHED_FAN: usize = 256;
 
@@ -46,7 +48,7 @@ pub fn welded_normals(positions: &[Vec3], indices: &[u32], weld: &[u32]) -> Vec<
         let (normal, angles) = face(positions, triangle);
         triangle.iter().zip(angles).for_each(|(vertex, angle)| sums[weld[*vertex as usize] as usize] += normal * angle);
     }
-    let kept = |sum: Vec3| if sum.length_squared() > 1e-8 { sum } else { Vec3::ZERO };
+    let kept = |sum: Vec3| if sum.length() > CANCELLED { sum } else { Vec3::ZERO };
     weld.iter().map(|first| kept(sums[*first as usize])).collect()
 }
 

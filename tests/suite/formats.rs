@@ -182,6 +182,32 @@ fn each_solid_is_turned_outward_unless_it_wraps_another() {
 }
 
 #[test]
+fn faces_doubled_back_to_back_shade_and_outline_as_single_ones_do() {
+    let lab = Lab::new();
+    let (around, rings) = (24, 12);
+    let point = |at: usize| {
+        let (turn, tilt) = ((at % around) as f32 * 15.0, 8.0 + (at / around) as f32 * 15.0);
+        let ((x, z), (radius, y)) = (turn.to_radians().sin_cos(), tilt.to_radians().sin_cos());
+        format!("v {} {y} {}\n", x * radius, z * radius)
+    };
+    let ball = |is_doubled: bool, settings: &str| {
+        let mut text: String = (0..around * rings).map(point).chain(["s 1\n".into()]).collect();
+        for at in 0..around * (rings - 1) {
+            let (a, b) = (at + 1, at / around * around + (at + 1) % around + 1);
+            for [a, b, c] in [[a, a + around, b], [b, a + around, b + around]] {
+                text += &format!("f {a} {b} {c}\n");
+                text += &format!("f {b} {a} {c}\n").repeat(is_doubled.into());
+            }
+        }
+        lab.write("ball.obj", text);
+        draw(lab.object("mesh='ball.obj';outline=true", &format!("render.view=normals;outline.thickness=5;{settings}")))
+    };
+    for settings in ["outline.mode=off", "outline.mode=world", "outline.mode=pixels"] {
+        near(ball(true, settings).difference(&ball(false, settings)), 0.0, 0.004);
+    }
+}
+
+#[test]
 fn smoothing_groups_decide_the_generated_normals() {
     let lab = Lab::new();
     let ridge = |groups: [&str; 2]| {

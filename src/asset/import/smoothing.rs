@@ -1,6 +1,9 @@
 //! Normals from the smoothing groups of an FBX or OBJ mesh that has none of its own.
 
+use glam::Vec3;
 use rustc_hash::FxHashMap;
+
+use super::fbx::vector;
 
 /// Each corner's normal number, and the normals. Both are empty when there are no groups to go by.
 pub fn normals(mesh: &ufbx::Mesh, obj: Option<&[u8]>) -> (Vec<u32>, Vec<ufbx::Vec3>) {
@@ -15,9 +18,36 @@ pub fn normals(mesh: &ufbx::Mesh, obj: Option<&[u8]>) -> (Vec<u32>, Vec<ufbx::Ve
         ufbx::compute_topology(mesh, &mut topology);
         ufbx::generate_normal_mapping(mesh, &topology, &mut numbers, false)
     };
-    let mut normals = vec![ufbx::Vec3::default(); count];
+    let mut normals = vec![ufbx::Vec3::default(); part_doubled_faces(mesh, &mut numbers, count)];
     ufbx::compute_normals(mesh, &mesh.vertex_position, &numbers, &mut normals);
     (numbers, normals)
+}
+
+/// Faces laid back to back in one group would cancel, so each side gets a normal of its own. Gives the new count.
+fn part_doubled_faces(mesh: &ufbx::Mesh, numbers: &mut [u32], mut count: usize) -> usize {
+    let corners = || {
+        mesh.faces.iter().flat_map(|face| {
+            let normal = vector(ufbx::get_weighted_face_normal(&mesh.vertex_position, *face));
+            (face.index_begin..face.index_begin + face.num_indices).map(move |corner| (corner as usize, normal))
+        })
+    };
+    let mut sums = vec![(Vec3::ZERO, Vec3::ZERO); count];
+    for (corner, normal) in corners() {
+        let (sum, largest) = &mut sums[numbers[corner] as usize];
+        *sum += normal;
+        *largest = if normal.length_squared() > largest.length_squared() { normal } else { *largest };
+    }
+    let mut backs = FxHashMap::default();
+    for (corner, normal) in corners() {
+        let (sum, largest) = sums[numbers[corner] as usize];
+        if sum.length() < 1e-3 * largest.length() && normal.dot(largest) < 0.0 {
+            numbers[corner] = *backs.entry(numbers[corner]).or_insert_with(|| {
+                count += 1;
+                count as u32 - 1
+            });
+        }
+    }
+    count
 }
 
 /// ufbx keeps only whether an OBJ face is smooth, so the groups' names are read from the text.
