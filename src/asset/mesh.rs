@@ -171,6 +171,8 @@ pub struct Mesh {
     pub welded_normals: Vec<Vec3>,
     /// Set when the file does not say which side shows, and the mesh has no inside to hide its back faces.
     pub two_sided: bool,
+    /// Most faces have a twin on their back, so their welded normals cancel and a hull parts at hard edges.
+    pub is_doubled: bool,
 }
 
 impl Mesh {
@@ -207,12 +209,21 @@ impl Mesh {
             sections.push(Section { indices: start..geometry.indices.len() as u32, material });
         }
         let weld = normals::weld(&geometry.positions);
-        Ok(Self { id: AssetId::fresh(), geometry, sections, weld, welded_normals: Vec::new(), two_sided: false })
+        Ok(Self {
+            id: AssetId::fresh(),
+            geometry,
+            sections,
+            weld,
+            welded_normals: Vec::new(),
+            two_sided: false,
+            is_doubled: false,
+        })
     }
 
     fn finished(mut self) -> Arc<Self> {
         let geometry = &mut self.geometry;
         let mut welded_normals = normals::welded_normals(&geometry.positions, &geometry.indices, &self.weld);
+        let is_doubled = welded_normals.iter().filter(|it| **it == Vec3::ZERO).count() * 2 > welded_normals.len();
         for (normal, welded) in geometry.normals.iter_mut().zip(&mut welded_normals) {
             *normal = normal.normalize_or(welded.normalize_or(Vec3::Y));
             *welded = welded.normalize_or(*normal);
@@ -221,7 +232,7 @@ impl Mesh {
             let sum = weights.element_sum();
             *weights = if sum.is_normal() { *weights / sum } else { Vec4::X };
         }
-        Arc::new(Self { welded_normals, ..self })
+        Arc::new(Self { welded_normals, is_doubled, ..self })
     }
 
     pub fn triangles(&self) -> usize {

@@ -208,6 +208,20 @@ fn faces_doubled_back_to_back_shade_and_outline_as_single_ones_do() {
 }
 
 #[test]
+fn a_doubled_solid_keeps_its_line_at_hard_edges() {
+    let lab = Lab::new();
+    let ink = |mode: &str| {
+        let front = "v 1 1 1\nv 1 -1 -1\nv -1 1 -1\nv -1 -1 1\nf 1 2 3\nf 1 3 4\nf 1 4 2\nf 2 4 3\n";
+        lab.write("solid.obj", format!("{front}f 1 3 2\nf 1 4 3\nf 1 2 4\nf 2 3 4\n"));
+        let settings = format!("render.view=albedo;outline.thickness=6;outline.mode={mode}");
+        draw(lab.object("mesh='solid.obj';outline=true;scale=[0.6,0.6,0.6]", &settings)).count(BLACK)
+    };
+    for mode in ["world", "fov-scaled"] {
+        near(ink(mode) / ink("pixels"), 1.0, 0.2);
+    }
+}
+
+#[test]
 fn smoothing_groups_decide_the_generated_normals() {
     let lab = Lab::new();
     let ridge = |groups: [&str; 2]| {

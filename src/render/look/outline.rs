@@ -84,8 +84,7 @@ pub(super) fn apply(look: &mut Look, mask: &mut Option<TextureUse>, frame: &Fram
     let is_even = mode == OutlineMode::Pixels && (stroke.least.max(1.0)..=stroke.most).contains(&stroke.thickness);
     look.traits.plain_line = is_even && look.traits.alpha == Alpha::Opaque && !(varies || is_tinted);
     look.traits.outline = mode;
-    look.traits.creases =
-        mode == OutlineMode::Pixels && outline.welded && outline.creases && !has_holes && !follows_file;
+    look.traits.creases = outline.welded && outline.creases && !has_holes && !follows_file;
     look.switches.push(("OUTLINE", mode as u32));
     look.draw.stroke = stroke;
 }

@@ -48,7 +48,7 @@ pub fn calls(stage: &Stage<'_>, blended: bool) -> Result<Vec<Call>> {
             index,
             Recipe { cull: Some(wgpu::Face::Front), ..recipe(hull) },
         )?);
-        if traits.creases {
+        if traits.creases && (traits.outline == OutlineMode::Pixels || batch.mesh.is_doubled) {
             let (creases, runs) = stage.renderer.creases(&batch.mesh)?;
             let (run, each) = (&runs[batch.section], CREASE_TRIANGLES.len() as u32);
             if !run.is_empty() {
