@@ -14,7 +14,7 @@ struct DrawArguments {
 @group(1) @binding(1) var<storage> copy_offsets: array<f32>;
 /// Pairs of a position and a rotation.
 @group(1) @binding(2) var<storage> trails: array<vec4f>;
-@group(1) @binding(3) var<storage, read_write> sprites: array<Sprite>;
+@group(1) @binding(3) var sprites: texture_storage_2d<rgba32uint, write>;
 @group(1) @binding(4) var<storage, read_write> keys: array<Sorted>;
 @group(1) @binding(5) var<storage, read_write> arguments: DrawArguments;
 
@@ -140,6 +140,12 @@ fn sort_key(centre: vec3f) -> u32 {
     return min(select(~bits & 0x7fffffffu, bits, bits >= 0x80000000u), CULLED - 1u);
 }
 
+fn store(slot: u32, sprite: Sprite) {
+    textureStore(sprites, sprite_texel(slot, 0u), vec4u(bitcast<vec3u>(sprite.centre), sprite.source_and_frame));
+    textureStore(sprites, sprite_texel(slot, 1u), vec4u(bitcast<vec3u>(sprite.right), sprite.red_green));
+    textureStore(sprites, sprite_texel(slot, 2u), vec4u(bitcast<vec3u>(sprite.up), sprite.blue_alpha));
+}
+
 @compute @workgroup_size(64)
 fn cs_build(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) lane: u32) {
     let group = id.y * groups.x + id.x;
@@ -171,7 +177,7 @@ fn cs_build(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) groups: v
     sides *= f32(visible);
 
     let slot = source.first_sprite + index;
-    sprites[slot] = Sprite(centre, number | (played << 16u), sides[0], pack2x16float(color.rg), sides[1], pack2x16float(color.ba));
+    store(slot, Sprite(centre, number | (played << 16u), sides[0], pack2x16float(color.rg), sides[1], pack2x16float(color.ba)));
     if SORTED {
         keys[slot] = Sorted(select(CULLED, sort_key(anchor), visible), slot);
     }

@@ -2,7 +2,7 @@
 //#include passes/common/sprite.wgsl
 //#include lib/outline.wgsl
 
-@group(1) @binding(1) var<storage> sprites: array<Sprite>;
+@group(1) @binding(1) var sprites: texture_2d<u32>;
 @group(1) @binding(2) var<storage> order: array<Sorted>;
 @group(1) @binding(3) var layers: texture_2d_array<f32>;
 @group(1) @binding(4) var layer_sampler: sampler;
@@ -30,11 +30,14 @@ struct Plain {
 }
 
 fn sprite_at(vertex: u32, chunk: u32) -> Sprite {
-    let slot = chunk * CHUNK + vertex / 4u;
+    var slot = chunk * CHUNK + vertex / 4u;
     if SORTED {
-        return sprites[order[slot].sprite];
+        slot = order[slot].sprite;
     }
-    return sprites[slot];
+    let first = textureLoad(sprites, sprite_texel(slot, 0u), 0);
+    let second = textureLoad(sprites, sprite_texel(slot, 1u), 0);
+    let third = textureLoad(sprites, sprite_texel(slot, 2u), 0);
+    return Sprite(bitcast<vec3f>(first.xyz), first.w, bitcast<vec3f>(second.xyz), second.w, bitcast<vec3f>(third.xyz), third.w);
 }
 
 fn corner_of(vertex: u32) -> vec2f {

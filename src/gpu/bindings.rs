@@ -15,6 +15,7 @@ pub enum Resource {
     Layers(wgpu::TextureView),
     Unfiltered(wgpu::TextureView),
     Integers(wgpu::TextureView),
+    WritableTexels(wgpu::TextureView),
     Depth(wgpu::TextureView),
     Sampler(wgpu::Sampler),
     Comparison(wgpu::Sampler),
@@ -57,6 +58,10 @@ impl Resource {
             Self::Layers(it) => (texture(filtered, TextureViewDimension::D2Array), view(it)),
             Self::Unfiltered(it) => (texture(TextureSampleType::Float { filterable: false }, flat), view(it)),
             Self::Integers(it) => (texture(TextureSampleType::Uint, flat), view(it)),
+            Self::WritableTexels(it) => {
+                let (access, format) = (wgpu::StorageTextureAccess::WriteOnly, it.texture().format());
+                (BindingType::StorageTexture { access, format, view_dimension: flat }, view(it))
+            }
             Self::Depth(it) => (texture(TextureSampleType::Depth, flat), view(it)),
             Self::Sampler(it) => {
                 (BindingType::Sampler(SamplerBindingType::Filtering), wgpu::BindingResource::Sampler(it))

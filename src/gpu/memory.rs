@@ -16,12 +16,19 @@ pub struct Target {
     pub size: UVec2,
     pub format: TextureFormat,
     pub samples: u32,
+    /// A compute pass writes it.
+    pub is_computed: bool,
 }
 
 impl Target {
     pub fn new(label: &'static str, size: UVec2, format: TextureFormat) -> Self {
-        Self { label, slot: 0, size, format, samples: 1 }
+        Self { label, slot: 0, size, format, samples: 1, is_computed: false }
     }
+}
+
+/// Sizes step by an eighth or less, so a slider that changes a count seldom allocates anew.
+pub fn with_room(size: u64) -> u64 {
+    size.next_multiple_of((size.next_power_of_two() / 16).max(1))
 }
 
 pub fn view_of(texture: &wgpu::Texture) -> wgpu::TextureView {
@@ -83,9 +90,7 @@ impl Gpu {
 
     /// A buffer of at least `size` bytes that lasts while frames keep asking for it by label and slot.
     pub fn scratch(&self, label: &'static str, slot: usize, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {
-        // Sizes step by an eighth or less, so a slider that changes a count seldom makes a new buffer.
-        let rounded = size.max(1024).next_multiple_of((size.next_power_of_two() / 16).max(256));
-        let size = rounded.min(self.storage_limit()).max(size);
+        let size = with_room(size.max(1024).next_multiple_of(256)).min(self.storage_limit()).max(size);
         self.buffers.try_get((label, slot, size), |_| self.buffer(label, size, usage))
     }
 
@@ -118,7 +123,8 @@ impl Gpu {
         self.targets.try_get(target, |_| {
             self.check_picture_size(target.size)?;
             // GL cannot bind a multisampled texture, or copy a depth one.
-            let mut usage = TextureUsages::RENDER_ATTACHMENT;
+            let mut usage =
+                if target.is_computed { TextureUsages::STORAGE_BINDING } else { TextureUsages::RENDER_ATTACHMENT };
             usage.set(TextureUsages::TEXTURE_BINDING, target.samples == 1);
             usage.set(
                 TextureUsages::COPY_SRC | TextureUsages::COPY_DST,

@@ -19,7 +19,7 @@ pub use bindings::{Bound, Resource};
 pub use cache::Cache;
 pub use commands::{Attachments, Call, Recorder, Work};
 pub use device::{Device, adapters, instance};
-pub use memory::{Target, view_of};
+pub use memory::{Target, view_of, with_room};
 pub use pipelines::{Depth, Recipe, Switches};
 pub use shaders::Shaders;
 pub use timer::PassTime;

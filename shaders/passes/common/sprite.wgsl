@@ -7,6 +7,8 @@ const KIND_PARTICLES = 1u;
 const KIND_BEAM = 2u;
 /// Quads are drawn in instances of this many, from one small index buffer.
 const CHUNK = 256u;
+/// Sprites in a row of their texture.
+const ROW = 1024u;
 
 struct Particles {
     velocity: vec3f,
@@ -60,7 +62,7 @@ struct Source {
     plays_once: f32,
 }
 
-/// In view space.
+/// In view space. It is kept as three texels.
 struct Sprite {
     centre: vec3f,
     /// The source's number, and above it the share of the flipbook that has played.
@@ -77,3 +79,7 @@ struct Sorted {
 }
 
 @group(1) @binding(0) var<storage> sources: array<Source>;
+
+fn sprite_texel(slot: u32, part: u32) -> vec2u {
+    return vec2u(slot % ROW * 3u + part, slot / ROW);
+}

@@ -1,13 +1,13 @@
 //! Blended and additive quads. A compute pass makes and culls them, they are sorted together, and one call draws them.
 
 use anyhow::{Result, ensure};
-use glam::{Vec2, Vec4};
+use glam::{UVec2, UVec4, Vec2, Vec4};
 use wgpu::{Buffer, BufferUsages};
 
 use super::sprite_sort;
 use super::sprite_sources::{LIT_AS_BALL, Sources};
 use crate::asset::{Wrap, generate};
-use crate::gpu::{Call, Depth, Recorder, Resource, Work};
+use crate::gpu::{Call, Depth, Gpu, Recorder, Resource, Target, Work, with_room};
 use crate::render::stage::Stage;
 use crate::render::textures::TRILINEAR;
 use crate::render::uniforms::{DrawArguments, Sorted, Source, Sprite};
@@ -16,6 +16,8 @@ use crate::scene::{Alpha, BillboardMode, BillboardVersion, Object, SortOrder, Vi
 
 /// Quads are drawn in instances of this many, from one small index buffer.
 const CHUNK: u32 = 256;
+/// Sprites in a row of their texture.
+const ROW: u32 = 1024;
 const QUAD: &[u32] = &[0, 1, 2, 2, 1, 3];
 const WORKGROUP: u32 = 64;
 const MAX_SOURCES: usize = u16::MAX as usize;
@@ -33,8 +35,9 @@ pub fn takes(frame: &Frame<'_>, object: &Object) -> bool {
 pub struct Built {
     sources: Sources,
     source_buffer: Buffer,
-    sprites: Buffer,
-    order: Option<Buffer>,
+    sprites: wgpu::TextureView,
+    order: Buffer,
+    is_sorted: bool,
     /// A number of chunks, or the buffer in which the GPU counted them.
     chunks: Result<u32, Buffer>,
 }
@@ -45,6 +48,15 @@ fn sorts_by_distance(frame: &Frame<'_>, sources: &[Source]) -> bool {
         SortOrder::Auto => !(frame.scene.camera.is_orthographic() || sources.iter().all(is_parallel)),
         chosen => chosen == SortOrder::Distance,
     }
+}
+
+/// A texture holds the sprites: lavapipe's vertex stage reads it faster than a buffer, and it can be larger.
+fn records(gpu: &Gpu, count: u32) -> Result<wgpu::TextureView> {
+    let (rows, limit) = (count.div_ceil(ROW).max(1), gpu.device.limits.max_texture_dimension_2d);
+    ensure!(rows <= limit, "there are {count} blended billboards; this device allows {}", limit * ROW);
+    let size =
+        UVec2::new(ROW * (size_of::<Sprite>() / size_of::<UVec4>()) as u32, limit.min(with_room(rows.into()) as u32));
+    gpu.target(Target { is_computed: true, ..Target::new("sprites", size, wgpu::TextureFormat::Rgba32Uint) })
 }
 
 pub fn build(stage: &Stage<'_>, recorder: &mut Recorder<'_>) -> Result<Option<Built>> {
@@ -71,7 +83,7 @@ pub fn build(stage: &Stage<'_>, recorder: &mut Recorder<'_>) -> Result<Option<Bu
 
     let storage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
     let source_buffer = gpu.upload("sprite sources", 0, &sources.list, storage)?;
-    let sprites = gpu.scratch("blended billboards", 0, u64::from(total) * size_of::<Sprite>() as u64, storage)?;
+    let sprites = records(gpu, total)?;
     let keys =
         gpu.scratch("sort keys", 0, u64::from(total * u32::from(is_sorted)) * size_of::<Sorted>() as u64, storage)?;
     let arguments =
@@ -82,7 +94,11 @@ pub fn build(stage: &Stage<'_>, recorder: &mut Recorder<'_>) -> Result<Option<Bu
         stage.renderer.copy_offsets(&sets)?,
         gpu.upload("trails", 0, &sources.trails, storage)?,
     ];
-    let written = [sprites.clone(), keys.clone(), arguments.clone()].map(Resource::Writable);
+    let written = [
+        Resource::WritableTexels(sprites.clone()),
+        Resource::Writable(keys.clone()),
+        Resource::Writable(arguments.clone()),
+    ];
     let inputs =
         gpu.bind_for(wgpu::ShaderStages::COMPUTE, read.map(Resource::Storage).into_iter().chain(written).collect());
     let on_gpu = is_sorted && !stage.renderer.sorts_on_cpu;
@@ -96,14 +112,14 @@ pub fn build(stage: &Stage<'_>, recorder: &mut Recorder<'_>) -> Result<Option<Bu
     recorder.compute("sprite build", "sprite_build", switches, &[(vec![stage.camera.bound.clone(), inputs], group)])?;
 
     let (order, chunks) = if on_gpu {
-        (Some(sprite_sort::on_gpu(stage, recorder, &keys, total)?), Err(arguments))
+        (sprite_sort::on_gpu(stage, recorder, &keys, total)?, Err(arguments))
     } else if is_sorted {
         let visible = sprite_sort::on_cpu(stage, recorder, &keys, total)?;
-        (Some(keys), Ok(visible.div_ceil(CHUNK)))
+        (keys, Ok(visible.div_ceil(CHUNK)))
     } else {
-        (None, Ok(total / CHUNK))
+        (keys, Ok(total / CHUNK))
     };
-    Ok(Some(Built { sources, source_buffer, sprites, order, chunks }))
+    Ok(Some(Built { sources, source_buffer, sprites, order, is_sorted, chunks }))
 }
 
 impl Built {
@@ -121,13 +137,11 @@ impl Built {
         let (vertex, fragment, wrap) =
             if is_plain { ("vs_plain", "fs_plain", Wrap::Clamp) } else { ("vs_sprite", "fs_sprite", Wrap::Repeat) };
         let mut recipe = stage.recipe("sprite_draw", vertex, fragment, Depth::Test, true);
-        recipe
-            .switches
-            .extend([("SORTED", self.order.is_some().into()), ("SINGLE_SAMPLE", (recipe.samples == 1).into())]);
+        recipe.switches.extend([("SORTED", self.is_sorted.into()), ("SINGLE_SAMPLE", (recipe.samples == 1).into())]);
         let inputs = stage.gpu.bind(vec![
             Resource::Storage(self.source_buffer),
-            Resource::Storage(self.sprites.clone()),
-            Resource::Storage(self.order.unwrap_or(self.sprites)),
+            Resource::Integers(self.sprites),
+            Resource::Storage(self.order),
             Resource::Layers(renderer.layers(&self.sources.images)?),
             Resource::Sampler(renderer.sampler([wrap; 2], TRILINEAR)),
             Resource::Integers(distances.clone()),
