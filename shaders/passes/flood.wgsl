@@ -74,6 +74,22 @@ fn vs_cover(@builtin(vertex_index) vertex: u32, @builtin(instance_index) jump: u
     return Varyings(covering_triangle(vertex), i32(jump));
 }
 
+/// A sample's offset from the pixel's middle, and 1, if the owner covers it.
+fn cover(pixel: vec2i, place: vec2i, owner: vec2u) -> vec3f {
+    let other = mask_at(pixel * i32(SUPERSAMPLE) + place - 1);
+    // Where a nearer object cuts across this one, the edge is that object's.
+    return f32(other.x == owner.x || other.y > owner.y) * vec3f(vec2f(place) - f32(SUPERSAMPLE + 1u) / 2.0, 1.0);
+}
+
+/// Written out, because the guard that wgpu adds to a loop keeps drivers from unrolling it.
+fn row_cover(pixel: vec2i, y: i32, owner: vec2u) -> vec3f {
+    let sums = cover(pixel, vec2i(0, y), owner) + cover(pixel, vec2i(1, y), owner) + cover(pixel, vec2i(2, y), owner);
+    if SUPERSAMPLE == 2u {
+        return sums + cover(pixel, vec2i(3, y), owner);
+    }
+    return sums;
+}
+
 @fragment
 fn fs_seed(in: Varyings) -> @location(0) vec2u {
     let pixel = vec2i(in.clip.xy);
@@ -82,21 +98,20 @@ fn fs_seed(in: Varyings) -> @location(0) vec2u {
         return vec2u(0u);
     }
     let side = i32(SUPERSAMPLE) + 2;
-    var covered = 0.0;
-    var offsets = vec2f(0.0);
-    for (var at = 0; at < side * side; at++) {
-        let place = vec2i(at % side, at / side);
-        let other = mask_at(pixel * i32(SUPERSAMPLE) + place - 1);
-        // Where a nearer object cuts across this one, the edge is that object's.
-        let inside = f32(other.x == owner.x || other.y > owner.y);
-        covered += inside;
-        offsets += inside * (vec2f(place) - f32(side - 1) / 2.0);
+    var sums = row_cover(pixel, 0, owner) + row_cover(pixel, 1, owner) + row_cover(pixel, 2, owner);
+    if SUPERSAMPLE == 2u {
+        sums += row_cover(pixel, 3, owner);
     }
-    let share = covered / f32(side * side);
+    let share = sums.z / f32(side * side);
     let style = style_of(owner.x);
     let reach = min(u32(style.width + style.glow + 2.0), 2047u);
-    let offset = flood_edge_offset(share, offsets, f32(side) / f32(SUPERSAMPLE), inset());
+    let offset = flood_edge_offset(share, sums.xy, f32(side) / f32(SUPERSAMPLE), inset());
     return select(vec2u(0u), packed(offset, owner.x | (reach << 20u)), share < 1.0);
+}
+
+/// For 0 to 2047. Adding 2^17 leaves them in a float's low bits, at less cost than a conversion.
+fn sixty_fourths(pixels: f32) -> u32 {
+    return bitcast<u32>(pixels + 131072.0) & 0x1ffffu;
 }
 
 fn better(best: Seed, pixel: vec2i, jump: vec2i, own: u32) -> Seed {
@@ -109,7 +124,8 @@ fn better(best: Seed, pixel: vec2i, jump: vec2i, own: u32) -> Seed {
     // An object's line is never drawn across the object, beyond the pixels of its own edge.
     let usable = gap < reach && (identity != own || gap < 1.5);
     // Well inside its line the nearer object wins; in the last pixels, whichever line is closer does.
-    let cost = select((1u << 31u) + u32((gap - reach + 2.0) * 64.0), ((identity >> 6u) << 17u) + u32(gap * 64.0), gap < reach - 2.0);
+    let is_deep = gap < reach - 2.0;
+    let cost = select(1u << 31u, (identity >> 6u) << 17u, is_deep) | sixty_fourths(select(gap - reach + 2.0, gap, is_deep));
     let wins = usable && cost < best.cost;
     return Seed(select(best.offset, offset, wins), select(best.tag, stored.y, wins), select(best.cost, cost, wins));
 }

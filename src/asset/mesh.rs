@@ -32,6 +32,10 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
     pub fn centre(&self) -> Vec3 {
         (self.min + self.max) / 2.0
     }

@@ -31,6 +31,8 @@ pub struct Member {
     pub material: usize,
     /// A box that holds one copy, relative to the eye.
     pub bounds: Bounds,
+    /// How much of the box, on every side, is room for the outline.
+    pub line_room: f32,
 }
 
 pub struct Batch {
@@ -60,7 +62,8 @@ pub struct Batches {
 struct Posed {
     now: Pose,
     rest: Pose,
-    is_playing: bool,
+    /// How far past its rest pose's box the model may reach.
+    swing: f32,
     deformations: Vec<Option<usize>>,
 }
 
@@ -155,8 +158,9 @@ impl Batches {
         let caption_width =
             frame.library.texture(object).filter(|_| !object.text.is_empty()).map_or(1.0, |image| image.aspect());
         let widened = Mat4::from_scale(Vec3::new(caption_width, 1.0, 1.0));
-        let bounds =
-            reach(frame, object, placed, model.bounds.transformed(widened), world_from_object, posed.is_playing);
+        let line_room = line_room(frame, object, world_from_object.w_axis.truncate().length());
+        let own = model.bounds.transformed(widened).grown(posed.swing);
+        let bounds = reach(frame, object, placed, own, world_from_object).grown(line_room);
         let member = |object_from_mesh: Mat4, rest: Mat4, material: usize| Member {
             placement: Placement {
                 world_from_mesh: rows(world_from_object * object_from_mesh),
@@ -169,6 +173,7 @@ impl Batches {
             object: index,
             material,
             bounds,
+            line_room,
         };
         let look = |material: usize| {
             Look::new(renderer, frame, &Subject { object, placed, model, material: &model.materials[material] })
@@ -278,21 +283,21 @@ impl Batches {
             deformations.push(deformation.is_some().then_some(self.deformations.len()));
             self.deformations.extend(deformation);
         }
-        let posed = Arc::new(Posed { now, rest: model.pose(None), is_playing: playing.is_some(), deformations });
+        let (rest, radius) = (model.pose(None), model.bounds.radius());
+        let strays = now.world.iter().zip(&rest.world).map(|(now, rest)| {
+            let (point, usual) = (now.w_axis.truncate(), model.bounds.union(Bounds::of([rest.w_axis.truncate()])));
+            point.distance(point.clamp(usual.min, usual.max))
+        });
+        // A clip played in place gets a steady figure, so that the shadow maps keep their size.
+        let swing = playing.map_or(0.0, |_| strays.fold(radius, |most, stray| most.max(stray + radius / 2.0)));
+        let posed = Arc::new(Posed { now, rest, swing, deformations });
         self.poses.insert(key, posed.clone());
         Ok(posed)
     }
 }
 
 /// A box that holds an object whichever way a billboard or a copy of it turns.
-fn reach(
-    frame: &Frame<'_>,
-    object: &Object,
-    placed: &Placed,
-    own: Bounds,
-    world_from_object: Mat4,
-    is_playing: bool,
-) -> Bounds {
+fn reach(frame: &Frame<'_>, object: &Object, placed: &Placed, own: Bounds, world_from_object: Mat4) -> Bounds {
     let scene = frame.scene;
     let (billboard, scatter) = (object.billboard.over(&scene.billboard), object.scatter().unwrap_or_default());
     let centre = world_from_object.w_axis.truncate();
@@ -302,18 +307,19 @@ fn reach(
         let farthest = ((own.min - pivot).abs().max((own.max - pivot).abs()) * placed.scale.abs().max_element())
             .length()
             * (1.0 + scatter.vary);
-        bounds = Bounds { min: centre - farthest, max: centre + farthest };
+        bounds = Bounds::of([centre]).grown(farthest);
     }
-    // Room for limbs to swing, and for a line.
-    let swing = if is_playing { bounds.radius() } else { 0.0 };
-    let margin = swing
-        + object.outline.over(&scene.outline).map_or(0.0, |it| {
-            let pixel = 2.0 * scene.camera.half_height() as f32 / frame.height_in_points()
-                * (centre.length() / scene.camera.distance() as f32).max(1.0);
-            (it.reference_pixels(frame.height_in_points()) + it.glow).min(256.0) * pixel
-        });
     let on_screen = billboard.map_or(0.0, |it| {
         it.screen_size * 4.0 / frame.height_in_points() * bounds.radius() * (centre.length() + scatter.size.length())
     });
-    Bounds { min: bounds.min - margin - on_screen, max: bounds.max + margin + on_screen }
+    bounds.grown(on_screen)
+}
+
+fn line_room(frame: &Frame<'_>, object: &Object, distance: f32) -> f32 {
+    let (camera, height) = (&frame.scene.camera, frame.height_in_points());
+    let pixel = 2.0 * camera.half_height() as f32 / height * (distance / camera.distance() as f32).max(1.0);
+    object
+        .outline
+        .over(&frame.scene.outline)
+        .map_or(0.0, |it| (it.reference_pixels(height) + it.glow).min(256.0) * pixel)
 }

@@ -101,6 +101,17 @@ fn each_format_gives_the_same_triangle_in_metres_with_y_up() {
 }
 
 #[test]
+fn a_clip_that_travels_far_keeps_its_model_and_its_line() {
+    let lab = Lab::new();
+    lab.write("far.fbx", WEDGE_FBX.replace("0,-100", "0,-6000"));
+    lab.write("still.stl", binary_stl());
+    let travelled = lab.object("mesh='far.fbx';outline=true;position=[29.5,0,0]", "outline.mode=flood");
+    let still = draw(lab.object("mesh='still.stl';outline=true;position=[-0.5,0,0]", "outline.mode=flood"));
+    assert!(still.count(BLACK) > 100.0);
+    near(draw_at(travelled, 0.5).difference(&still), 0.0, 0.0005);
+}
+
+#[test]
 fn textures_are_upright_and_found_beside_the_model() {
     let lab = Lab::new();
     lab.write("card.OBJ", as_typed_on_windows(CARD_OBJ));

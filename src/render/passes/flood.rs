@@ -5,6 +5,7 @@ use anyhow::Result;
 use glam::{UVec2, Vec2, Vec3};
 
 use super::surfaces::{self, IDENTITY_FORMAT};
+use crate::asset::Bounds;
 use crate::gpu::{Attachments, Call, Depth, Recipe, Recorder, Resource, Target, Work};
 use crate::render::batch::{Batch, Role};
 use crate::render::stage::Stage;
@@ -63,11 +64,13 @@ fn jumps(reach: u32) -> Vec<u32> {
     }
 }
 
-/// The part of the picture that a line can reach: left, top, width and height.
-fn touched_area(stage: &Stage<'_>, reach: f32) -> [u32; 4] {
+/// The corners, in pixels, of a rectangle around the flooded objects.
+fn covered_area(stage: &Stage<'_>) -> (Vec2, Vec2) {
     let (view, size) = (&stage.camera.uniform, stage.frame.size.as_vec2());
     let (mut low, mut high) = (size, Vec2::ZERO);
-    for bounds in stage.batches(is_flooded).map(|(_, batch)| batch.bounds()) {
+    for (_, batch) in stage.batches(is_flooded) {
+        let solids = batch.members.iter().map(|member| batch.bounds_of(member).grown(-member.line_room));
+        let bounds = solids.fold(Bounds::EMPTY, Bounds::union);
         for bits in 0..8 {
             let corner =
                 Vec3::select(glam::BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), bounds.min, bounds.max);
@@ -76,7 +79,14 @@ fn touched_area(stage: &Stage<'_>, reach: f32) -> [u32; 4] {
             (low, high) = if clip.w > 1e-6 { (low.min(pixel), high.max(pixel)) } else { (Vec2::ZERO, size) };
         }
     }
-    let [low, high] = [low - reach, high + reach + 1.0].map(|corner| corner.clamp(Vec2::ZERO, size).as_uvec2());
+    (low, high)
+}
+
+/// The left, top, width and height of the part of a picture within `reach` of an area.
+fn around((low, high): (Vec2, Vec2), reach: u32, size: UVec2) -> [u32; 4] {
+    // Two more pixels allow for rounding.
+    let margin = reach as f32 + 2.0;
+    let [low, high] = [low - margin, high + margin].map(|corner| corner.as_uvec2().min(size));
     let UVec2 { x: width, y: height } = high.saturating_sub(low);
     [low.x, low.y, width, height]
 }
@@ -102,8 +112,8 @@ pub fn record(stage: &Stage<'_>, recorder: &mut Recorder<'_>) -> Result<Vec<Call
     let styles = gpu.upload("flood styles", 0, &stage.flood_styles, wgpu::BufferUsages::STORAGE)?;
     let seeds =
         |slot: usize| gpu.target(Target { slot: slot % 2, ..Target::new("flood seeds", size, IDENTITY_FORMAT) });
-    let scissor = Some(touched_area(stage, reach));
-    let step = |mut recipe: Recipe, source: usize, jump: u32| {
+    let (covered, mut spread) = (covered_area(stage), 0);
+    let mut step = |mut recipe: Recipe, source: usize, jump: u32| {
         recipe.switches.push(("SUPERSAMPLE", supersample));
         let inputs = gpu.bind(vec![
             Resource::Integers(mask.clone()),
@@ -112,7 +122,8 @@ pub fn record(stage: &Stage<'_>, recorder: &mut Recorder<'_>) -> Result<Vec<Call
         ]);
         let mut call =
             gpu.call(recipe, vec![stage.camera.bound.clone(), inputs], Work::Vertices(0..3))?.instanced(jump..jump + 1);
-        call.scissor = scissor;
+        spread += jump;
+        call.scissor = Some(around(covered, spread, size));
         anyhow::Ok(call)
     };
     let jumps = jumps(reach.ceil() as u32);
