@@ -23,6 +23,7 @@ struct Varyings {
 }
 
 struct Sampled {
+    /// Alpha, times the colour's square root.
     color: vec4f,
     normal_and_height: vec4f,
 }
@@ -115,7 +116,8 @@ fn fs_impostor(in: Varyings) -> Cut {
     let baked = sampled.normal_and_height * 2.0 - 1.0;
     let normal = unit_or_zero(mat3x3f(in.x_axis.xyz, in.y_axis.xyz, in.z_axis.xyz) * baked.xyz);
     let world = in.world + toward_eye(in.world) * baked.w * in.z_axis.w;
-    let surface = plain_surface(vec4f(sampled.color.rgb / max(sampled.color.a, 1e-4) * in.y_axis.w, 1.0), normal);
+    let root = sampled.color.rgb / max(sampled.color.a, 1e-4);
+    let surface = plain_surface(vec4f(root * root * in.y_axis.w, 1.0), normal);
     // The caster is a quad through the copy's middle, so this looks a little past it.
     return Cut(shade(surface, world, world + view.to_sun * in.z_axis.w * 0.3, normal), samples);
 }

@@ -49,7 +49,8 @@ fn display_position(it: Instance, position: vec3f) -> vec4f {
     return select(to_display(view_position(it, position)), NOWHERE, LOD_FADE && impostor_share(it.centre) >= 1.0);
 }
 
-fn varyings(vertex: Vertex, it: Instance) -> Varyings {
+fn varyings(vertex: Vertex, index: u32) -> Varyings {
+    let it = place(index);
     var out: Varyings;
     out.clip = display_position(it, vertex.position);
     out.uvs = vertex.uvs;
@@ -59,7 +60,7 @@ fn varyings(vertex: Vertex, it: Instance) -> Varyings {
     let clearance = draw.radius * max(length(it.axes[0]), length(it.axes[1]));
     out.normal = vec4f(transform_normal(it.linear, vertex.normal), select(0.0, clearance, BILLBOARD != MODE_OFF && BILLBOARD != MODE_GROUND));
     if OBJECT_SPACE {
-        let rest_from_mesh = placements[it.placement].rest_from_mesh;
+        let rest_from_mesh = placement_of(index).rest_from_mesh;
         out.rest_position = vec4f(vertex.rest_position, 1.0) * rest_from_mesh;
         out.rest_normal = transform_normal(linear_part(rest_from_mesh), vertex.rest_normal);
     }
@@ -149,7 +150,7 @@ fn lit(surface: Surface, in: Varyings, front: bool) -> vec4f {
 
 @vertex
 fn vs_surface(vertex: Vertex, @builtin(instance_index) index: u32) -> Varyings {
-    return varyings(vertex, place(index));
+    return varyings(vertex, index);
 }
 
 @fragment
@@ -188,7 +189,7 @@ fn vs_depth(vertex: Vertex, @builtin(instance_index) index: u32) -> @builtin(pos
 fn vs_masked(vertex: Vertex, @builtin(instance_index) index: u32) -> Masked {
     let it = place(index);
     // The low bits tell a batch's copies apart.
-    let id = placements[it.placement].id | select(0u, index & 63u, SCATTERED);
+    let id = placement_of(index).id | select(0u, index & 63u, SCATTERED);
     return Masked(display_position(it, vertex.position), vertex.uvs, vertex_tint(vertex, it).a, id);
 }
 
@@ -225,7 +226,7 @@ fn fs_identity(in: Masked) -> @location(0) vec2u {
 fn vs_bake(vertex: Vertex, @builtin(instance_index) index: u32) -> Varyings {
     let impostor = draw.impostor;
     let side = u32(impostor.views);
-    var out = varyings(vertex, place(index / (side * side)));
+    var out = varyings(vertex, index / (side * side));
     let cell = vec2f(vec2u(index % side, index / side % side));
     let camera = impostor_camera(direction_from_octahedron(cell / (impostor.views - 1.0), impostor.hemisphere > 0.0));
     let point = (out.world.xyz - impostor.centre) * camera / impostor.radius;

@@ -20,6 +20,8 @@ pub enum Encoding {
     Premultiplied,
     /// Premultiplied, and tested against this alpha.
     Cutout(u8),
+    /// A cut-out at half alpha that holds its colour's square root, so that it can be filtered as plain numbers.
+    Rooted,
 }
 
 static LINEAR: LazyLock<[f32; 256]> =
@@ -53,6 +55,14 @@ pub fn unpremultiply(image: &mut RgbaImage) {
 
 /// Every level of `image`, from `size` down to one texel.
 pub fn chain(image: &RgbaImage, encoding: Encoding, size: (u32, u32)) -> Vec<RgbaImage> {
+    if encoding == Encoding::Rooted {
+        let mut levels = chain(image, Encoding::Cutout(128), size);
+        levels.iter_mut().flat_map(|level| level.pixels_mut()).for_each(|texel| {
+            let color = decode_color(texel.0);
+            texel.0 = (color * color.w).to_array().map(|channel| (channel.sqrt() * 255.0 + 0.5) as u8);
+        });
+        return levels;
+    }
     let mut top = image.clone();
     if matches!(encoding, Encoding::Premultiplied | Encoding::Cutout(_)) {
         map_colors(&mut top, |color| (color.truncate() * color.w).extend(color.w));

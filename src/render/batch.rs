@@ -81,28 +81,27 @@ impl Batch {
     pub fn instances(&self, clip_from_world: Mat4) -> Vec<Range<u32>> {
         let [x, y, w] = [0, 1, 3].map(|row| clip_from_world.row(row));
         let fade = self.look.draw.impostor.fade;
-        let shows = |bounds: Bounds| {
+        let shows = |member: &Member, offsets: Bounds| {
+            let bounds = Bounds { min: member.bounds.min + offsets.min, max: member.bounds.max + offsets.max };
             let reaches = |plane: Vec4| {
                 plane.dot(bounds.centre().extend(1.0)) + plane.truncate().abs().dot(bounds.size() / 2.0) >= 0.0
             };
-            let is_near = Vec3::ZERO.clamp(bounds.min, bounds.max).length() < fade.y;
+            // A mesh gives way to its impostor by the distance to its origin.
+            let origin = Vec3::from(member.placement.world_from_object.map(|row| row.w));
+            let is_near = Vec3::ZERO.clamp(origin + offsets.min, origin + offsets.max).length() < fade.y;
             [w + x, w - x, w + y, w - y].into_iter().all(reaches)
                 && (self.role == Role::Impostor || fade.y == 0.0 || is_near)
         };
-        let own = self.members[0].bounds;
         let visible: Vec<Range<u32>> = match &self.points {
             None => self
                 .members
                 .iter()
                 .zip(self.look.draw.placement..)
-                .filter(|(it, _)| shows(it.bounds))
+                .filter(|(it, _)| shows(it, Bounds::of([Vec3::ZERO])))
                 .map(|(_, at)| at..at + 1)
                 .collect(),
             Some(points) => {
-                let cells = points
-                    .cells
-                    .iter()
-                    .filter(|cell| shows(Bounds { min: cell.bounds.min + own.min, max: cell.bounds.max + own.max }));
+                let cells = points.cells.iter().filter(|cell| shows(&self.members[0], cell.bounds));
                 cells.map(|cell| cell.points.clone()).collect()
             }
         };

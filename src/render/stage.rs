@@ -74,7 +74,8 @@ impl<'a> Stage<'a> {
         }
         let mut draws = vec![0; DRAW_STRIDE * batches.list.len().max(1)];
         for (batch, bytes) in batches.list.iter().zip(draws.chunks_mut(DRAW_STRIDE)) {
-            bytes[..size_of::<Draw>()].copy_from_slice(bytemuck::bytes_of(&batch.look.draw));
+            let draw = Draw { sole: batch.members[0].placement, ..batch.look.draw };
+            bytes[..size_of::<Draw>()].copy_from_slice(bytemuck::bytes_of(&draw));
         }
         let placements: Vec<Placement> =
             batches.list.iter().flat_map(|batch| &batch.members).map(|it| it.placement).collect();
@@ -186,7 +187,9 @@ impl<'a> Stage<'a> {
         if instances.is_empty() && self.frame.purpose != Purpose::Bake {
             return Ok(None);
         }
-        recipe.switches.splice(..0, batch.look.switches.iter().copied());
+        recipe
+            .switches
+            .splice(..0, batch.look.switches.iter().copied().chain([("SOLE", (batch.members.len() == 1).into())]));
         let groups = vec![
             viewpoint.bound.clone(),
             Bound { offset: Some((index * DRAW_STRIDE) as u32), ..self.draws.clone() },

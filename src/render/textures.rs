@@ -68,7 +68,11 @@ impl Renderer {
     }
 
     fn upload(&self, pixels: &RgbaImage, encoding: Encoding) -> TextureView {
-        let format = if encoding == Encoding::Data { TextureFormat::Rgba8Unorm } else { TextureFormat::Rgba8UnormSrgb };
+        let format = if matches!(encoding, Encoding::Data | Encoding::Rooted) {
+            TextureFormat::Rgba8Unorm
+        } else {
+            TextureFormat::Rgba8UnormSrgb
+        };
         view_of(&self.gpu.texture(&[mips::chain(pixels, encoding, self.within_limit(pixels.dimensions()))], 1, format))
     }
 

@@ -111,6 +111,7 @@ crate::gpu::layout::gpu_structs! {
         turn: f32,
         placement: u32,
         radius: f32,
+        sole: Placement,
     }
     Placement {
         world_from_mesh: [Vec4; 3],

@@ -83,10 +83,12 @@ struct Draw {
     impostor: Impostor,
     vary: f32,
     turn: f32,
-    /// A scattered batch has one placement, and an instance for each copy.
+    /// Where the batch's placements start.
     placement: u32,
     /// The radius of a billboard, before its scale.
     radius: f32,
+    /// A copy of the first, for a batch that has no other: a uniform is cheaper to read.
+    sole: Placement,
 }
 
 /// The matrices are transposed, to multiply a row vector.
@@ -123,6 +125,8 @@ struct Placement {
 
 override BILLBOARD: u32;
 override TUTORIAL: u32;
+/// The batch has one placement. A scattered one always has, with an instance for each copy.
+override SOLE: bool;
 override SCATTERED: bool;
 override VARIED: bool;
 /// A bit for each of the material's textures that is present.
@@ -162,7 +166,6 @@ struct Instance {
     centre: vec3f,
     axes: mat3x3f,
     brightness: f32,
-    placement: u32,
 }
 
 fn has_texture(slot: u32) -> bool {
@@ -222,15 +225,22 @@ fn billboard_axes(model: mat3x3f, scale: vec3f, centre: vec3f) -> mat3x3f {
     return axes * facing_magnification(draw.facing, centre);
 }
 
+fn placement_of(index: u32) -> Placement {
+    if SOLE {
+        return draw.sole;
+    }
+    return placements[index];
+}
+
 fn place(index: u32) -> Instance {
+    let placement = placement_of(index);
     var it: Instance;
-    it.placement = select(index, draw.placement, SCATTERED);
-    it.linear = linear_part(placements[it.placement].world_from_mesh);
-    it.origin = translation_part(placements[it.placement].world_from_mesh);
-    it.axes = linear_part(placements[it.placement].world_from_object);
-    it.centre = translation_part(placements[it.placement].world_from_object);
+    it.linear = linear_part(placement.world_from_mesh);
+    it.origin = translation_part(placement.world_from_mesh);
+    it.axes = linear_part(placement.world_from_object);
+    it.centre = translation_part(placement.world_from_object);
     it.brightness = 1.0;
-    var scale = placements[it.placement].scale;
+    var scale = placement.scale;
     if VARIED {
         let variation = copy_variation(index, draw.vary);
         let angle = variation.z * draw.turn;
@@ -247,7 +257,7 @@ fn place(index: u32) -> Instance {
         it.centre += offset;
     }
     if BILLBOARD != MODE_OFF {
-        let object_from_mesh = placements[it.placement].object_from_mesh;
+        let object_from_mesh = placement.object_from_mesh;
         it.axes = billboard_axes(it.axes, scale, it.centre);
         it.linear = it.axes * linear_part(object_from_mesh);
         it.origin = it.centre + it.axes * (translation_part(object_from_mesh) - vec3f(draw.facing.pivot, 0.0));

@@ -16,6 +16,8 @@ struct Surface {
 
 override SHADING: u32;
 override SHADOWS: bool;
+/// One filtered tap in place of four, for surfaces too far off to show the difference.
+override COARSE_SHADOWS: bool;
 
 const SHADING_TOON = 0u;
 const SHADING_UNLIT = 2u;
@@ -37,11 +39,16 @@ fn sun_visibility(world: vec3f, normal: vec3f) -> f32 {
     let uv = (point.xy * vec2f(0.5, -0.5) + 0.5 + vec2f(f32(far), 0.0)) / vec2f(view.cascades, 1.0);
     let reach = 0.8 / vec2f(textureDimensions(shadow_map));
     let depth = max(point.z, 1e-6);
-    let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv + reach * vec2f(1.0, 0.45), depth)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + reach * vec2f(-0.45, 1.0), depth)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - reach * vec2f(1.0, 0.45), depth)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - reach * vec2f(-0.45, 1.0), depth);
-    return mix(lit / 4.0, 1.0, smoothstep(0.96, 0.995, max(abs(point.x), abs(point.y))));
+    var lit: f32;
+    if COARSE_SHADOWS {
+        lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv, depth);
+    } else {
+        lit = (textureSampleCompareLevel(shadow_map, shadow_sampler, uv + reach * vec2f(1.0, 0.45), depth)
+            + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + reach * vec2f(-0.45, 1.0), depth)
+            + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - reach * vec2f(1.0, 0.45), depth)
+            + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - reach * vec2f(-0.45, 1.0), depth)) / 4.0;
+    }
+    return mix(lit, 1.0, smoothstep(0.96, 0.995, max(abs(point.x), abs(point.y))));
 }
 
 fn toon_color(surface: Surface, to_eye: vec3f, sun: f32) -> vec3f {

@@ -11,7 +11,7 @@ use super::shapes::{blob, lathe, limb, rounded_cube, sheet};
 use crate::asset::mesh::Geometry;
 use crate::asset::normals::with_generated_normals;
 
-const BARK: u32 = 0x6b4a32;
+const BARK: u32 = 0x665236;
 
 /// A broad-leaved tree about 7 m tall, standing on its origin.
 pub fn oak(seed: u32) -> Geometry {

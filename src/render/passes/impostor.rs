@@ -151,7 +151,7 @@ fn bake(stage: &Stage<'_>, shape: uniforms::Impostor) -> Result<Atlas> {
 pub fn look(renderer: &Renderer, mut look: Look, atlas: &Atlas, settings: &Impostor) -> Look {
     // Blending three views hides the steps between mip levels, so they are not blended as well.
     let sampler = Resource::Sampler(renderer.sampler([Wrap::Clamp; 2], Filter::Bilinear));
-    let [color, normal] = [(&atlas.color, Encoding::Cutout(128)), (&atlas.normal_and_height, Encoding::Data)]
+    let [color, normal] = [(&atlas.color, Encoding::Rooted), (&atlas.normal_and_height, Encoding::Data)]
         .map(|(image, encoding)| Resource::Texture(renderer.texture(Some(image), encoding)));
     look.textures.splice(..4, [color, sampler.clone(), normal, sampler]);
     look.draw.impostor = atlas.uniform(settings);
@@ -160,6 +160,7 @@ pub fn look(renderer: &Renderer, mut look: Look, atlas: &Atlas, settings: &Impos
     look.switches.extend([
         ("ALPHA", Alpha::Cutout as u32),
         ("BILLBOARD", 0),
+        ("COARSE_SHADOWS", 1),
         ("FLAT", (settings.mode == ImpostorMode::Flat).into()),
         ("LOD_FADE", (settings.distance > 0.0).into()),
     ]);
