@@ -53,7 +53,7 @@ def scaling(shadelab: str) -> None:
             [[object]]\nmesh = "quad"\ntexture = "glow"\nshading = "unlit"\nalpha = "blend"\nbillboard = true
             scale = [0.25, 0.25, 0.25]\nscatter = {{ count = {count}, size = [40, 20, 40] }}""")
     for mode in ("octahedral", "flat", "mesh"):
-        frames = 1 if mode == "mesh" else 3
+        frames = 3 if mode == "mesh" else 15
         row(f"`forest`, {mode}", "forest", f"--set=impostor.mode={mode}", f"--frames={frames}")
     ball = f"""{PLAIN}[triplanar]\nalbedo = "rock-albedo"\nnormal = "rock-normal"\nheight = "rock-height"
         [[object]]\nmesh = "sphere"\nshading = "pbr"\ntriplanar = true\nscale = [3.8, 3.8, 3.8]"""

@@ -48,7 +48,9 @@ impl Workbench {
                     .iter()
                     .flat_map(|it| [it.to_string(), it.to_uppercase()])
                     .collect();
-                dialog.add_filter("Scenes, models and images", &extensions).pick_files().map(Choice::Open)
+                // Cancelling zenity's dialog gives an empty list.
+                let picked = dialog.add_filter("Scenes, models and images", &extensions).pick_files();
+                picked.filter(|paths| !paths.is_empty()).map(Choice::Open)
             }),
             Action::ChooseFor(key) => self.jobs.ask(|dialog| dialog.pick_file().map(|path| Choice::Setting(key, path))),
             Action::ChooseWhereToSave => {

@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 const MAX_FILE_BYTES: u64 = 2 << 30;
 
@@ -52,7 +52,7 @@ pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> Resul
         draft.persist(&path).map_err(|failure| failure.error)?;
         Ok(())
     };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
+    attempt().map_err(|error| unwritten(error, format!("cannot write {}", path.display())))
 }
 
 /// Writes `STEM-001.EXTENSION`, or the first later number that is free.
@@ -75,7 +75,23 @@ pub fn write_numbered(
             }
         }
     };
-    attempt().with_context(|| format!("cannot write in {}", folder.display()))
+    attempt().map_err(|error| unwritten(error, format!("cannot write in {}", folder.display())))
+}
+
+/// The user stopped the work, which is no fault of the file's.
+#[derive(Debug)]
+pub struct Cancelled {
+    pub frame: u32,
+}
+
+impl std::fmt::Display for Cancelled {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "the recording was cancelled at frame {}", self.frame)
+    }
+}
+
+fn unwritten(error: anyhow::Error, context: String) -> anyhow::Error {
+    if error.is::<Cancelled>() { error } else { error.context(context) }
 }
 
 fn draft_in(folder: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<tempfile::NamedTempFile> {

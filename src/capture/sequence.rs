@@ -85,7 +85,7 @@ impl Sequence {
     ) -> Result<()> {
         let mut library = start.library.clone();
         for frame in self.range.clone() {
-            ensure!(progress(frame - self.range.start), "cancelled at frame {frame}");
+            ensure!(progress(frame - self.range.start), files::Cancelled { frame });
             let scene = self.scene_at(start.scene, frame)?;
             library.load(&scene, &|_| {})?;
             let time = start.time + if self.frozen { 0.0 } else { f64::from(frame) / f64::from(self.fps) };

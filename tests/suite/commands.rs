@@ -190,7 +190,7 @@ fn an_interrupted_recording_leaves_nothing_behind() {
         .unwrap();
     crate::window::wait_for("the recording to start", || lab.names("").len() > 2);
     std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    fails(&child.wait_with_output().unwrap(), 1, &["cancelled"]);
+    fails(&child.wait_with_output().unwrap(), 1, &["error: the recording was cancelled"]);
     assert_eq!(lab.names(""), ["ball.toml", "corners.png"]);
 }
 
