@@ -76,7 +76,7 @@ settings! {
         max_width: f32 = 0.0, "Greatest width", range(0.0, 256.0).slider(0.0, 32.0).unit("px");
         /// Pushes the hull along normals averaged by position. Without them it tears at hard edges.
         welded: bool = true, "Welded normals";
-        /// In pixels mode, adds geometry along hard edges so that the width is exact there too.
+        /// Adds geometry along hard edges so that the width is exact there too: in pixels mode, and on doubled faces.
         creases: bool = true, "Exact creases";
         /// Mixes the line's colour toward a darker shade of the surface under it.
         surface_tint: f32 = 0.0, "Surface tint";
