@@ -32,6 +32,30 @@ fn meshopt_card() -> Gltf {
     })
 }
 
+/// Draco's plainest encoding, written directly: its encoder crate would add minutes to the build.
+fn draco_card() -> Gltf {
+    const FLOAT: u8 = 9;
+    let uvs = QUAD.map(|[x, y, _]| [0.5 + x / 2.0, 0.5 - y / 2.0]);
+    let stream = [
+        &b"DRACO\x02\x02\x01\0\0\0"[..], // Version 2.2, a mesh, sequential.
+        &[2, 4, 1, 0, 1, 2, 2, 1, 3],    // Two faces, four points, plain indices.
+        &[1, 2],                         // One decoder, with two attributes.
+        &[0, FLOAT, 3, 0, 7],            // Positions, whose id is not their place.
+        &[3, FLOAT, 2, 0, 4],            // UVs.
+        &[0, 0],                         // Both stored as they are.
+        bytemuck::cast_slice(&QUAD),
+        bytemuck::cast_slice(&uvs),
+    ];
+    card_with(|it| {
+        let draco =
+            json!({ "bufferView": it.view(&stream.concat()), "attributes": { "POSITION": 7, "TEXCOORD_0": 4 } });
+        it.primitive()["extensions"] = json!({ "KHR_draco_mesh_compression": draco });
+        it.json["accessors"] =
+            json!(["VEC3", "VEC2"].map(|kind| json!({ "componentType": 5126, "count": 4, "type": kind })));
+        it.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
+    })
+}
+
 fn sparse_card() -> Gltf {
     card_with(|it| {
         let (places, values) = (it.view(&[0, 1, 2, 3]), it.view(bytemuck::cast_slice(&QUAD)));
@@ -74,6 +98,7 @@ fn every_way_of_storing_a_card_draws_the_same_card() {
         quantized,
         sparse_card(),
         meshopt_card(),
+        draco_card(),
         second_uvs,
         transformed,
     ] {
@@ -266,5 +291,5 @@ fn inconsistent_files_are_refused_by_name_and_cause() {
 }
 
 pub fn fixtures() -> Vec<(&'static str, Vec<u8>)> {
-    [skinned(), sparse_card(), meshopt_card()].map(|gltf| ("model.glb", gltf.glb())).into()
+    [skinned(), sparse_card(), meshopt_card(), draco_card()].map(|gltf| ("model.glb", gltf.glb())).into()
 }
