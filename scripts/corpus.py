@@ -5,7 +5,7 @@ usage: scripts/corpus.py SHADELAB CORPUS OUT
 
 CORPUS/expected.tsv has a header and a row for each file: path, triangles, bounds, posed bounds and notes.
 Blank triangles mark an image, and 0 a file that must be refused. A note with DANGLING expects a warning.
-The sheets need ImageMagick's `montage`.
+The sheets need ImageMagick's `montage` and the DejaVu fonts.
 """
 
 import csv
@@ -57,14 +57,16 @@ def main(shadelab: str, corpus: Path, out: Path) -> int:
     tiles = [out / f"{number:03} {Path(row[0]).name[:30]}.png" for number, row in enumerate(rows)]
     with ThreadPoolExecutor(2) as pool:
         faults = list(pool.map(lambda row, tile: fault(shadelab, corpus, row, tile), rows, tiles))
-    drawn = [tile for tile in tiles if tile.exists()]
-    for first in range(0, len(drawn), TILES_A_SHEET):
-        sheet = out / f"sheet-{first // TILES_A_SHEET + 1}.png"
-        layout = ["-tile", "9x", "-geometry", "+2+2"]
-        run("montage", "-label", "%t", *drawn[first:first + TILES_A_SHEET], *layout, sheet).check_returncode()
     for row, text in zip(rows, faults):
         if text:
             print(f"{row[0]}: {text}")
+    drawn = [tile for tile in tiles if tile.exists()]
+    for first in range(0, len(drawn), TILES_A_SHEET):
+        sheet = out / f"sheet-{first // TILES_A_SHEET + 1}.png"
+        layout = ["-font", "DejaVu-Sans", "-tile", "9x", "-geometry", "+2+2"]
+        montage = run("montage", "-label", "%t", *drawn[first:first + TILES_A_SHEET], *layout, sheet)
+        if montage.returncode:
+            sys.exit(montage.stderr)
     print(f"{faults.count('')} of {len(rows)} rows are right; the sheets are in {out}")
     return 1 if any(faults) else 0
 
