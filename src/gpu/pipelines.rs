@@ -192,7 +192,8 @@ impl Gpu {
                 entry_point: None,
                 compilation_options: wgpu::PipelineCompilationOptions {
                     constants: &module.constants(switches),
-                    ..Default::default()
+                    // Shaders clear their own: the generated code for it is very slow to compile on Mesa.
+                    zero_initialize_workgroup_memory: false,
                 },
                 cache: None,
             });

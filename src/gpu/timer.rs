@@ -33,28 +33,6 @@ impl<'a> Recorder<'a> {
         Some((&timer.0, 2 * used))
     }
 
-    /// Times passes that a library records, between two empty passes of this recorder's own.
-    pub fn span<T>(&mut self, label: &'static str, record: impl FnOnce(&mut wgpu::CommandEncoder) -> T) -> T {
-        let timestamps = self.timestamps(label);
-        let mark = |encoder: &mut wgpu::CommandEncoder, which: u32| {
-            if let Some((query_set, first)) = timestamps {
-                let writes = wgpu::ComputePassTimestampWrites {
-                    query_set,
-                    beginning_of_pass_write_index: None,
-                    end_of_pass_write_index: Some(first + which),
-                };
-                encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-                    label: Some(label),
-                    timestamp_writes: Some(writes),
-                });
-            }
-        };
-        mark(&mut self.encoder, 0);
-        let result = record(&mut self.encoder);
-        mark(&mut self.encoder, 1);
-        result
-    }
-
     /// Submits, and gives the passes' times if timing is on.
     pub fn finish(mut self) -> Result<Vec<PassTime>> {
         let (gpu, count) = (self.gpu, 2 * self.timed.len() as u32);

@@ -76,20 +76,18 @@ pub struct Renderer {
     meshes: meshes::Meshes,
     textures: textures::Textures,
     atlases: Cache<String, Arc<Atlas>>,
-    sorter: RefCell<Option<lampshade::KeyValueSorter>>,
     warnings: RefCell<Vec<String>>,
 }
 
 impl Renderer {
     pub fn new(device: Device, shaders: Shaders) -> Self {
         Self {
-            sorts_on_cpu: device.is_software() || device.info.backend == wgpu::Backend::Gl,
+            sorts_on_cpu: device.is_software(),
             gpu: Gpu::new(device, shaders),
             format: wgpu::TextureFormat::Rgba8UnormSrgb,
             meshes: meshes::Meshes::new(),
             textures: textures::Textures::new(),
             atlases: Cache::new(20 * ASSET_LIFETIME).holding_at_most(8),
-            sorter: RefCell::default(),
             warnings: RefCell::default(),
         }
     }

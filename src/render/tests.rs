@@ -8,6 +8,11 @@ pub fn renderer() -> Renderer {
     Renderer::new(Device::open(&gpu::instance(None, false), None, None).unwrap(), Shaders::embedded())
 }
 
+pub fn renderer_on_each_adapter() -> impl Iterator<Item = Renderer> {
+    let adapters = gpu::adapters(&gpu::instance(None, true)).unwrap();
+    adapters.into_iter().map(|adapter| Renderer::new(Device::on(adapter).unwrap(), Shaders::embedded()))
+}
+
 pub fn loaded(scene: &Scene) -> Library {
     let mut library = Library::default();
     library.load(scene, &|_| {}).unwrap();
@@ -80,16 +85,18 @@ fn the_gpu_sort_and_the_cpu_sort_draw_the_same_picture() {
     let scene =
         Scene::from_toml(&(copies("#ff0000", 1) + &copies("#00ff00", 2) + &copies("#0000ff", 1)), Path::new(""))
             .unwrap();
-    let (library, mut renderer) = (loaded(&scene), renderer());
-    let [on_cpu, on_gpu] = [true, false].map(|choice| {
-        renderer.sorts_on_cpu = choice;
-        capture::still(&renderer, &shot(&scene, &library)).unwrap()
-    });
-    assert!(
-        on_cpu == on_gpu
-            && on_cpu.pixels().any(|it| it[1] > 180 && it[2] < 150)
-            && on_cpu.pixels().any(|it| it[2] > 180 && it[1] < 100)
-    );
+    let library = loaded(&scene);
+    for mut renderer in renderer_on_each_adapter() {
+        let [on_cpu, on_gpu] = [true, false].map(|choice| {
+            renderer.sorts_on_cpu = choice;
+            capture::still(&renderer, &shot(&scene, &library)).unwrap()
+        });
+        assert!(
+            on_cpu == on_gpu
+                && on_cpu.pixels().any(|it| it[1] > 180 && it[2] < 150)
+                && on_cpu.pixels().any(|it| it[2] > 180 && it[1] < 100)
+        );
+    }
 }
 
 #[test]

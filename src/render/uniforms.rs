@@ -189,6 +189,12 @@ crate::gpu::layout::gpu_structs! {
         key: u32,
         sprite: u32,
     }
+    SortStep {
+        count: u32,
+        block: u32,
+        shift: u32,
+        spare: u32,
+    }
     DrawArguments {
         indices: u32,
         instances: u32,

@@ -246,14 +246,17 @@ fn overlays_and_debug_views_draw_what_they_name() {
 
 #[test]
 fn bench_reports_passes_and_a_steady_frame_creates_nothing() {
-    let report = Lab::new().json("bench showcase --size 160x90 --frames 9 --json");
-    assert!(
-        report["frame_ms"].as_f64() > Some(0.0)
-            && report["first_frame_ms"].as_f64() > Some(0.0)
-            && report["passes"]["surfaces"].is_number(),
-        "{report}"
-    );
-    assert_eq!(report["created"], 0);
+    for sort in ["", " --gpu-sort"] {
+        let report = Lab::new().json(&format!("bench showcase --size 160x90 --frames 9 --json{sort}"));
+        assert!(
+            report["frame_ms"].as_f64() > Some(0.0)
+                && report["first_frame_ms"].as_f64() > Some(0.0)
+                && report["passes"]["surfaces"].is_number(),
+            "{report}"
+        );
+        assert_eq!(report["passes"]["sprite sort"].is_number(), !sort.is_empty());
+        assert_eq!(report["created"], 0);
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 // Blended and additive quads: what each comes from, and the record that is made of it every frame.
 //#include passes/common/facing.wgsl
 //#include lib/particles.wgsl
+//#include passes/common/sorted.wgsl
 
 const KIND_COPIES = 0u;
 const KIND_PARTICLES = 1u;
@@ -71,11 +72,6 @@ struct Sprite {
     red_green: u32,
     up: vec3f,
     blue_alpha: u32,
-}
-
-struct Sorted {
-    key: u32,
-    sprite: u32,
 }
 
 @group(1) @binding(0) var<storage> sources: array<Source>;

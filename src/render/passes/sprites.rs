@@ -111,15 +111,15 @@ pub fn build(stage: &Stage<'_>, recorder: &mut Recorder<'_>) -> Result<Option<Bu
     ];
     recorder.compute("sprite build", "sprite_build", switches, &[(vec![stage.camera.bound.clone(), inputs], group)])?;
 
-    let (order, chunks) = if on_gpu {
-        (sprite_sort::on_gpu(stage, recorder, &keys, total)?, Err(arguments))
+    let chunks = if on_gpu {
+        sprite_sort::on_gpu(gpu, recorder, &keys, total)?;
+        Err(arguments)
     } else if is_sorted {
-        let visible = sprite_sort::on_cpu(stage, recorder, &keys, total)?;
-        (keys, Ok(visible.div_ceil(CHUNK)))
+        Ok(sprite_sort::on_cpu(gpu, recorder, &keys, total)?.div_ceil(CHUNK))
     } else {
-        (keys, Ok(total / CHUNK))
+        Ok(total / CHUNK)
     };
-    Ok(Some(Built { sources, source_buffer, sprites, order, is_sorted, chunks }))
+    Ok(Some(Built { sources, source_buffer, sprites, order: keys, is_sorted, chunks }))
 }
 
 impl Built {

@@ -1,0 +1,4 @@
+struct Sorted {
+    key: u32,
+    sprite: u32,
+}
