@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Times shadelab and Bevy in turn on the same workloads, and prints the ratios.
+"""Times shadelab and a peer in turn on the same workloads, and prints the ratios.
 
 usage: scripts/compare.py SHADELAB BEVY_PEER [WORKLOAD...]
+       scripts/compare.py SHADELAB FLOOR floor
 Exits 1 if a ratio is under its target.
 """
 
@@ -17,7 +18,8 @@ import zlib
 from pathlib import Path
 
 ROUNDS = 3
-TARGETS = {"sprites": 8.0, "particles": 1.25, "hulls": 2.0, "flood": 2.0}
+BEVY_TARGETS = {"sprites": 8.0, "particles": 1.25, "hulls": 2.0, "flood": 2.0}
+TARGETS = {**BEVY_TARGETS, "floor": 0.87}
 PLAIN = '[render]\nbackground = "#333333"\nmsaa = 1\nshadows = false\n'
 
 
@@ -69,6 +71,7 @@ def spheres(side: int, mode: str, thickness: int) -> str:
 SCENES = {
     "sprites": cloud("blend"),
     "particles": cloud("add"),
+    "floor": cloud("add"),
     "hulls": spheres(20, "pixels", 3),
     "flood": spheres(5, "flood", 24),
 }
@@ -91,7 +94,7 @@ def main(shadelab: str, peer: str, *workloads: str) -> int:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "disc.png").write_bytes(soft_disc_png())
         Path(folder, "sphere.obj").write_text(sphere_obj())
-        for name in workloads or SCENES:
+        for name in workloads or BEVY_TARGETS:
             scene = Path(folder, f"{name}.toml")
             scene.write_text(SCENES[name])
             bench = (shadelab, "bench", str(scene), "--size", "1280x720", "--json")
@@ -99,7 +102,7 @@ def main(shadelab: str, peer: str, *workloads: str) -> int:
             ratio = statistics.median(theirs[0] / ours[0] for ours, theirs in pairs)
             ours, theirs = ([statistics.median(column) for column in zip(*runs)] for runs in zip(*pairs))
             frame, first, memory = (f"{mine:.0f} / {other:.0f}" for mine, other in zip(ours, theirs))
-            print(f"{name:10} shadelab / Bevy: {frame} ms, {ratio:.2f}x; first frame {first} ms; {memory} MB")
+            print(f"{name:10} shadelab / peer: {frame} ms, {ratio:.2f}x; first frame {first} ms; {memory} MB")
             if ratio < TARGETS[name]:
                 short.append(f"{name} {ratio:.2f}x < {TARGETS[name]}x")
     print("; ".join(short) or "every frame-time target met")
