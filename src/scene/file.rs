@@ -35,7 +35,12 @@ impl Scene {
 
     fn from_table(table: &Table) -> Result<Self, Fault> {
         if let Some(version) = table.get("version").filter(|version| as_number(version) != Some(VERSION as f64)) {
-            let cause = format!("{version} is not a version that this shadelab reads ({VERSION}); a later release may");
+            let cause = match as_number(version) {
+                Some(_) => {
+                    format!("{version} is not a version that this shadelab reads ({VERSION}); a later release may")
+                }
+                None => format!("expected a number without quotes, not {version}"),
+            };
             return Err(Fault::new(cause).under("version"));
         }
         let mut scene = Self::default();

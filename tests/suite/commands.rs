@@ -133,6 +133,7 @@ fn a_bad_scene_names_its_line_key_and_cause_and_leaves_the_output_alone() {
         ("[outline]\nthickness = 1,5", &["line 2", "decimal comma"]),
         ("[camera]\nposition = [0, 1,5, 2]", &["camera.position", "decimal comma"]),
         ("version = 2", &["version", "later"]),
+        ("version = '1'", &["version", "without quotes"]),
         ("[[object]]\nname = 'a'\nparent = 'b'\n[[object]]\nname = 'b'\nparent = 'a'", &["line 3", "loop"]),
         ("[[object]]\n[[object]]\nscatter = { count = 10000001 }", &["line 3", "object.1.scatter.count", "10000000"]),
         ("[[emitter]]\nrate = 9e6\nlifetime = 9", &["emitter.0.rate", "limit"]),
