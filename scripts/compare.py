@@ -19,7 +19,7 @@ from pathlib import Path
 
 ROUNDS = 3
 BEVY_TARGETS = {"sprites": 8.0, "particles": 1.25, "hulls": 2.0, "flood": 2.0}
-TARGETS = {**BEVY_TARGETS, "floor": 0.87}
+TARGETS = {**BEVY_TARGETS, "floor": 0.87}  # Within 15% of the floor's time.
 PLAIN = '[render]\nbackground = "#333333"\nmsaa = 1\nshadows = false\n'
 
 

@@ -59,6 +59,7 @@ pub fn chain(image: &RgbaImage, encoding: Encoding, size: (u32, u32)) -> Vec<Rgb
         let mut levels = chain(image, Encoding::Cutout(128), size);
         levels.iter_mut().flat_map(|level| level.pixels_mut()).for_each(|texel| {
             let color = decode_color(texel.0);
+            // The colour already holds one alpha. With a second, its root is still premultiplied.
             texel.0 = (color * color.w).to_array().map(|channel| (channel.sqrt() * 255.0 + 0.5) as u8);
         });
         return levels;

@@ -46,6 +46,8 @@ pub struct Batch {
     /// A scattered batch has one member.
     pub points: Option<Arc<Points>>,
     pub members: Vec<Member>,
+    /// Where its members start among the frame's placements.
+    pub first_placement: u32,
 }
 
 type MergeKey = (Role, AssetId, usize, Option<usize>, bool, Traits, Switches, Vec<Resource>, Vec<u8>);
@@ -67,10 +69,16 @@ struct Posed {
     deformations: Vec<Option<usize>>,
 }
 
+impl Member {
+    /// A box that holds every copy whose offset is within `offsets`.
+    fn spread_over(&self, offsets: Bounds) -> Bounds {
+        Bounds { min: self.bounds.min + offsets.min, max: self.bounds.max + offsets.max }
+    }
+}
+
 impl Batch {
     pub fn bounds_of(&self, member: &Member) -> Bounds {
-        let spread = self.points.as_ref().map_or(Bounds::of([Vec3::ZERO]), |points| points.bounds);
-        Bounds { min: member.bounds.min + spread.min, max: member.bounds.max + spread.max }
+        self.points.as_ref().map_or(member.bounds, |points| member.spread_over(points.bounds))
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -82,7 +90,7 @@ impl Batch {
         let [x, y, w] = [0, 1, 3].map(|row| clip_from_world.row(row));
         let fade = self.look.draw.impostor.fade;
         let shows = |member: &Member, offsets: Bounds| {
-            let bounds = Bounds { min: member.bounds.min + offsets.min, max: member.bounds.max + offsets.max };
+            let bounds = member.spread_over(offsets);
             let reaches = |plane: Vec4| {
                 plane.dot(bounds.centre().extend(1.0)) + plane.truncate().abs().dot(bounds.size() / 2.0) >= 0.0
             };
@@ -96,7 +104,7 @@ impl Batch {
             None => self
                 .members
                 .iter()
-                .zip(self.look.draw.placement..)
+                .zip(self.first_placement..)
                 .filter(|(it, _)| shows(it, Bounds::of([Vec3::ZERO])))
                 .map(|(_, at)| at..at + 1)
                 .collect(),
@@ -131,7 +139,7 @@ impl Batches {
         }
         let mut first = 0;
         for batch in &mut batches.list {
-            batch.look.draw.placement = first;
+            batch.first_placement = first;
             first += batch.members.len() as u32;
         }
         Ok(batches)
@@ -197,6 +205,7 @@ impl Batches {
                 mirrored: false,
                 points: points.cloned(),
                 members,
+                first_placement: 0,
             });
             if settings.distance == 0.0 {
                 return Ok(());
@@ -236,6 +245,7 @@ impl Batches {
                             mirrored,
                             points: points.cloned(),
                             members,
+                            first_placement: 0,
                         });
                     }
                 }

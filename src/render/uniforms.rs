@@ -109,8 +109,8 @@ crate::gpu::layout::gpu_structs! {
         impostor: Impostor,
         vary: f32,
         turn: f32,
-        placement: u32,
         radius: f32,
+        spare: f32,
         sole: Placement,
     }
     Placement {

@@ -83,11 +83,10 @@ struct Draw {
     impostor: Impostor,
     vary: f32,
     turn: f32,
-    /// Where the batch's placements start.
-    placement: u32,
     /// The radius of a billboard, before its scale.
     radius: f32,
-    /// A copy of the first, for a batch that has no other: a uniform is cheaper to read.
+    spare: f32,
+    /// A copy of the batch's first placement, for when it has no other: a uniform is cheaper to read.
     sole: Placement,
 }
 

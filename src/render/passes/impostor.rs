@@ -126,7 +126,7 @@ fn bake(stage: &Stage<'_>, shape: uniforms::Impostor) -> Result<Atlas> {
             cull: culled_face(batch),
             ..Recipe::new("surface", "vs_bake", "fs_bake", &[Rgba8UnormSrgb, Rgba8Unorm])
         };
-        let first = batch.look.draw.placement;
+        let first = batch.first_placement;
         calls.extend(
             stage
                 .mesh_call(&stage.camera, index, recipe)?

@@ -30,6 +30,10 @@ pub struct Sources {
 }
 
 impl Sources {
+    pub fn need_sorting(&self) -> bool {
+        self.list.iter().any(|source| source.additive == 0.0)
+    }
+
     pub fn new(frame: &Frame<'_>) -> Self {
         let (mut sources, scene) = (Self::default(), frame.scene);
         let hierarchy = scene.hierarchy();

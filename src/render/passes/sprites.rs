@@ -37,7 +37,6 @@ pub struct Built {
     source_buffer: Buffer,
     sprites: wgpu::TextureView,
     order: Buffer,
-    is_sorted: bool,
     /// A number of chunks, or the buffer in which the GPU counted them.
     chunks: Result<u32, Buffer>,
 }
@@ -63,7 +62,7 @@ pub fn build(stage: &Stage<'_>, recorder: &mut Recorder<'_>) -> Result<Option<Bu
     let (gpu, mut sources) = (stage.gpu, Sources::new(stage.frame));
     let Some(last) = sources.list.last().copied().filter(|_| stage.view() != View::Hull) else { return Ok(None) };
     ensure!(sources.list.len() < MAX_SOURCES, "there are over {MAX_SOURCES} blended objects; use `scatter` for copies");
-    let is_sorted = sources.list.iter().any(|source| source.additive == 0.0);
+    let is_sorted = sources.need_sorting();
     // A last source of invisible sprites fills the last chunk.
     let count: u32 = sources.list.iter().map(|source| source.count).sum();
     let total = count.next_multiple_of(CHUNK);
@@ -119,7 +118,7 @@ pub fn build(stage: &Stage<'_>, recorder: &mut Recorder<'_>) -> Result<Option<Bu
     } else {
         Ok(total / CHUNK)
     };
-    Ok(Some(Built { sources, source_buffer, sprites, order: keys, is_sorted, chunks }))
+    Ok(Some(Built { sources, source_buffer, sprites, order: keys, chunks }))
 }
 
 impl Built {
@@ -137,7 +136,9 @@ impl Built {
         let (vertex, fragment, wrap) =
             if is_plain { ("vs_plain", "fs_plain", Wrap::Clamp) } else { ("vs_sprite", "fs_sprite", Wrap::Repeat) };
         let mut recipe = stage.recipe("sprite_draw", vertex, fragment, Depth::Test, true);
-        recipe.switches.extend([("SORTED", self.is_sorted.into()), ("SINGLE_SAMPLE", (recipe.samples == 1).into())]);
+        recipe
+            .switches
+            .extend([("SORTED", self.sources.need_sorting().into()), ("SINGLE_SAMPLE", (recipe.samples == 1).into())]);
         let inputs = stage.gpu.bind(vec![
             Resource::Storage(self.source_buffer),
             Resource::Integers(self.sprites),
