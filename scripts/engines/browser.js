@@ -7,16 +7,22 @@ import { chromium } from 'playwright-core';
 
 const HERE = path.dirname(fileURLToPath(import.meta.url));
 const ORIGIN = 'http://localhost';
-const IMPORTS = { three: '/node_modules/three/build/three.module.js', 'three/addons/': '/node_modules/three/examples/jsm/' };
+const IMPORTS = {
+  three: '/node_modules/three/build/three.module.js',
+  'three/addons/': '/node_modules/three/examples/jsm/',
+  '@pixiv/three-vrm': '/node_modules/@pixiv/three-vrm/lib/three-vrm.module.js',
+};
 /** @type {Record<string, string>} */
 const TYPES = { '.js': 'text/javascript', '.html': 'text/html' };
 
 /**
  * Gives `visit` a page that is served a pack under /pack/, and fails on any error in its console.
- * @param {import('./compare.js').Job[]} jobs
- * @param {(page: import('playwright-core').Page, job: import('./compare.js').Job) => Promise<void>} visit
+ * @template {{ pack: string, size: number[] }} Job
+ * @param {Job[]} jobs
+ * @param {(page: import('playwright-core').Page, job: Job) => Promise<void>} visit
+ * @param {boolean} mindsConsole Otherwise only an exception counts.
  */
-export async function withEachPack(jobs, visit) {
+export async function withEachPack(jobs, visit, mindsConsole = true) {
   const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
   const args = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-background-networking', '--disable-component-update'];
   const browser = await chromium.launch({ executablePath, args });
@@ -27,10 +33,11 @@ export async function withEachPack(jobs, visit) {
       const errors = [];
       page.on('pageerror', (error) => errors.push(error.message));
       page.on('console', (message) => {
-        if (message.type() === 'error' || /GL_INVALID|THREE\./.test(message.text())) errors.push(message.text());
+        if (mindsConsole && (message.type() === 'error' || /GL_INVALID|THREE\./.test(message.text()))) errors.push(message.text());
       });
       await page.route('**', (route) => {
         const wanted = decodeURIComponent(new URL(route.request().url()).pathname).replace('/pack/node_modules/', '/node_modules/');
+        if (route.request().url().startsWith('blob:')) return route.continue();
         if (wanted === '/') return route.fulfill({ contentType: 'text/html', body: `<script type="importmap">${JSON.stringify({ imports: IMPORTS })}</script>` });
         const file = wanted.startsWith('/pack/') ? path.join(job.pack, wanted.slice('/pack/'.length)) : path.join(HERE, wanted);
         return fs.existsSync(file) ? route.fulfill({ path: file, contentType: TYPES[path.extname(file)] }) : route.fulfill({ status: 404, body: wanted });
@@ -48,7 +55,7 @@ export async function withEachPack(jobs, visit) {
  * Saves the PNG, as a data URL, that the module's `draw` gives for each of a job's views.
  * @param {import('playwright-core').Page} page
  * @param {string} module
- * @param {import('./compare.js').Job} job
+ * @param {{ views: { output: string }[] }} job
  */
 export async function drawWith(page, module, job) {
   await page.goto('/');

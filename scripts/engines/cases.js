@@ -1,7 +1,8 @@
 // The scenes that the engines are judged on.
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { morphingTent } from './morphs.js';
+import { featureFiles } from './materials.js';
+import { morphingTent, signpost } from './models.js';
 
 /**
  * @typedef {object} Case
@@ -17,6 +18,8 @@ import { morphingTent } from './morphs.js';
 const [STILL, RIGGED, PARTICLES] = [8, 12, 15];
 const WITH_SHADERS = ['three', 'godot', 'unity', 'bevy'];
 const TENT = morphingTent();
+const SIGNPOST = signpost();
+const MTOON = featureFiles().filter((it) => /rim-map|matcap|turn|shift-map|queue|lit-line|0-shading|emission/.test(it.name));
 const GREY = [0x60, 0x70, 0x80];
 const ON_WHITE = { background: [255, 255, 255], engines: [...WITH_SHADERS, 'gltf'] };
 
@@ -41,10 +44,15 @@ export const CASES = [
   scene('triplanar', STILL),
   scene('characters', RIGGED),
   scene('morphs', RIGGED, { settings: [0, 1].map((object) => `object.${object}.mesh=${TENT}`) }),
+  scene('toon', STILL),
+  scene('mtoon', STILL, { settings: MTOON.map(({ file }, object) => `object.${object}.mesh=${file}`) }),
+  scene('parts', RIGGED, { settings: [0, 1].map((object) => `object.${object}.mesh=${SIGNPOST}`) }),
+  scene('inner', STILL),
   scene('copies', STILL),
   scene('effects', PARTICLES),
   scene('daylight', STILL, { background: undefined }),
   scene('baked', RIGGED, { engines: ['gltf'] }),
+  scene('parts+baked', RIGGED, { engines: ['gltf'], settings: [...[0, 1].map((object) => `object.${object}.mesh=${SIGNPOST}`), ...[0, 1, 2].map((object) => `object.${object}.shading=unlit`)] }),
   scene('baked+lit', STILL, { engines: ['gltf'], settings: ['object.rock.shading=pbr', 'object.block.shading=pbr'] }),
 ];
 

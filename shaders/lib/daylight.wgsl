@@ -2,6 +2,7 @@
 // `sun` is the share of the sun that a surface sees: 0 in shadow, and 1 in the open.
 //#include lib/lighting.wgsl
 //#include lib/space.wgsl
+//#include lib/toon.wgsl
 
 struct Daylight {
     to_sun: vec3f,
@@ -53,11 +54,23 @@ fn ambient_light(day: Daylight, normal: vec3f) -> vec3f {
 
 /// Flat tones from `shade` to `albedo`, and a rim. `toon` is steps, softness, rim strength and rim width.
 fn toon_color(day: Daylight, albedo: vec3f, shade: vec3f, toon: vec4f, normal: vec3f, to_eye: vec3f, sun: f32) -> vec3f {
+    return toon_lit(day, toon_plain(toon), albedo, shade, normal, to_eye, sun);
+}
+
+/// The same with all of a `Toon`'s inputs. Under a white sun and an ambient of 1, it is MToon under a light of pi.
+fn toon_lit(day: Daylight, toon: Toon, albedo: vec3f, shade: vec3f, normal: vec3f, to_eye: vec3f, sun: f32) -> vec3f {
     let facing_sun = dot(normal, day.to_sun);
-    let in_shade = shade * min(day.ambient, 1.0);
-    let tone = toon_tone(facing_sun, toon.x, toon.y) * smoothstep(0.2, 0.8, sun);
-    let rim = toon.z * toon_rim(dot(normal, to_eye), toon.w, toon.y) * saturate(facing_sun + 0.7) * day.sunlight;
-    return mix(in_shade, max(albedo * day.sunlight, in_shade), tone) + rim * (albedo * 0.7 + 0.3);
+    let unshadowed = mix(1.0, smoothstep(0.2, 0.8, sun), toon.takes_shadows);
+    let tone = toon_tone_from(toon.threshold, facing_sun, toon.steps, toon.softness, toon.straight) * unshadowed;
+    let ambient = min(day.ambient, 1.0);
+    // Under a dim sun the lit side sinks to the shade's level, and no further.
+    let in_light = max(albedo * day.sunlight, min(shade, albedo) * ambient);
+    let gleam = toon_rim_light(toon, albedo, dot(normal, to_eye), facing_sun) + toon.matcap;
+    var color = mix(shade * ambient, in_light, tone) + gleam * mix(vec3f(1.0), day.sunlight, toon.rim_lighting);
+    if toon.highlight > 0.0 {
+        color += day.sunlight * toon.highlight * tone * toon_spot(toon, normal, to_eye, day.to_sun);
+    }
+    return color;
 }
 
 /// Sunlight, skylight and the mirrored sky. `finish` is metallic, roughness and occlusion.

@@ -14,7 +14,14 @@ fn physical_sun(albedo: vec3f, metallic: f32, roughness: f32, normal: vec3f, to_
     let aligned = ggx_distribution(saturate(dot(normal, halfway)), width);
     let visible = smith_visibility(facing_sun, facing_eye, width);
     let fresnel = schlick_fresnel(head_on_reflectance(albedo, metallic), vec3f(1.0), dot(to_eye, halfway));
-    return (albedo * (1.0 - metallic) + fresnel * visible * aligned) * facing_sun;
+    let rebounds = 1.0 + head_on_reflectance(albedo, metallic) * light_between_facets(facing_eye, width);
+    return (albedo * (1.0 - metallic) + fresnel * visible * aligned * rebounds) * facing_sun;
+}
+
+/// The light that leaves a rough mirror after several bounces, over that which leaves after one. Adding it back is from
+/// Turquin, 2019. The polynomial is a least-squares fit to the integral of the terms below, 3% off on average.
+fn light_between_facets(facing_eye: f32, width: f32) -> f32 {
+    return max(width * (2.39 - 2.51 * facing_eye + width * (4.87 * facing_eye - 2.43)), 0.0);
 }
 
 /// How densely the microfacets face the halfway vector, times pi. GGX, from Walter and others, 2007.
@@ -62,12 +69,19 @@ fn haze_clearness(from_eye: vec3f, density: f32) -> f32 {
 
 /// From 0 in shade to 1 in full light, in `steps` flat tones.
 fn toon_tone(facing_sun: f32, steps: f32, softness: f32) -> f32 {
-    let borders = steps - 1.0;
     // The first border sits a little inside the lit side, where shadow maps are still reliable.
-    let level = (facing_sun - 0.12) * borders / 0.88;
-    let nearest = clamp(round(level), 0.0, borders - 1.0);
-    let blur = max(softness * 0.5, 1e-3);
-    return (nearest + smoothstep(-blur, blur, level - nearest)) / borders;
+    return toon_tone_from(0.12, facing_sun, steps, softness, 0.0);
+}
+
+/// The same, with the first border at `threshold`. Where `straight` is 1 a border is a straight ramp, as in MToon.
+fn toon_tone_from(threshold: f32, facing_sun: f32, steps: f32, softness: f32, straight: f32) -> f32 {
+    let borders = steps - 1.0;
+    let spacing = max(1.0 - threshold, 1e-3) / borders;
+    let nearest = clamp(round((facing_sun - threshold) / spacing), 0.0, borders - 1.0);
+    // Two borders' blurs may meet, but not overlap.
+    let blur = min(max(softness, 2e-3) * 0.44 / borders, select(spacing / 2.0, 2.0, borders < 1.5));
+    let across = saturate((facing_sun - threshold - nearest * spacing) / (2.0 * blur) + 0.5);
+    return (nearest + mix(across * across * (3.0 - 2.0 * across), across, straight)) / borders;
 }
 
 /// 1 within `width` of the silhouette, where the surface turns from the eye, and 0 elsewhere.

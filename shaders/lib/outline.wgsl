@@ -74,3 +74,25 @@ fn outline_crease_arc(start: vec3f, end: vec3f, side: vec2f, at_end: bool, turn:
     let ahead = heading * select(-1.0, 1.0, (dot(heading, along) > 0.0) == at_end);
     return side * cos(turn * 1.5707963) + ahead * sin(turn * 1.5707963);
 }
+
+/// For one half of an inner line, the unit direction on screen from its edge into the triangle whose far corner is
+/// `own`. It is zero where the edge is a silhouette. `other` is the far corner of the edge's other triangle.
+fn outline_inner_side(start: vec3f, end: vec3f, own: vec3f, other: vec3f, clip_from_view: mat4x4f) -> vec2f {
+    let sight = select(start, vec3f(0.0, 0.0, -1.0), clip_from_view[3][3] == 1.0);
+    let plane = cross(end - start, sight);
+    let across = plane / max(length(plane.xy), 1e-30);
+    let sides = vec2f(dot(across, own - start), dot(across, other - start));
+    return select(vec2f(0.0), across.xy * sign(sides.x), sides.x * sides.y < -1e-4 * dot(sides, sides));
+}
+
+/// A corner of that half: `pixels` along `outward` on screen, and as much nearer the eye as keeps it clear of a
+/// face that has the unit normal `face`.
+fn outline_inner_corner(position: vec3f, outward: vec2f, pixels: f32, face: vec3f, clip_from_view: mat4x4f, picture_height: f32) -> vec3f {
+    let pixel = metres_per_pixel(position, clip_from_view, picture_height);
+    let aside = vec3f(outward * pixels * pixel, 0.0);
+    let ray = select(normalize(position + aside), vec3f(0.0, 0.0, -1.0), clip_from_view[3][3] == 1.0);
+    let slant = dot(ray, face);
+    // A face that is seen almost edge-on would pull the line through whatever stands before it.
+    let rise = clamp(dot(aside, face) * slant / max(slant * slant, 1e-6), 0.0, 12.0 * pixels * pixel);
+    return position + aside - ray * (rise + (1.0 + 0.5 * pixels) * pixel);
+}

@@ -23,6 +23,20 @@ fn tangent_frame_from_steps(normal: vec3f, steps: mat2x3f, uv_steps: mat2x2f) ->
     return mat3x3f(tangent, -unit_or_zero(duals[0] * uv_steps[0].y + duals[1] * uv_steps[1].y), normal);
 }
 
+/// The normal of the triangle that a pixel is on, on the same side as `roughly`.
+fn normal_of_triangle(steps: mat2x3f, roughly: vec3f) -> vec3f {
+    let across = unit_or_up(cross(unit_or_zero(steps[0]), unit_or_zero(steps[1])));
+    return across * select(-1.0, 1.0, dot(across, roughly) >= 0.0);
+}
+
+/// The frame that a file stores, or else `otherwise` where it has none.
+fn tangent_frame_stored(tangent: vec3f, bitangent: vec3f, otherwise: mat3x3f) -> mat3x3f {
+    if dot(tangent, tangent) * dot(bitangent, bitangent) > 0.0 {
+        return mat3x3f(normalize(tangent), normalize(bitangent), otherwise[2]);
+    }
+    return otherwise;
+}
+
 /// Carries a mapped normal from the rest pose to the world, along the way the surface itself was moved.
 fn normal_from_rest(mapped: vec3f, rest_normal: vec3f, rest_steps: mat2x3f, normal: vec3f, steps: mat2x3f) -> vec3f {
     let duals = tangent_duals(rest_normal, rest_steps);

@@ -64,8 +64,10 @@ fn biplanar_strengths(normal: vec3f, offset: f32) -> vec3f {
 /// A normal map's texel as a unit vector in the plane's frame. Make `strength.y` negative for a green-down map.
 fn triplanar_unpack_normal(texel: vec3f, strength: vec2f) -> vec3f {
     let stored = texel * 2.0 - 1.0;
+    // No normal points into its surface, so a blue of nearly 0 means a map of two channels.
+    let z = select(stored.z, sqrt(saturate(1.0 - dot(stored.xy, stored.xy))), texel.b < 0.1);
     // The floor on z bounds the slope at 20.
-    return normalize(vec3f(stored.xy * strength, max(stored.z, 0.05)));
+    return normalize(vec3f(stored.xy * strength, max(z, 0.05)));
 }
 
 // Each of the next four gives one plane's normal. Sum them by weight, then normalise.

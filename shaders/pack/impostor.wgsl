@@ -110,5 +110,5 @@ fn look_surface(point: Point, sight: Sight, pixel: Pixel) -> Surface {
     let cover = cutout_cover(baked.color.a, 0.5) * select(0.0, 1.0, point.first.w > dither(pixel.place));
     let finish = vec3f(surface_metallic, surface_roughness, 1.0);
     // The caster is a quad through the copy's middle, so the shadow is looked for a little past it.
-    return Surface(world, albedo, cover, normal, finish, surface_emission * baked.emission, albedo * toon_shade, point.third.w * 0.3);
+    return Surface(world, albedo, cover, normal, finish, surface_emission * baked.emission, albedo * toon_shade, point.third.w * 0.3, vec4f(1.0, 1.0, 1.0, 0.0));
 }

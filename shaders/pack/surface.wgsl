@@ -1,5 +1,6 @@
 // A mesh or a billboard, with its own maps.
 //#include pack/common/mesh.wgsl
+//#include pack/common/mtoon.wgsl
 
 //#group Maps
 /// The tangent-space normal map.
@@ -13,10 +14,12 @@ var<private> normal_strength: f32;
 var<private> occlusion_strength: f32; // triplanar.occlusion_strength
 /// Multiplies the emission.
 @group(0) @binding(4) var emission_map: ColorMap;
-/// Multiplies the colour in toon shade.
-@group(0) @binding(5) var shade_map: ColorMap;
-/// Makes the shade colour stand alone, as MToon's does. Otherwise it multiplies the surface's colour.
-var<private> shade_stands_alone: bool;
+/// Its red is added to n.l in toon shading.
+@group(0) @binding(7) var shift_map: DataMap;
+/// Multiplies the shift map.
+var<private> shift_scale: f32;
+/// Multiplies the toon rim and the matcap.
+@group(0) @binding(8) var rim_map: ColorMap;
 
 //#group Placement
 /// Where the normal map's u and v axes point.
@@ -35,24 +38,31 @@ var<private> occlusion_offset: vec3f;
 var<private> emission_transform: vec4f = vec4f(1.0, 0.0, 0.0, 1.0);
 /// Shifts the emission map. A z of 1 reads the second set of UVs.
 var<private> emission_offset: vec3f;
-/// Where the shade map's u and v axes point.
-var<private> shade_transform: vec4f = vec4f(1.0, 0.0, 0.0, 1.0);
-/// Shifts the shade map. A z of 1 reads the second set of UVs.
-var<private> shade_offset: vec3f;
+/// Where the shift map's u and v axes point.
+var<private> shift_transform: vec4f = vec4f(1.0, 0.0, 0.0, 1.0);
+/// Shifts the shift map. A z of 1 reads the second set of UVs.
+var<private> shift_offset: vec3f;
+/// Where the rim map's u and v axes point.
+var<private> rim_transform: vec4f = vec4f(1.0, 0.0, 0.0, 1.0);
+/// Shifts the rim map. A z of 1 reads the second set of UVs.
+var<private> rim_offset: vec3f;
 
 fn look_surface(point: Point, sight: Sight, pixel: Pixel) -> Surface {
-    var surface = mesh_surface(point, sight, pixel, point.color * base_texel(point.uvs, looping_frame()));
+    let uvs = moved_uvs(point.uvs);
+    var surface = mesh_surface(point, sight, pixel, point.color * base_texel(uvs, looping_frame()));
     if normal_strength != 0.0 {
-        let uv = map_uv(point.uvs, normal_transform, normal_offset);
+        let uv = map_uv(uvs, normal_transform, normal_offset);
         let mapped = triplanar_unpack_normal(textureSample(normal_map, filtering, uv).rgb, vec2f(normal_strength));
-        surface.normal = unit_or_up(tangent_frame(point.world, surface.normal, uv) * mapped);
+        surface.normal = unit_or_up(tangent_frame(point.world, front_normal(point), uv) * mapped) * side_of(pixel);
     }
-    let finish = textureSample(finish_map, filtering, map_uv(point.uvs, finish_transform, finish_offset));
-    let occlusion = textureSample(occlusion_map, filtering, map_uv(point.uvs, occlusion_transform, occlusion_offset));
-    let emission = textureSample(emission_map, filtering, map_uv(point.uvs, emission_transform, emission_offset));
-    let shade = textureSample(shade_map, filtering, map_uv(point.uvs, shade_transform, shade_offset));
+    let finish = textureSample(finish_map, filtering, map_uv(uvs, finish_transform, finish_offset));
+    let occlusion = textureSample(occlusion_map, filtering, map_uv(uvs, occlusion_transform, occlusion_offset));
+    let emission = textureSample(emission_map, filtering, map_uv(uvs, emission_transform, emission_offset));
+    let shift = textureSample(shift_map, filtering, map_uv(uvs, shift_transform, shift_offset));
+    let rim = textureSample(rim_map, filtering, map_uv(uvs, rim_transform, rim_offset));
     surface.finish = vec3f(surface_metallic * finish.b, surface_roughness * finish.g, mix(1.0, occlusion.r, occlusion_strength));
     surface.emission = surface_emission * emission.rgb;
-    surface.shade = select(surface.shade, toon_shade, shade_stands_alone) * shade.rgb;
+    surface.shade = shade_at(uvs, surface.albedo);
+    surface.toon = vec4f(rim.rgb, shift.r * shift_scale);
     return surface;
 }

@@ -191,7 +191,7 @@ fn look_surface(point: Point, sight: Sight, pixel: Pixel) -> Surface {
     let alpha = base_texel(point.uvs, looping_frame()).a;
     var surface = mesh_surface(point, sight, pixel, point.color * vec4f(1.0, 1.0, 1.0, alpha));
     let is_on_object = triplanar_space == SPACE_OBJECT;
-    let rest_normal = unit_or_up(point.second.xyz) * select(-1.0, 1.0, pixel.is_front);
+    let rest_normal = unit_or_up(point.second.xyz) * side_of(pixel);
     let position = select(point.world, point.first.xyz, is_on_object);
     let texel = read_projected(position, select(surface.normal, rest_normal, is_on_object), point.uvs.xy);
     let moved = normal_from_rest(texel.normal, rest_normal, steps_of(position), surface.normal, steps_of(point.world));

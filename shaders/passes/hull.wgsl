@@ -1,9 +1,10 @@
-// Hull outlines, and the strips that complete them along hard edges.
+// Hull outlines, the strips that complete them along hard edges, and inner lines.
 //
 // A hull's vertices each move by the line's width, so the hull never reaches further than that. It falls short
 // where a welded normal is far from the silhouette's own. There, a strip with a quarter disc at each end is drawn
-// on the outer side of every crease that is a silhouette.
+// on the outer side of every crease that is a silhouette. An inner line is two such strips, one in each face.
 //#include passes/common/base_color.wgsl
+//#include passes/common/toon_maps.wgsl
 //#include lib/outline.wgsl
 
 /// Of the see-through objects that have a hull: the identity and depth of the nearest, and the identity of the farthest.
@@ -20,7 +21,7 @@ const ARC_POINTS = 5u;
 struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) uvs: vec4f,
-    /// The light on the line, and its opacity.
+    /// The light on the line, or its normal if it is `LIT_AS_SURFACE`, and its opacity.
     @location(1) light: vec4f,
     @location(2) surface: vec4f,
     @location(3) from_eye: vec3f,
@@ -30,9 +31,33 @@ struct Varyings {
 fn masked(from_texture: vec4f, from_vertex: vec4f, vertex: Vertex) -> f32 {
     var share = 1.0 + dot(from_vertex, vertex.color - 1.0);
     if has_texture(SLOT_MASK) {
-        share += dot(from_texture, textureSampleLevel(mask_map, mask_sampler, slot_uv(SLOT_MASK, vertex.uvs), 0.0) - 1.0);
+        share += dot(from_texture, textureSampleLevel(mask_map, mask_sampler, still_uv(SLOT_MASK, vertex.uvs), 0.0) - 1.0);
     }
     return share;
+}
+
+/// What the masks and the brush multiply the width by.
+fn width_share(vertex: Vertex) -> f32 {
+    var share = masked(draw.line.width_from_texture, draw.line.width_from_vertex, vertex);
+    if PAINTED {
+        share *= posed[draw.widths_at + vertex.number];
+    }
+    return share;
+}
+
+/// All but where it goes. A line thinner than a pixel would break up, so it stays one pixel wide and fades instead.
+fn inked(vertex: Vertex, it: Instance, normal: vec3f, position: vec3f, width: f32) -> Varyings {
+    var out: Varyings;
+    let light = mix(vec3f(1.0), light_on_line(daylight(), normal), draw.line.light_tint);
+    out.light = vec4f(select(light, normal, LIT_AS_SURFACE), saturate(width));
+    out.uvs = vertex.uvs;
+    out.from_eye = position;
+    out.surface = vertex_tint(vertex, it);
+    return out;
+}
+
+fn unless_replaced(clip: vec4f, it: Instance) -> vec4f {
+    return select(clip, NOWHERE, LOD_FADE && impostor_share(it.centre) >= 0.5);
 }
 
 /// The thickness at a place in view space, where a pixel is `pixel` metres wide.
@@ -54,17 +79,12 @@ fn expand(vertex: Vertex, it: Instance, normal: vec3f, outward: vec3f, setback: 
     var width = width_in_pixels(position, pixel);
     var out: Varyings;
     var depth_offset = line.depth_offset;
-    out.light = vec4f(1.0);
     if MODULATED {
         width = clamp(width * outline_taper(length(position), line.taper), line.least, line.most);
-        width *= outline_light_factor(normal, view.to_sun, line.lit_ratio) * masked(line.width_from_texture, line.width_from_vertex, vertex);
+        width *= outline_light_factor(normal, view.to_sun, line.lit_ratio) * width_share(vertex);
         depth_offset *= masked(line.depth_from_texture, line.depth_from_vertex, vertex);
-        // A line thinner than a pixel would break up, so it stays one pixel wide and fades instead.
-        out.light = vec4f(mix(vec3f(1.0), light_on_line(daylight(), normal), line.light_tint), saturate(width));
+        out = inked(vertex, it, normal, position, width);
         width = max(width, 1.0);
-        out.uvs = vertex.uvs;
-        out.from_eye = position;
-        out.surface = vertex_tint(vertex, it);
     }
     var moved = outline_world(position, outward, width * pixel);
     if OUTLINE == OUTLINE_PIXELS {
@@ -72,7 +92,7 @@ fn expand(vertex: Vertex, it: Instance, normal: vec3f, outward: vec3f, setback: 
     }
     // A quarter of a pixel keeps the hull behind a two-sided surface that it would otherwise coincide with.
     out.clip = to_display(outline_depth_offset(moved, depth_offset + pixel * (0.25 + setback * width), view.clip_from_view));
-    out.clip = select(out.clip, NOWHERE, LOD_FADE && impostor_share(it.centre) >= 0.5);
+    out.clip = unless_replaced(out.clip, it);
     return out;
 }
 
@@ -87,6 +107,7 @@ fn hull_vertex(vertex: Vertex, index: u32) -> Varyings {
 fn pulled_vertex(index: u32) -> Vertex {
     var vertex: Vertex;
     let at = index * 6u;
+    vertex.number = index;
     vertex.position = posed_vector(index, 0u);
     vertex.welded = posed_vector(index, 2u);
     vertex.uvs = bitcast<vec4f>(vec4u(paint[at], paint[at + 1u], paint[at + 2u], paint[at + 3u]));
@@ -94,19 +115,41 @@ fn pulled_vertex(index: u32) -> Vertex {
     return vertex;
 }
 
-fn crease_vertex(number: u32, index: u32) -> Varyings {
-    let it = place(index);
+/// One of a strip's vertices. Places are in view space.
+struct OnStrip {
+    crease: vec4u,
+    start: vec3f,
+    end: vec3f,
+    left: vec3f,
+    right: vec3f,
+    at_end: bool,
+    /// 0 at the end itself, and then each point of its arc.
+    point: u32,
+}
+
+fn on_strip(number: u32, it: Instance) -> OnStrip {
     let crease = creases[number / (2u * ARC_POINTS + 2u)];
-    let at_end = number / (ARC_POINTS + 1u) % 2u == 1u;
-    let point = number % (ARC_POINTS + 1u);
     let start = view_position(it, posed_vector(crease.x, 0u));
     let end = view_position(it, posed_vector(crease.y, 0u));
     let left = view_position(it, posed_vector(crease.z, 0u));
-    let across = outline_crease_normal(start, end, left, view_position(it, posed_vector(crease.w, 0u)), view.clip_from_view);
+    let right = view_position(it, posed_vector(crease.w, 0u));
+    return OnStrip(crease, start, end, left, right, number / (ARC_POINTS + 1u) % 2u == 1u, number % (ARC_POINTS + 1u));
+}
+
+/// Which way it moves on screen, for a strip that lies to `side` of its edge.
+fn strip_direction(strip: OnStrip, side: vec2f) -> vec2f {
+    let turn = (f32(strip.point) - 1.0) / f32(ARC_POINTS - 1u);
+    return select(outline_crease_arc(strip.start, strip.end, side, strip.at_end, turn, view.clip_from_view), vec2f(0.0), strip.point == 0u);
+}
+
+fn crease_vertex(number: u32, index: u32) -> Varyings {
+    let it = place(index);
+    let strip = on_strip(number, it);
+    let crease = strip.crease;
+    let across = outline_crease_normal(strip.start, strip.end, strip.left, strip.right, view.clip_from_view);
     let side = unit_or_zero(vec3f(across.xy, 0.0)).xy;
-    let on_arc = outline_crease_arc(start, end, side, at_end, (f32(point) - 1.0) / f32(ARC_POINTS - 1u), view.clip_from_view);
-    let outward = select(on_arc, vec2f(0.0), point == 0u);
-    let vertex = pulled_vertex(select(crease.x, crease.y, at_end));
+    let outward = strip_direction(strip, side);
+    let vertex = pulled_vertex(select(crease.x, crease.y, strip.at_end));
     // An open edge often lies on another surface, as a decal's does, and should stay under it.
     var out = expand(vertex, it, transform_normal(it.linear, vertex.welded), vec3f(outward, 0.0), select(0.0, 2.0, crease.z == crease.w));
     out.clip = select(out.clip, NOWHERE, dot(side, side) < 0.5);
@@ -124,15 +167,44 @@ fn vs_crease(@builtin(vertex_index) number: u32, @builtin(instance_index) index:
     return crease_vertex(number, index);
 }
 
+@vertex
+fn vs_inner(@builtin(vertex_index) number: u32, @builtin(instance_index) index: u32) -> Varyings {
+    let it = place(index);
+    let strip = on_strip(number, it);
+    let vertex = pulled_vertex(select(strip.crease.x, strip.crease.y, strip.at_end));
+    let position = select(strip.start, strip.end, strip.at_end);
+    let side = outline_inner_side(strip.start, strip.end, strip.left, strip.right, view.clip_from_view);
+    let face = unit_or_zero(cross(unit_or_zero(strip.end - strip.start), unit_or_zero(strip.left - strip.start))) * sign(determinant(it.linear));
+    let is_facing = dot(face, select(-strip.start, vec3f(0.0, 0.0, 1.0), is_orthographic())) > 0.0;
+
+    let width = draw.line.inner * width_share(vertex);
+    var out = inked(vertex, it, transform_normal(it.linear, vertex.welded), position, width);
+    let corner = outline_inner_corner(position, strip_direction(strip, side), max(width, 1.0) / 2.0, face, view.clip_from_view, view.size.y);
+    out.clip = select(NOWHERE, unless_replaced(to_display(corner), it), dot(side, side) > 0.5 && (is_facing || draw.line.two_sided > 0.0));
+    out.identity = identity_of(index);
+    return out;
+}
+
+/// What the line's colour is multiplied by.
+fn light_at(in: Varyings, color: vec4f) -> vec3f {
+    if !LIT_AS_SURFACE {
+        return in.light.rgb;
+    }
+    let world = camera_axes() * in.from_eye;
+    let surface = with_shading_maps(plain_surface(draw.material, color, unit_or_up(in.light.xyz)), in.uvs);
+    return mix(vec3f(1.0), lit_color(with_normals_maps(surface, world), toward_eye(world), 1.0), draw.line.light_tint);
+}
+
 fn line_color(in: Varyings) -> vec4f {
     let texel = base_texel(in.uvs);
     let surface = in.surface * texel;
+    let light = light_at(in, surface);
     let opacity = saturate(in.light.a);
     // An opacity below one level in 255 would only write depth.
     if opacity < 0.004 || is_hole(texel.a, in.surface.a) {
         discard;
     }
-    let color = outline_tinted(draw.line.color, surface.rgb, draw.line.surface_tint) * in.light.rgb;
+    let color = outline_tinted(draw.line.color, surface.rgb, draw.line.surface_tint) * light;
     return finish(vec4f(color, 1.0) * opacity, in.from_eye, !has(SHADINGS, SHADING_UNLIT), false);
 }
 

@@ -1,5 +1,5 @@
 // One quad for each copy, showing baked views of the mesh. Its atlases take the base, normal and emissive slots.
-//#include passes/common/draw.wgsl
+//#include passes/common/toon_maps.wgsl
 //#include lib/impostor.wgsl
 
 struct Varyings {
@@ -121,8 +121,9 @@ fn fs_impostor(in: Varyings) -> @location(0) vec4f {
     let root = sampled.color.rgb / max(sampled.color.a, 1e-4);
     var surface = plain_surface(draw.material, vec4f(root * root * in.y_axis.w * draw.material.color.rgb, 1.0), normal);
     surface.emissive *= sampled.emission;
+    surface.toon.matcap = select(vec3f(0.0), draw.material.matcap_color, has_texture(SLOT_MATCAP));
     // The caster is a quad through the copy's middle, so this looks a little past it.
-    return with_cover(shade(surface, world, ShadowProbe(world + view.to_sun * in.z_axis.w * 0.3, normal)), cover);
+    return with_cover(shade(with_normals_maps(surface, world), world, shadow_probe(world, normal, in.z_axis.w * 0.3)), cover);
 }
 
 @fragment

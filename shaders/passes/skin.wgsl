@@ -7,9 +7,9 @@ struct Influences {
 }
 
 @group(0) @binding(0) var<storage> influences: array<Influences>;
-/// The counts of joints and of vertices, then the bits of three rows for each joint.
+/// The counts of joints, vertices and tangents, then the bits of three rows for each joint.
 @group(0) @binding(1) var<storage> skeleton: array<vec4u>;
-/// Nine numbers a vertex: position, normal and welded normal.
+/// Nine numbers a vertex: position, normal and welded normal. Any tangents follow, with four each.
 @group(0) @binding(2) var<storage, read_write> posed: array<f32>;
 
 fn joint_rows(joint: u32) -> mat3x4f {
@@ -41,4 +41,8 @@ fn cs_skin(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
     store(at, vec4f(load(at), 1.0) * rows);
     store(at + 3u, transform_normal(linear, load(at + 3u)));
     store(at + 6u, transform_normal(linear, load(at + 6u)));
+    if vertex < skeleton[0].z {
+        let tangent_at = skeleton[0].y * 9u + vertex * 4u;
+        store(tangent_at, linear * load(tangent_at));
+    }
 }

@@ -126,6 +126,9 @@ fn fs_sprite(in: Varyings) -> @location(0) vec4f {
         color.a *= soft_fade(gap, in.traits.x);
     }
     var material: Material;
+    if STYLED {
+        material = sources[in.numbers.y].material;
+    }
     material.roughness = in.traits.z;
     material.metallic = in.traits.w;
     material.toon = in.toon;

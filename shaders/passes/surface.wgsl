@@ -1,6 +1,7 @@
 // Meshes: their lit surfaces, their depth, their identities, their views baked for impostors, and their maps baked onto UVs.
 //#include passes/common/base_color.wgsl
 //#include passes/common/projected.wgsl
+//#include passes/common/toon_maps.wgsl
 //#include lib/impostor.wgsl
 //#include lib/tangents.wgsl
 
@@ -15,8 +16,9 @@ struct Varyings {
     @location(2) world: vec4f,
     /// With how far toward the sun to look for shadows in w.
     @location(3) normal: vec4f,
-    @location(4) rest_position: vec3f,
-    @location(5) rest_normal: vec3f,
+    /// The position and the normal at rest in `OBJECT_SPACE`, or the tangent and the bitangent with `TANGENTS`.
+    @location(4) first: vec3f,
+    @location(5) second: vec3f,
 }
 
 /// All that a surface with no light needs.
@@ -61,8 +63,14 @@ fn varyings(vertex: Vertex, index: u32) -> Varyings {
     out.normal = vec4f(transform_normal(it.linear, vertex.normal), select(0.0, clearance, BILLBOARD != MODE_OFF && BILLBOARD != MODE_GROUND));
     if OBJECT_SPACE {
         let rest_from_mesh = placement_of(index).rest_from_mesh;
-        out.rest_position = vec4f(vertex.rest_position, 1.0) * rest_from_mesh;
-        out.rest_normal = transform_normal(linear_part(rest_from_mesh), vertex.rest_normal);
+        out.first = vec4f(vertex.rest_position, 1.0) * rest_from_mesh;
+        out.second = transform_normal(linear_part(rest_from_mesh), vertex.rest_normal);
+    }
+    if TANGENTS {
+        let at = draw.tangents_at + vertex.number * 4u;
+        let tangent = vec3f(posed[at], posed[at + 1u], posed[at + 2u]);
+        out.first = unit_or_zero(it.linear * tangent);
+        out.second = unit_or_zero(it.linear * cross(vertex.normal, tangent) * posed[at + 3u]);
     }
     return out;
 }
@@ -76,12 +84,12 @@ fn tangent_frame(position: vec3f, normal: vec3f, uv: vec2f) -> mat3x3f {
 }
 
 fn projected_surface(in: Varyings, normal: vec3f, side: f32) -> Surface {
-    let position = select(in.world.xyz, in.rest_position, OBJECT_SPACE);
-    let facing = select(normal, unit_or_up(in.rest_normal) * side, OBJECT_SPACE);
+    let position = select(in.world.xyz, in.first, OBJECT_SPACE);
+    let facing = select(normal, unit_or_up(in.second) * side, OBJECT_SPACE);
     let result = project(position * draw.projection.scale, facing, in.uvs.xy, tangent_frame(position, facing, in.uvs.xy));
     var surface = plain_surface(draw.material, in.color * vec4f(result.texel.albedo, base_texel(in.uvs).a), result.texel.normal);
     if OBJECT_SPACE {
-        surface.normal = normal_from_rest(result.texel.normal, facing, steps_of(in.rest_position), normal, steps_of(in.world.xyz));
+        surface.normal = normal_from_rest(result.texel.normal, facing, steps_of(in.first), normal, steps_of(in.world.xyz));
     }
     surface.occlusion = mix(1.0, result.texel.details.y, draw.projection.occlusion_strength);
     surface.roughness = result.texel.details.z;
@@ -90,12 +98,17 @@ fn projected_surface(in: Varyings, normal: vec3f, side: f32) -> Surface {
     return surface;
 }
 
-fn material_surface(in: Varyings, normal: vec3f) -> Surface {
-    var surface = plain_surface(draw.material, in.color * base_texel(in.uvs), normal);
+/// `normal` is the front's. The back's is that reversed, map and all.
+fn material_surface(in: Varyings, normal: vec3f, side: f32) -> Surface {
+    var surface = plain_surface(draw.material, in.color * base_texel(in.uvs), normal * side);
     if has_texture(SLOT_NORMAL) {
         let uv = slot_uv(SLOT_NORMAL, in.uvs);
         let mapped = triplanar_unpack_normal(textureSample(normal_map, normal_sampler, uv).rgb, vec2f(draw.material.normal_scale));
-        surface.normal = unit_or_up(tangent_frame(in.world.xyz, normal, uv) * mapped);
+        var frame = tangent_frame(in.world.xyz, normal, uv);
+        if TANGENTS {
+            frame = tangent_frame_stored(in.first, in.second, frame);
+        }
+        surface.normal = unit_or_up(frame * mapped) * side;
     }
     if has_texture(SLOT_METAL) {
         let texel = textureSample(metal_map, metal_sampler, slot_uv(SLOT_METAL, in.uvs));
@@ -105,28 +118,24 @@ fn material_surface(in: Varyings, normal: vec3f) -> Surface {
     if has_texture(SLOT_OCCLUSION) {
         surface.occlusion = mix(1.0, textureSample(occlusion_map, occlusion_sampler, slot_uv(SLOT_OCCLUSION, in.uvs)).r, draw.material.occlusion_strength);
     }
-    if has_texture(SLOT_EMISSIVE) {
-        surface.emissive *= textureSample(emissive_map, emissive_sampler, slot_uv(SLOT_EMISSIVE, in.uvs)).rgb;
-    }
-    if OWN_SHADE {
-        surface.shade = draw.material.shade;
-    }
-    if has_texture(SLOT_SHADE) {
-        surface.shade *= textureSample(shade_map, shade_sampler, slot_uv(SLOT_SHADE, in.uvs)).rgb;
-    }
     return surface;
 }
 
 fn surface_at(in: Varyings, front: bool) -> Surface {
-    let side = select(-1.0, 1.0, front);
-    if TRIPLANAR {
-        return projected_surface(in, unit_or_up(in.normal.xyz) * side, side);
+    let side = select(draw.back_sign, 1.0, front);
+    var normal = unit_or_up(in.normal.xyz);
+    if FACETED {
+        normal = normal_of_triangle(steps_of(in.world.xyz), normal);
     }
-    return material_surface(in, unit_or_up(in.normal.xyz) * side);
+    if TRIPLANAR {
+        return with_shading_maps(projected_surface(in, normal * side, side), in.uvs);
+    }
+    return with_shading_maps(material_surface(in, normal, side), in.uvs);
 }
 
 fn lit(surface: Surface, in: Varyings, front: bool) -> vec4f {
-    return shade(surface, in.world.xyz, ShadowProbe(in.world.xyz + view.to_sun * in.normal.w, in.normal.xyz * select(-1.0, 1.0, front)));
+    let probe = shadow_probe(in.world.xyz, in.normal.xyz * select(draw.back_sign, 1.0, front), in.normal.w);
+    return shade(with_normals_maps(surface, in.world.xyz), in.world.xyz, probe);
 }
 
 /// Whether a texel of a blended surface is left to its other draw.

@@ -11,7 +11,7 @@ use crate::capture::{OwnedShot, Shot};
 use crate::gpu::{Device, PassTime};
 use crate::render::{Patch, Renderer};
 use crate::scene::{CompareLayout, Scene};
-use crate::stage::{Frame, Purpose};
+use crate::stage::{Frame, Highlight, Purpose};
 use crate::ui::{MAGNIFICATION, Status};
 
 /// How long nothing must change before a draft sharpens.
@@ -30,11 +30,13 @@ struct Subject {
     time: f64,
     size: UVec2,
     scale: f32,
+    highlight: Option<Highlight>,
 }
 
 /// A picture that is due.
 pub struct Request {
     shot: OwnedShot,
+    highlight: Option<Highlight>,
     /// A draft's share of the full resolution.
     draft: Option<f32>,
     is_change: bool,
@@ -65,7 +67,7 @@ impl Request {
         let (started, created, mut drawn) = (Instant::now(), gpu.created(), Vec::new());
         for (slot, scene) in [shot.scene].into_iter().chain(&right).enumerate() {
             gpu.timing.set(times_passes && slot == 0);
-            let side = renderer.draw(&Frame { scene, ..frame }, slot).await;
+            let side = renderer.draw(&Frame { scene, highlight: self.highlight, ..frame }, slot).await;
             gpu.timing.set(false);
             drawn.push(side?);
         }
@@ -118,10 +120,18 @@ impl Viewport {
     }
 
     /// The picture to draw now, if one is due.
-    pub fn request(&mut self, device: &Device, shot: &Shot<'_>, is_held: bool) -> Option<Request> {
+    pub fn request(
+        &mut self,
+        device: &Device,
+        shot: &Shot<'_>,
+        highlight: Option<Highlight>,
+        is_held: bool,
+    ) -> Option<Request> {
         let size = shot.frame().size;
-        let is_same =
-            |it: &Subject| (&it.scene, it.time, it.size, it.scale) == (shot.scene, shot.time, size, shot.scale);
+        let is_same = |it: &Subject| {
+            (&it.scene, it.time, it.size, it.scale, it.highlight)
+                == (shot.scene, shot.time, size, shot.scale, highlight)
+        };
         let is_change = std::mem::take(&mut self.is_outdated) || !self.drawn.as_ref().is_some_and(is_same);
         if is_held && self.is_draft {
             self.changed_at = Instant::now();
@@ -129,9 +139,14 @@ impl Viewport {
         if !(is_change || (self.is_draft && self.changed_at.elapsed() >= SETTLING)) {
             return None;
         }
-        self.drawn = Some(Subject { scene: shot.scene.clone(), time: shot.time, size, scale: shot.scale });
+        self.drawn = Some(Subject { scene: shot.scene.clone(), time: shot.time, size, scale: shot.scale, highlight });
         self.is_draft = is_change && device.is_software() && self.full_milliseconds > DRAFT_MILLISECONDS;
-        Some(Request { shot: shot.owned(), draft: self.is_draft.then_some(self.step as f32 / STEPS as f32), is_change })
+        Some(Request {
+            shot: shot.owned(),
+            highlight,
+            draft: self.is_draft.then_some(self.step as f32 / STEPS as f32),
+            is_change,
+        })
     }
 
     pub fn take(&mut self, pictures: Pictures, status: &mut Status) {

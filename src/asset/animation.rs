@@ -1,9 +1,15 @@
 //! Animation clips, and what they do to a model's nodes.
 
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 use glam::{Quat, Vec3, Vec4};
 
 use super::nodes::Node;
+
+/// Curves are followed by straight lines between this many keys a second.
+const SAMPLE_RATE: f32 = 60.0;
+const MOST_SAMPLES: f32 = 10_000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Property {
@@ -61,6 +67,19 @@ impl Channel {
         &self.times
     }
 
+    /// The numbers in one key's value.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The same timing for another node or property. `change` is told if it has a tangent, which takes no offset.
+    pub fn mapped(&self, node: usize, property: Property, change: impl Fn(&[f32], bool) -> Vec<f32>) -> Result<Self> {
+        let is_tangent = |slot: usize| self.interpolation == Interpolation::Cubic && slot % 3 != 1;
+        let values =
+            self.values.chunks(self.width.max(1)).enumerate().flat_map(|(slot, it)| change(it, is_tangent(slot)));
+        Self::new(node, property, self.interpolation, self.times.clone(), values.collect())
+    }
+
     pub fn apply(&self, time: f32, node: &mut Node) {
         let value = self.sample(time);
         match self.property {
@@ -68,7 +87,10 @@ impl Channel {
             Property::Rotation => node.rotation = rotation(&value),
             Property::Scale => node.scale = Vec3::from_slice(&value),
             Property::Weights(first) => {
-                node.morph_weights.iter_mut().skip(first).zip(value).for_each(|(old, new)| *old = new)
+                let weights = node.morph_weights.iter_mut().enumerate().skip(first).zip(value);
+                weights
+                    .filter(|((target, _), _)| !node.held_morphs.contains(target))
+                    .for_each(|((_, old), new)| *old = new)
             }
         }
     }
@@ -97,6 +119,26 @@ impl Channel {
     }
 }
 
+/// Times from 0 that increase, at which straight lines between samples follow all of `channels`.
+pub fn key_times(channels: &[&Channel]) -> Vec<f32> {
+    let mut times = Vec::new();
+    for channel in channels {
+        let (keys, end) = (channel.times(), channel.times().last().copied().unwrap_or(0.0));
+        times.extend(keys);
+        // A step, or two keys at one time, becomes a very short ramp.
+        let jumps = keys.windows(2).filter(|pair| channel.interpolation == Interpolation::Step || pair[0] == pair[1]);
+        times.extend(jumps.map(|pair| pair[1] - 1e-4));
+        if channel.interpolation == Interpolation::Cubic {
+            let count = (end * SAMPLE_RATE).clamp(1.0, MOST_SAMPLES).ceil();
+            times.extend((0..count as u32).map(|step| end * step as f32 / count));
+        }
+    }
+    times.iter_mut().for_each(|time| *time = time.max(0.0));
+    times.sort_by(f32::total_cmp);
+    times.dedup();
+    times
+}
+
 pub fn rotation(xyzw: &[f32]) -> Quat {
     Quat::from_vec4(Vec4::from_slice(xyzw).normalize_or(Vec4::W))
 }
@@ -104,7 +146,7 @@ pub fn rotation(xyzw: &[f32]) -> Quat {
 #[derive(Clone, Debug)]
 pub struct Clip {
     pub name: String,
-    pub channels: Vec<Channel>,
+    pub channels: Arc<[Channel]>,
 }
 
 impl Clip {

@@ -1,4 +1,4 @@
-//! Finds the edges where a hull pushed along welded normals falls short of its width.
+//! Finds the edges that lines run along: where a hull falls short of its width, and where inner lines go.
 
 use glam::Vec3;
 use rayon::prelude::*;
@@ -13,27 +13,88 @@ const FLAT_COSINE: f32 = 0.99999;
 /// An edge's two ends, then the far corner of each of its triangles. An open edge has the same corner twice.
 pub type Crease = [u32; 4];
 
+/// Two triangles that meet, each known by the place among the indices where the edge starts.
+#[derive(Clone, Copy)]
+struct Meeting {
+    own: u32,
+    /// The same as `own` at an open edge.
+    other: u32,
+    is_doubled: bool,
+}
+
 impl Mesh {
-    /// The creases of each section.
+    /// For each section, the edges where a hull pushed along welded normals needs a strip.
     pub fn creases(&self) -> Vec<Vec<Crease>> {
-        let (positions, indices) = (&self.geometry.positions, &self.geometry.indices);
-        let vertex = |corner: u32, step: u32| indices[(corner - corner % 3 + (corner + step) % 3) as usize];
-        let position = |vertex: u32| positions[vertex as usize];
-        let normal = |corner: u32| {
-            let [a, b, c] = [0, 1, 2].map(|step| position(vertex(corner, step)));
-            (b - a).normalize_or_zero().cross((c - a).normalize_or_zero()).normalize_or_zero()
-        };
-        let with_area = (0..indices.len() as u32).into_par_iter().filter(|corner| normal(*corner) != Vec3::ZERO);
-        let ends = |corner: u32| [0, 1].map(|step| self.weld[vertex(corner, step) as usize]);
-        let mut edges: Vec<[u32; 3]> = with_area
-            .map(|corner| (ends(corner), corner))
+        let position = |vertex: u32| self.geometry.positions[vertex as usize];
+        let bends = !self.geometry.joints.is_empty() || !self.geometry.morphs.is_empty();
+        let mut creases = vec![Vec::new(); self.sections.len()];
+        self.each_meeting(|Meeting { own, other, is_doubled }| {
+            let (crease, faces) = (self.crease(own, other), [own, other].map(|it| self.face_normal(it)));
+            let strays =
+                |end: &u32| faces.iter().any(|face| face.dot(self.welded_normals[*end as usize]) < LEAST_COSINE);
+            let concave = faces[0].dot(position(crease[3]) - position(crease[0])) > 0.0;
+            let cosine = faces[0].dot(faces[1]);
+            let can_show = bends || is_doubled || (cosine < FLAT_COSINE && (!concave || cosine < -0.999));
+            if own == other || (can_show && crease[..2].iter().any(strays)) {
+                creases[self.section_at(own)].push(crease);
+            }
+        });
+        creases
+    }
+
+    /// For each section, the edges where faces meet at over `degrees` or the material changes.
+    /// Each is listed twice, with the triangles in either order, for the two halves of its line.
+    pub fn inner_edges(&self, degrees: f32) -> Vec<Vec<Crease>> {
+        let (cosine, mut edges) = (degrees.to_radians().cos() - 1e-5, vec![Vec::new(); self.sections.len()]);
+        self.each_meeting(|Meeting { own, other, .. }| {
+            let sections = [own, other].map(|it| self.section_at(it));
+            let is_border = self.sections[sections[0]].material != self.sections[sections[1]].material;
+            // Faces that run their edge the same way are wound against each other.
+            let is_wound_alike = self.welded(own, 0) != self.welded(other, 0);
+            let agreement =
+                self.face_normal(own).dot(self.face_normal(other)) * if is_wound_alike { 1.0 } else { -1.0 };
+            if own != other && (is_border || agreement < cosine) {
+                // A border belongs to both its sections, so that it is whole if either has inner lines.
+                for (from, to) in [(own, other), (other, own)].into_iter().take(1 + usize::from(is_border)) {
+                    let [start, end, near, far] = self.crease(from, to);
+                    edges[self.section_at(from)].extend([[start, end, near, far], [end, start, far, near]]);
+                }
+            }
+        });
+        edges
+    }
+
+    /// The vertex that is `step` corners on from `corner`, round their triangle.
+    fn vertex(&self, corner: u32, step: u32) -> u32 {
+        self.geometry.indices[(corner - corner % 3 + (corner + step) % 3) as usize]
+    }
+
+    fn welded(&self, corner: u32, step: u32) -> u32 {
+        self.weld[self.vertex(corner, step) as usize]
+    }
+
+    fn face_normal(&self, corner: u32) -> Vec3 {
+        let [a, b, c] = [0, 1, 2].map(|step| self.geometry.positions[self.vertex(corner, step) as usize]);
+        (b - a).normalize_or_zero().cross((c - a).normalize_or_zero()).normalize_or_zero()
+    }
+
+    fn section_at(&self, corner: u32) -> usize {
+        self.sections.partition_point(|section| section.indices.end <= corner)
+    }
+
+    fn crease(&self, own: u32, other: u32) -> Crease {
+        [self.vertex(own, 0), self.vertex(own, 1), self.vertex(own, 2), self.vertex(other, 2)]
+    }
+
+    fn each_meeting(&self, mut visit: impl FnMut(Meeting)) {
+        let corners = (0..self.geometry.indices.len() as u32).into_par_iter();
+        let mut edges: Vec<[u32; 3]> = corners
+            .filter(|corner| self.face_normal(*corner) != Vec3::ZERO)
+            .map(|corner| ([0, 1].map(|step| self.welded(corner, step)), corner))
             .map(|([a, b], corner)| [a.min(b), a.max(b), corner])
             .collect();
         edges.par_sort_unstable();
-
-        let bends = !self.geometry.joints.is_empty() || !self.geometry.morphs.is_empty();
-        let mut creases = vec![Vec::new(); self.sections.len()];
-        let far_corner = |edge: &[u32; 3]| self.weld[vertex(edge[2], 2) as usize];
+        let far_corner = |edge: &[u32; 3]| self.welded(edge[2], 2);
         for sharing in edges.chunk_by_mut(|a, b| a[..2] == b[..2]) {
             // Two faces that each have a twin on their back still make one pair.
             sharing.sort_by_key(far_corner);
@@ -41,22 +102,9 @@ impl Mesh {
                 sharing.len() == 4 && sharing.chunks(2).all(|twins| far_corner(&twins[0]) == far_corner(&twins[1]));
             let sharing = if is_doubled { &sharing[1..3] } else { &sharing[..] };
             // Where three or more faces meet there is no one pair, so each is treated as open.
-            let pairs = sharing
-                .chunks(if sharing.len() == 2 { 2 } else { 1 })
-                .map(|pair| (pair[0][2], pair[pair.len() - 1][2]));
-            for (own, other) in pairs {
-                let crease = [vertex(own, 0), vertex(own, 1), vertex(own, 2), vertex(other, 2)];
-                let faces = [normal(own), normal(other)];
-                let strays =
-                    |end: &u32| faces.iter().any(|face| face.dot(self.welded_normals[*end as usize]) < LEAST_COSINE);
-                let concave = faces[0].dot(position(crease[3]) - position(crease[0])) > 0.0;
-                let cosine = faces[0].dot(faces[1]);
-                let can_show = bends || is_doubled || (cosine < FLAT_COSINE && (!concave || cosine < -0.999));
-                if own == other || (can_show && crease[..2].iter().any(strays)) {
-                    creases[self.sections.partition_point(|section| section.indices.end <= own)].push(crease);
-                }
+            for pair in sharing.chunks(if sharing.len() == 2 { 2 } else { 1 }) {
+                visit(Meeting { own: pair[0][2], other: pair[pair.len() - 1][2], is_doubled });
             }
         }
-        creases
     }
 }

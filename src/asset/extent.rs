@@ -19,10 +19,8 @@ pub fn of(scene: &Scene, library: &Library, time: f64, only: Option<usize>) -> O
         |(index, object)| {
             let (model, placed, points) =
                 (library.model(object)?, hierarchy.place(index, time), library.points(&hierarchy, index));
-            let origin = placed.world_from_object.translation;
-            let own = model
-                .bounds
-                .transformed((DMat4::from_translation(-origin) * DMat4::from(placed.world_from_object)).as_mat4());
+            let origin = placed.world_from_object.transform_point3(model.origin);
+            let own = model.bounds.transformed(DMat4::from_mat3(placed.world_from_object.matrix3).as_mat4());
             let spread = points.map_or(Bounds::of([glam::Vec3::ZERO]), |points| points.bounds);
             let triangles = model.triangles() * points.map_or(1, |points| points.offsets.len());
             placed.visible.then(|| Extent {

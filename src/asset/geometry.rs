@@ -17,6 +17,10 @@ pub fn check_triangle_count(triangles: usize) -> Result<()> {
 pub struct Geometry {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
+    /// Along u, with the sign of the bitangent in w. Zero where the file gives none.
+    pub tangents: Vec<Vec4>,
+    /// What multiplies the line's width, where that has been painted.
+    pub widths: Vec<f32>,
     /// With v pointing down the image.
     pub uvs: [Vec<Vec2>; 2],
     /// Linear.
@@ -49,6 +53,8 @@ impl Geometry {
         Self {
             positions: pick(&self.positions, sources),
             normals: pick(&self.normals, sources),
+            tangents: pick(&self.tangents, sources),
+            widths: pick(&self.widths, sources),
             uvs: [pick(&self.uvs[0], sources), pick(&self.uvs[1], sources)],
             colors: pick(&self.colors, sources),
             joints: pick(&self.joints, sources),
@@ -91,6 +97,8 @@ impl Geometry {
         self.positions.extend(other.positions);
         join(&mut self.normals, other.normals, counts, Vec3::Y);
         self.uvs.iter_mut().zip(other.uvs).for_each(|(own, other)| join(own, other, counts, Vec2::ZERO));
+        join(&mut self.tangents, other.tangents, counts, Vec4::ZERO);
+        join(&mut self.widths, other.widths, counts, 1.0);
         join(&mut self.colors, other.colors, counts, Vec4::ONE);
         join(&mut self.joints, other.joints, counts, [0; 4]);
         join(&mut self.weights, other.weights, counts, Vec4::X);

@@ -9,7 +9,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scatter::{Points, Request, RequestKey};
-use super::{AssetId, Image, Model, generate, load_model, text};
+use super::steps::Step;
+use super::{AssetId, Image, Model, generate, load_clips, load_model, parts, text};
 use crate::files::{self, Store};
 use crate::scene::{Hierarchy, ImageName, ImpostorMode, MAX_COPIES, Object, Scene, as_file};
 
@@ -21,6 +22,7 @@ const MAX_DRAWN_MESHES: u64 = 200_000_000;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Key {
     Model(String, u32),
+    Clips(String),
     Image(String),
     Caption(String),
 }
@@ -38,7 +40,9 @@ pub struct Library {
     pub store: Store,
     assets: FxHashMap<Key, Asset>,
     points: FxHashMap<RequestKey, Arc<Points>>,
-    /// What the scene's captions lack.
+    /// What each step made of the model that has this id.
+    derived: FxHashMap<(AssetId, Step), Arc<Model>>,
+    /// What is wrong with the scene's models, and what it names that they or the fonts lack.
     shortfalls: Vec<String>,
 }
 
@@ -54,10 +58,15 @@ fn keys(scene: &Scene) -> FxHashSet<Key> {
     for object in scene.objects.iter().filter(|object| !object.mesh.0.is_empty()) {
         keys.insert(model_key(object));
         keys.extend((!object.text.is_empty()).then(|| Key::Caption(object.text.clone())));
+        keys.extend((!object.animation.0.is_empty()).then(|| Key::Clips(object.animation.0.clone())));
         images.push(object.texture.0.clone());
-        images.extend(object.outline.over(&scene.outline).map(|outline| outline.mask.0.clone()));
-        if let Some(triplanar) = object.triplanar.over(&scene.triplanar) {
-            images.extend(triplanar.sets().iter().flat_map(|set| set.all()).map(|name| name.0.clone()));
+        for object in object.with_each_part() {
+            let toon = object.toon_over(&scene.toon);
+            images.extend([&toon.ramp, &toon.matcap].map(|name| name.0.clone()));
+            images.extend(object.outline.over(&scene.outline).map(|outline| outline.mask.0.clone()));
+            if let Some(triplanar) = object.triplanar.over(&scene.triplanar) {
+                images.extend(triplanar.sets().iter().flat_map(|set| set.all()).map(|name| name.0.clone()));
+            }
         }
     }
     keys.extend(images.into_iter().filter(|name| !name.is_empty()).map(Key::Image));
@@ -69,6 +78,9 @@ fn load(store: &Store, key: &Key) -> Result<Asset> {
         _ if own_file(key).is_some_and(|path| store.lacks(path)) => Asset::Missing,
         Key::Model(name, seed) => Asset::Model(Arc::new(
             as_file(name).map_or_else(|| generate::model(name, *seed), |path| load_model(store, path))?,
+        )),
+        Key::Clips(name) => Asset::Model(Arc::new(
+            as_file(name).map_or_else(|| generate::model(name, 0), |path| load_clips(store, path))?,
         )),
         Key::Image(name) => {
             Asset::Image(as_file(name).map_or_else(|| generate::image(name), |path| Image::load(store, path))?)
@@ -107,13 +119,14 @@ impl Library {
         // Generators use every core themselves, and share caches that nested work could wait on.
         let (files, generated): (Vec<&Key>, Vec<&Key>) = missing.into_iter().partition(|key| own_file(key).is_some());
         let load_one = |key: &Key| {
-            let (Key::Model(name, _) | Key::Image(name) | Key::Caption(name)) = key;
+            let (Key::Model(name, _) | Key::Clips(name) | Key::Image(name) | Key::Caption(name)) = key;
             report(name);
             Ok((key.clone(), load(&self.store, key)?))
         };
         self.assets.extend(files.into_par_iter().map(load_one).collect::<Result<Vec<_>>>()?);
         self.assets.extend(generated.into_iter().map(load_one).collect::<Result<Vec<_>>>()?);
         self.assets.retain(|key, _| wanted.contains(key));
+        self.derive(&sides)?;
         let mut points = FxHashMap::default();
         for side in &sides {
             self.check(side)?;
@@ -128,13 +141,55 @@ impl Library {
         let captions = wanted.iter().filter_map(|key| if let Key::Caption(text) = key { Some(text) } else { None });
         let labels = [&scene.compare.left_label, &scene.compare.right_label];
         self.shortfalls = captions.chain(labels).filter_map(|caption| text::shortfall(caption)).collect();
+        for (index, object) in sides.iter().flat_map(|side| side.objects.iter().enumerate()) {
+            let Some(model) = self.model(object).cloned() else { continue };
+            self.shortfalls.extend(model.warnings.iter().map(|it| format!("{}: {it}", object.mesh.0)));
+            self.shortfalls.extend(parts::unmatched(index, object, &model));
+        }
         Ok(())
+    }
+
+    /// Takes the steps that each object asks for, and drops the models of all others.
+    fn derive(&mut self, sides: &[Scene]) -> Result<()> {
+        let mut derived = FxHashMap::default();
+        let mut take = |model: Arc<Model>, step: Step| {
+            let key = (model.id, step);
+            let known = derived.get(&key).or(self.derived.get(&key)).cloned();
+            let next = known.map_or_else(|| key.1.take(&model).map(Arc::new), Ok)?;
+            derived.insert(key, next.clone());
+            anyhow::Ok(next)
+        };
+        for side in sides {
+            for (index, object) in side.objects.iter().enumerate() {
+                let Some(own) = self.model_for(&model_key(object)) else { continue };
+                let source = || format!("object.{index}.animation: {}", files::name_of(object.animation.0.as_ref()));
+                let rigged = self.rig_steps(object).try_fold(own.clone(), &mut take).with_context(source)?;
+                Step::of_look(side, object, &rigged).try_fold(rigged, &mut take)?;
+            }
+        }
+        self.derived = derived;
+        Ok(())
+    }
+
+    fn rig_steps(&self, object: &Object) -> impl Iterator<Item = Step> + use<> {
+        let name = Some(&object.animation.0).filter(|name| !name.is_empty());
+        Step::of_rig(object, name.and_then(|name| self.model_for(&Key::Clips(name.clone()))))
+    }
+
+    /// `None` if one of the steps has not been taken yet.
+    fn after<'a>(&'a self, model: &'a Arc<Model>, mut steps: impl Iterator<Item = Step>) -> Option<&'a Arc<Model>> {
+        steps.try_fold(model, |model, step| self.derived.get(&(model.id, step)))
+    }
+
+    pub fn has_files_of(&self, scene: &Scene) -> bool {
+        keys(scene).iter().all(|key| self.assets.contains_key(key))
     }
 
     /// Whether the scene can be drawn without loading anything.
     pub fn covers(&self, scene: &Scene) -> bool {
         let covered = |side: &Scene| {
-            keys(side).iter().all(|key| self.assets.contains_key(key))
+            self.has_files_of(side)
+                && side.objects.iter().all(|it| self.model(it).is_none() || self.dressed_model(side, it).is_some())
                 && self.requests(&side.hierarchy()).all(|request| self.points.contains_key(&request.key()))
                 && self.check(side).is_ok()
         };
@@ -147,7 +202,10 @@ impl Library {
         let mut sizes: FxHashMap<AssetId, (u64, u64)> = FxHashMap::default();
         for (index, object) in scene.objects.iter().enumerate() {
             let Some(model) = self.model(object) else { continue };
-            model.clip(&object.clip).with_context(|| format!("object.{index}.clip"))?;
+            // A clip may belong to a file that is missing, which is the thing to say.
+            if object.animation.0.is_empty() || self.model_for(&Key::Clips(object.animation.0.clone())).is_some() {
+                model.clip(&object.clip).with_context(|| format!("object.{index}.clip"))?;
+            }
             if !object.visible || object.impostor.over(&scene.impostor).is_some_and(|it| it.mode != ImpostorMode::Mesh)
             {
                 continue;
@@ -177,8 +235,20 @@ impl Library {
         (0..hierarchy.scene.objects.len()).filter_map(|index| Request::new(hierarchy, index, |it| self.model(it)))
     }
 
+    /// With the object's nodes and clips, once those are loaded. It lacks paint, morphs and bent normals.
     pub fn model(&self, object: &Object) -> Option<&Arc<Model>> {
-        match self.assets.get(&model_key(object))? {
+        let own = self.model_for(&model_key(object))?;
+        self.after(own, self.rig_steps(object)).or(Some(own))
+    }
+
+    /// The model as it is drawn.
+    pub fn dressed_model(&self, scene: &Scene, object: &Object) -> Option<&Arc<Model>> {
+        let rigged = self.after(self.model_for(&model_key(object))?, self.rig_steps(object))?;
+        self.after(rigged, Step::of_look(scene, object, rigged))
+    }
+
+    fn model_for(&self, key: &Key) -> Option<&Arc<Model>> {
+        match self.assets.get(key)? {
             Asset::Model(model) => Some(model),
             _ => None,
         }
@@ -221,13 +291,7 @@ impl Library {
     }
 
     pub fn warnings(&self) -> BTreeSet<String> {
-        let of = |(key, asset): (&Key, &Asset)| match (key, asset) {
-            (Key::Model(name, _), Asset::Model(model)) => {
-                model.warnings.iter().map(|it| format!("{name}: {it}")).collect()
-            }
-            _ => Vec::new(),
-        };
-        self.assets.iter().flat_map(of).chain(self.shortfalls.clone()).collect()
+        self.shortfalls.iter().cloned().collect()
     }
 
     /// Every file that something here was read from.
@@ -240,6 +304,10 @@ impl Library {
         self.assets.retain(|key, asset| files_of(key, asset).all(|file| file != path));
     }
 
+    pub fn has_moving_uvs(&self, scene: &Scene) -> bool {
+        scene.objects.iter().filter_map(|object| self.model(object)).any(|model| model.has_moving_uvs())
+    }
+
     /// The length of the longest clip that the scene plays, or 0.
     pub fn longest_clip(&self, scene: &Scene) -> f32 {
         let clips = scene.objects.iter().filter_map(|object| self.model(object)?.clip(&object.clip).ok()?);
@@ -249,7 +317,7 @@ impl Library {
 
 fn own_file(key: &Key) -> Option<&Path> {
     match key {
-        Key::Model(name, _) | Key::Image(name) => as_file(name),
+        Key::Model(name, _) | Key::Clips(name) | Key::Image(name) => as_file(name),
         Key::Caption(_) => None,
     }
 }

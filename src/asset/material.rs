@@ -2,16 +2,28 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, Vec3, Vec4};
+use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::image::Image;
-use crate::scene::Alpha;
+use crate::scene::{Alpha, Color, Toon, srgb_from_linear};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Wrap {
     Repeat,
     Clamp,
     Mirror,
+}
+
+/// How a texture is read where its texels are smaller than pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Minify {
+    pub blends_texels: bool,
+    pub has_mipmaps: bool,
+    pub blends_levels: bool,
+}
+
+impl Minify {
+    pub const SMOOTH: Self = Self { blends_texels: true, has_mipmaps: true, blends_levels: true };
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,11 +33,17 @@ pub struct TextureUse {
     pub transform: Affine2,
     pub wrap: [Wrap; 2],
     pub nearest: bool,
+    pub minify: Minify,
 }
 
 impl TextureUse {
     pub fn plain(image: Arc<Image>) -> Self {
-        Self { image, second_uvs: false, transform: Affine2::IDENTITY, wrap: [Wrap::Repeat; 2], nearest: false }
+        let (transform, wrap, minify) = (Affine2::IDENTITY, [Wrap::Repeat; 2], Minify::SMOOTH);
+        Self { image, second_uvs: false, transform, wrap, nearest: false, minify }
+    }
+
+    pub fn clamped(image: Arc<Image>) -> Self {
+        Self { wrap: [Wrap::Clamp; 2], ..Self::plain(image) }
     }
 }
 
@@ -39,10 +57,17 @@ pub enum Slot {
     Emissive,
     Shade,
     OutlineMask,
+    /// Its red is added to n·l.
+    Shift,
+    /// Multiplies the rim and the matcap.
+    Rim,
+    MotionMask,
+    Matcap,
+    Ramp,
 }
 
 impl Slot {
-    pub const COUNT: usize = 7;
+    pub const COUNT: usize = 12;
     pub const ALL: [Self; Self::COUNT] = [
         Self::Base,
         Self::Normal,
@@ -51,6 +76,11 @@ impl Slot {
         Self::Emissive,
         Self::Shade,
         Self::OutlineMask,
+        Self::Shift,
+        Self::Rim,
+        Self::MotionMask,
+        Self::Matcap,
+        Self::Ramp,
     ];
 }
 
@@ -63,6 +93,52 @@ pub struct FileOutline {
     pub color: Vec3,
     pub light_mix: f32,
     pub mask_channel: usize,
+}
+
+/// MToon's UV animation.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct UvMotion {
+    pub scroll: Vec2,
+    /// In radians, about the middle of the texture.
+    pub turn: f32,
+    pub mask_channel: usize,
+}
+
+impl UvMotion {
+    pub fn moves(&self) -> bool {
+        self.scroll != Vec2::ZERO || self.turn != 0.0
+    }
+}
+
+/// What an MToon material adds. Its colours are linear, and finer than a setting's.
+#[derive(Clone, Debug)]
+pub struct MToon {
+    pub toon: Toon,
+    /// It stands alone, where the toon setting multiplies the surface's colour.
+    pub shade: Vec3,
+    pub rim_color: Vec3,
+    pub matcap_color: Vec3,
+    pub shift_scale: f32,
+    /// For one second.
+    pub motion: UvMotion,
+    /// Whether it writes depth even though it is blended.
+    pub writes_depth: bool,
+    /// Among a model's blended materials, a higher one is drawn later.
+    pub queue: i32,
+    pub outline: Option<FileOutline>,
+}
+
+impl MToon {
+    /// As near as settings come to it, for showing.
+    pub fn as_settings(&self) -> Toon {
+        let color = |linear: Vec3| Color(linear.to_array().map(|it| (srgb_from_linear(it) * 255.0).round() as u8));
+        let own = Toon { shade: color(self.shade), matcap_color: color(self.matcap_color), ..self.toon.clone() };
+        if self.rim_color == Vec3::ZERO {
+            Toon { rim: 0.0, rim_power: 0.0, ..own }
+        } else {
+            Toon { rim_color: color(self.rim_color), ..own }
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -80,9 +156,7 @@ pub struct Material {
     pub unlit: bool,
     /// False for details, such as eyes, that a line would smother.
     pub takes_outline: bool,
-    /// Present on MToon materials.
-    pub shade: Option<Vec3>,
-    pub outline: Option<FileOutline>,
+    pub mtoon: Option<Box<MToon>>,
     pub textures: [Option<TextureUse>; Slot::COUNT],
 }
 
@@ -101,8 +175,7 @@ impl Material {
             two_sided: false,
             unlit: false,
             takes_outline: true,
-            shade: None,
-            outline: None,
+            mtoon: None,
             textures: Default::default(),
         }
     }

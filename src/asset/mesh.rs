@@ -1,10 +1,12 @@
 //! Triangle meshes, checked and made ready to draw.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{Vec3, Vec4};
+use rustc_hash::FxBuildHasher;
 
 use super::geometry::{Geometry, check_triangle_count};
 use super::reach::Reach;
@@ -14,13 +16,19 @@ use super::{AssetId, normals, winding};
 #[derive(Clone, Debug)]
 pub struct Section {
     pub indices: Range<u32>,
+    /// No two sections share a vertex.
+    pub vertices: Range<usize>,
     pub material: usize,
+    /// Its normals are those of its triangles, however a skin or a morph target bends them.
+    pub is_faceted: bool,
     pub reach: Reach,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Mesh {
     pub id: AssetId,
+    /// Shared with the meshes that differ from it only in shading normals and painted widths.
+    pub shape: AssetId,
     pub geometry: Geometry,
     pub sections: Vec<Section>,
     /// For each vertex, the first vertex at the same position.
@@ -31,6 +39,8 @@ pub struct Mesh {
     pub two_sided: bool,
     /// Most faces have a twin on their back, so their welded normals cancel and a hull parts at hard edges.
     pub is_doubled: bool,
+    /// Some edge has a face on one side only, so a hull has nothing behind that face to show.
+    pub is_open: bool,
 }
 
 impl Mesh {
@@ -58,23 +68,34 @@ impl Mesh {
         for (piece, material) in pieces.into_iter().filter(|(piece, _)| !piece.indices.is_empty()) {
             piece.check()?;
             let mut piece = piece.without_unused_vertices();
+            let bends = !(piece.joints.is_empty() && piece.morphs.is_empty());
+            let is_faceted = bends && piece.normals.is_empty() && crease_degrees == 0.0;
             if piece.normals.is_empty() {
                 piece = normals::with_generated_normals(&piece, crease_degrees);
             }
             let (start, reach) = (geometry.indices.len() as u32, Reach::of(&piece));
+            let vertices = geometry.positions.len()..geometry.positions.len() + piece.positions.len();
             geometry.append(piece);
             check_triangle_count(geometry.indices.len() / 3)?;
-            sections.push(Section { indices: start..geometry.indices.len() as u32, material, reach });
+            sections.push(Section {
+                indices: start..geometry.indices.len() as u32,
+                vertices,
+                material,
+                is_faceted,
+                reach,
+            });
         }
         let weld = normals::weld(&geometry.positions);
         Ok(Self {
             id: AssetId::fresh(),
+            shape: AssetId::fresh(),
             geometry,
             sections,
             weld,
             welded_normals: Vec::new(),
             two_sided: false,
             is_doubled: false,
+            is_open: false,
         })
     }
 
@@ -90,7 +111,16 @@ impl Mesh {
             let sum = weights.element_sum();
             *weights = if sum.is_normal() { *weights / sum } else { Vec4::X };
         }
-        Arc::new(Self { welded_normals, is_doubled, ..self })
+        Arc::new(Self { welded_normals, is_doubled, is_open: self.has_open_edges(), ..self })
+    }
+
+    /// On a closed mesh each edge is run once each way, so a hash of one way less a hash of the other sums to zero.
+    fn has_open_edges(&self) -> bool {
+        let hash = |from: u32, to: u32| FxBuildHasher.hash_one(u64::from(from) << 32 | u64::from(to)).wrapping_pow(3);
+        let triangles = self.geometry.indices.as_chunks::<3>().0.iter();
+        let welded = triangles.map(|corners| corners.map(|vertex| self.weld[vertex as usize]));
+        let edges = welded.flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]);
+        edges.fold(0, |sum: u64, (from, to)| sum.wrapping_add(hash(from, to)).wrapping_sub(hash(to, from))) != 0
     }
 
     pub fn triangles(&self) -> usize {

@@ -4,21 +4,30 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use glam::Mat4;
+use glam::{DVec3, Mat4, Quat};
 
 use super::animation::Clip;
+use super::expression::Expression;
 use super::geometry::check_triangle_count;
+use super::humanoid::Humanoid;
 use super::nodes::{Node, Part};
 use super::{AssetId, Bounds, Material, Mesh, Pose};
 use crate::scene::{shortened, suggestion};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Model {
     pub id: AssetId,
     pub nodes: Vec<Node>,
     pub parts: Vec<Part>,
     pub materials: Vec<Material>,
     pub clips: Vec<Clip>,
+    pub expressions: Vec<Expression>,
+    /// Empty unless the file says which nodes are a person's bones.
+    pub humanoid: Humanoid,
+    /// Where the file has the model's origin. A far-off model is kept near zero, where f32 is fine enough.
+    pub origin: DVec3,
+    /// From the file's axes to the model's.
+    pub turn: Quat,
     /// Of the rest pose, skinned and morphed.
     pub bounds: Bounds,
     /// VRM 0.x models look down -Z.
@@ -42,6 +51,10 @@ impl Default for Model {
             parts: Vec::new(),
             materials: Vec::new(),
             clips: Vec::new(),
+            expressions: Vec::new(),
+            humanoid: Humanoid::new(),
+            origin: DVec3::ZERO,
+            turn: Quat::IDENTITY,
             bounds: Bounds::EMPTY,
             faces_away: false,
             warnings: Vec::new(),
@@ -53,6 +66,40 @@ impl Default for Model {
 impl Model {
     pub fn of_mesh(mesh: Arc<Mesh>, materials: Vec<Material>) -> Self {
         Self { nodes: vec![Node::default()], parts: vec![Part::rigid(0, mesh)], materials, ..Self::default() }
+    }
+
+    /// A copy that is about to be changed.
+    pub(super) fn derived(&self) -> Self {
+        Self { id: AssetId::fresh(), ..self.clone() }
+    }
+
+    /// Turned so that what was +Z is +Y, by a new node above all the others.
+    pub(super) fn stood_up(&self) -> Self {
+        let (mut model, turn) = (self.derived(), Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2));
+        model.nodes.iter_mut().for_each(|node| node.parent = Some(node.parent.map_or(0, |it| it + 1)));
+        model.nodes.insert(0, Node { rotation: turn, ..Node::default() });
+        for part in &mut model.parts {
+            part.node += 1;
+            part.skin.iter_mut().for_each(|joint| joint.node += 1);
+        }
+        for clip in &mut model.clips {
+            Arc::make_mut(&mut clip.channels).iter_mut().for_each(|channel| channel.node += 1);
+        }
+        model.expressions.iter_mut().for_each(Expression::make_room_for_root);
+        model.humanoid.values_mut().for_each(|node| *node += 1);
+        let [low, high] = [self.bounds.min, self.bounds.max].map(|it| glam::Vec3::new(it.x, it.z, -it.y));
+        let origin = DVec3::new(self.origin.x, self.origin.z, -self.origin.y);
+        Self { bounds: Bounds::of([low, high]), origin, turn, ..model }
+    }
+
+    /// A node, its parent, and so on up.
+    pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(node), |child| self.nodes[*child].parent)
+    }
+
+    /// The middle of its box, where the file has it.
+    pub fn centre(&self) -> DVec3 {
+        self.origin + self.bounds.centre().as_dvec3()
     }
 
     /// The clip that an object's `clip` setting names.
@@ -125,23 +172,43 @@ impl Model {
         Ok(self)
     }
 
-    /// Scenes refer to materials and clips by name, so each needs one of its own.
-    fn name_everything(&mut self) {
-        fn make_unique<'a>(names: impl Iterator<Item = &'a mut String>, kind: &str) {
-            let mut seen = rustc_hash::FxHashSet::default();
-            for (index, name) in names.enumerate() {
-                if name.is_empty() || !seen.insert(name.clone()) {
-                    *name = format!("{} {index}", if name.is_empty() { kind } else { name.as_str() });
-                }
-            }
-        }
+    /// Scenes refer to things by name, so each needs one of its own.
+    pub(super) fn name_everything(&mut self) {
         make_unique(self.materials.iter_mut().map(|material| &mut material.name), "material");
         make_unique(self.clips.iter_mut().map(|clip| &mut clip.name), "clip");
+        let mut labels: Vec<String> = self.nodes.iter().map(|node| node.name.to_string()).collect();
+        make_unique(labels.iter_mut(), "node");
+        for (node, label) in self.nodes.iter_mut().zip(labels) {
+            let given = |target: usize| node.morph_names.get(target).filter(|it| !it.is_empty()).cloned();
+            let names = (0..node.morph_weights.len()).map(|target| given(target).unwrap_or(target.to_string()));
+            (node.morph_names, node.label) = (names.collect(), label.into());
+        }
+    }
+
+    /// The labels of the nodes that have a name or a mesh.
+    pub fn node_names(&self) -> impl Iterator<Item = &str> {
+        let with_meshes: rustc_hash::FxHashSet<usize> = self.parts.iter().map(|part| part.node).collect();
+        let listed =
+            self.nodes.iter().enumerate().filter(move |(at, it)| !it.name.is_empty() || with_meshes.contains(at));
+        listed.map(|(_, node)| &*node.label)
+    }
+
+    pub fn has_moving_uvs(&self) -> bool {
+        self.materials.iter().any(|it| it.mtoon.as_ref().is_some_and(|it| it.motion.moves()))
     }
 
     pub fn used_materials(&self) -> impl Iterator<Item = &Material> {
         let used: std::collections::BTreeSet<usize> =
             self.parts.iter().flat_map(|part| &part.mesh.sections).map(|section| section.material).collect();
         used.into_iter().map(|index| &self.materials[index])
+    }
+}
+
+pub(super) fn make_unique<'a>(names: impl Iterator<Item = &'a mut String>, kind: &str) {
+    let mut seen = rustc_hash::FxHashSet::default();
+    for (index, name) in names.enumerate() {
+        if name.is_empty() || !seen.insert(name.clone()) {
+            *name = format!("{} {index}", if name.is_empty() { kind } else { name.as_str() });
+        }
     }
 }

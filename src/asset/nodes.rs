@@ -9,6 +9,8 @@ use super::mesh::Mesh;
 #[derive(Clone, Debug)]
 pub struct Node {
     pub name: Arc<str>,
+    /// The name, or something like it if the node has none or an earlier node has the same.
+    pub label: Arc<str>,
     /// Always an earlier node.
     pub parent: Option<usize>,
     pub translation: Vec3,
@@ -17,8 +19,10 @@ pub struct Node {
     /// Applied before the three above. It holds what they cannot, such as shear.
     pub matrix: Mat4,
     pub morph_weights: Vec<f32>,
-    /// As many as the file gives.
+    /// One for each weight. A target that the file does not name has its number.
     pub morph_names: Arc<[String]>,
+    /// The targets whose weights a scene has set, which clips leave alone.
+    pub held_morphs: Vec<usize>,
 }
 
 impl Default for Node {
@@ -27,6 +31,7 @@ impl Default for Node {
         let (name, matrix) = (Arc::default(), Mat4::IDENTITY);
         Self {
             name,
+            label: Arc::default(),
             parent: None,
             translation,
             rotation,
@@ -34,7 +39,15 @@ impl Default for Node {
             matrix,
             morph_weights: Vec::new(),
             morph_names: Arc::default(),
+            held_morphs: Vec::new(),
         }
+    }
+}
+
+impl Node {
+    /// From its own space to its parent's.
+    pub fn local(&self) -> Mat4 {
+        Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation) * self.matrix
     }
 }
 

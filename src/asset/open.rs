@@ -47,6 +47,7 @@ pub fn open(input: &Path, library: &mut Library) -> Result<Opened> {
             Some(opened) => return Ok(opened),
             None => around_image(input, library)?,
         },
+        "vrma" => bail!("{}: it holds only clips; open a model, and give it this file as `animation`", named()),
         "" if library.store.lacks(input) => {
             let known = presets::presets();
             bail!("{}: no such file or preset; {}", named(), suggestion(&named(), known.iter().map(|it| it.name)))
@@ -108,9 +109,10 @@ fn around_model(path: &Path, library: &mut Library) -> Result<Scene> {
     let (pose, centre) = (model.pose(None), model.bounds.centre());
     let radius =
         model.parts.iter().flat_map(|part| pose.positions(part)).map(|it| it.distance(centre)).fold(0.0, f32::max);
-    let scale = (FITTED_RADIUS / radius).clamp(1e-12, 1e9);
+    // A far-off model is enlarged only while the position that centres it stays within the world.
+    let scale = (FITTED_RADIUS / radius).min((1e7 / model.origin.abs().max_element()) as f32).clamp(1e-12, 1e9);
     let turn = if model.faces_away { Vec3::new(-1.0, 1.0, -1.0) } else { Vec3::ONE };
-    object.position = (-centre * turn).as_dvec3() * f64::from(scale);
+    object.position = -model.centre() * (turn * scale).as_dvec3();
     object.position = object.position.clamp(DVec3::splat(-1e7), DVec3::splat(1e7));
     object.rotation.y = if model.faces_away { 180.0 } else { 0.0 };
     object.scale = Vec3::splat(scale);
@@ -121,7 +123,12 @@ fn around_model(path: &Path, library: &mut Library) -> Result<Scene> {
         1 if size.y < 0.3 * size.x.min(size.z) => DVec3::new(0.3, 0.7, 0.65),
         _ => DVec3::new(0.35, 0.2, 0.9),
     };
-    scene.camera.position = toward_eye.normalize() * 5.0;
+    let shortfall = if model.origin == DVec3::ZERO { 1.0 } else { (radius * scale / FITTED_RADIUS).clamp(0.05, 1.0) };
+    scene.camera.position = toward_eye.normalize() * 5.0 * f64::from(shortfall);
+    if model.materials.iter().any(|it| it.mtoon.is_some()) {
+        // Any toon setting would override the file's own.
+        scene.toon = Default::default();
+    }
     Ok(scene)
 }
 

@@ -14,11 +14,30 @@ impl Pose {
     pub fn of(nodes: Vec<Node>) -> Self {
         let mut world: Vec<Mat4> = Vec::with_capacity(nodes.len());
         for node in &nodes {
-            let local =
-                Mat4::from_scale_rotation_translation(node.scale, node.rotation, node.translation) * node.matrix;
-            world.push(node.parent.map_or(local, |parent| world[parent] * local));
+            world.push(node.parent.map_or(node.local(), |parent| world[parent] * node.local()));
         }
         Self { world, morph_weights: nodes.into_iter().map(|node| node.morph_weights).collect() }
+    }
+
+    /// A node's place and turn in the model, without its scale.
+    pub fn frame(&self, node: usize) -> Mat4 {
+        let (_, rotation, translation) = self.world[node].to_scale_rotation_translation();
+        Mat4::from_rotation_translation(
+            Some(rotation.normalize()).filter(|it| it.is_finite()).unwrap_or_default(),
+            translation,
+        )
+    }
+
+    /// What carries each vertex of a part's first instance into the model.
+    pub fn vertex_matrices<'a>(&self, part: &'a Part) -> impl Fn(usize) -> Mat4 + Sync + 'a {
+        let (geometry, joints) = (&part.mesh.geometry, self.joint_matrices(part));
+        let placed = self.placements(part).next().unwrap_or_default();
+        move |vertex| {
+            let carried = |slot: usize| {
+                Some(*joints.get(geometry.joints[vertex][slot] as usize)? * geometry.weights[vertex][slot])
+            };
+            if joints.is_empty() { placed } else { placed * (0..4).filter_map(carried).sum::<Mat4>() }
+        }
     }
 
     pub fn joint_matrices(&self, part: &Part) -> Vec<Mat4> {

@@ -52,9 +52,11 @@ impl Request {
         let objects = &hierarchy.scene.objects;
         let scatter = objects[index].scatter()?;
         let ground = hierarchy.find(&scatter.on).and_then(|under| {
-            let mut place = hierarchy.place(under, 0.0).world_from_object;
+            let model = model_of(&objects[under])?;
+            let mut place =
+                hierarchy.place(under, 0.0).world_from_object * glam::DAffine3::from_translation(model.origin);
             place.translation -= hierarchy.place(index, 0.0).world_from_object.translation;
-            Some((model_of(&objects[under])?.clone(), glam::DMat4::from(place).as_mat4()))
+            Some((model.clone(), glam::DMat4::from(place).as_mat4()))
         });
         Some(Self { scatter, ground })
     }

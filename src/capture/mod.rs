@@ -15,7 +15,7 @@ use crate::asset::{Library, mips, text};
 use crate::files;
 use crate::render::Renderer;
 use crate::scene::{Background, CompareLayout, Scene, shortened};
-use crate::stage::{Frame, Purpose, Stage};
+use crate::stage::{Frame, Stage};
 
 /// The share of its usual size to which a long label may shrink.
 const SMALLEST_LABEL: f32 = 0.2;
@@ -69,14 +69,7 @@ impl<'a> Shot<'a> {
 
     pub fn frame(&self) -> Frame<'a> {
         let size = (self.size * self.scale).round().as_uvec2().max(UVec2::ONE);
-        Frame {
-            scene: self.scene,
-            library: self.library,
-            time: self.time,
-            size,
-            scale: self.scale,
-            purpose: Purpose::Picture,
-        }
+        Frame { scale: self.scale, ..Frame::new(self.scene, self.library, self.time, size) }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use glam::{DVec3, Vec3};
 use serde_json::{Value, json};
 
 use crate::asset::{IMAGE_EXTENSIONS, Image, Library, MODEL_EXTENSIONS, Model, extent, load_model, open};
@@ -32,11 +33,15 @@ pub fn report(path: &Path) -> Result<Value> {
 
 fn model_report(model: &Model) -> Value {
     // A setting's value is the shortest decimal that reads back as the same f32.
+    let place =
+        |it: Vec3| if model.origin == DVec3::ZERO { it.to_value() } else { (model.origin + it.as_dvec3()).to_value() };
     json!({
         "triangles": model.triangles(),
-        "bounds": { "min": model.bounds.min.to_value(), "max": model.bounds.max.to_value() },
+        "bounds": { "min": place(model.bounds.min), "max": place(model.bounds.max) },
         "materials": model.used_materials().map(|it| json!({ "name": it.name, "alpha": it.alpha.to_value() })).collect::<Vec<_>>(),
         "clips": model.clips.iter().map(|it| json!({ "name": it.name, "seconds": it.duration().to_value() })).collect::<Vec<_>>(),
+        "nodes": Vec::from_iter(model.node_names()),
+        "expressions": Vec::from_iter(model.morph_names()),
         "warnings": model.warnings,
     })
 }

@@ -43,6 +43,10 @@ struct Read {
 }
 
 impl Load {
+    pub fn reads_files(&self) -> bool {
+        self.request != Request::Cover(Vec::new()) || !self.library.has_files_of(&self.asked)
+    }
+
     /// `report` hears each file's name as it starts.
     pub fn run(mut self, report: &(dyn Fn(&str) + Sync)) -> Loaded {
         let outcome = crate::panics::caught(|| self.read(report)).unwrap_or_else(|panic| Err(anyhow!(panic)));

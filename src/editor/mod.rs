@@ -3,10 +3,12 @@
 //! This is a plain state machine. It takes commands, hands out loads for its owner to run, and leaves notices and
 //! questions to be shown. It has no window, thread or GPU.
 
+mod brush;
 mod document;
 mod history;
 mod loading;
 mod opening;
+pub mod parts;
 mod recovery;
 mod saving;
 #[cfg(test)]
@@ -17,13 +19,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+pub use self::brush::{Brush, Stroke};
 use self::document::Document;
 use self::history::{History, Step};
 pub use self::loading::Loaded;
 use self::loading::Request;
+use self::parts::Choice;
 pub use self::recovery::Recovery;
 use crate::asset::Library;
 use crate::asset::open::Opened;
+use crate::asset::parts::Matches;
 use crate::files;
 use crate::scene::presets::Preset;
 use crate::scene::{Id, Scene};
@@ -56,6 +61,11 @@ pub enum Command {
         key: String,
         path: PathBuf,
     },
+    /// Lets the current object play the clips of this file.
+    UseClips(PathBuf),
+    Paint(Stroke),
+    /// The selected part of a model.
+    HideOrShow,
     Rename(Id, String),
     Remove(Id),
     Undo,
@@ -90,7 +100,8 @@ pub struct Clock {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Selection {
     pub id: Id,
-    pub material: Option<usize>,
+    /// Narrows an object to some of its model.
+    pub part: Choice,
 }
 
 pub struct Editor {
@@ -101,6 +112,8 @@ pub struct Editor {
     pub library: Library,
     pub clock: Clock,
     pub selection: Option<Selection>,
+    /// The selection as it was last seen, and the scene when it was made.
+    selected_in: Option<(Selection, Scene)>,
     /// Everything opened in this run, since undo can lead back to any of them.
     documents: Vec<Document>,
     current: usize,
@@ -132,6 +145,7 @@ impl Editor {
             library: Library::default(),
             clock: Clock::starting_at(opened.time),
             selection: None,
+            selected_in: None,
             history: History::new(Step { scene: opened.scene.clone(), document: 0 }),
             documents: vec![Document::new(input, opened)],
             current: 0,
@@ -164,13 +178,30 @@ impl Editor {
             Command::Restore => self.requests.extend(self.recovery.take_offer().map(Request::Recover)),
             Command::Discard { all } => self.recovery.discard(all),
             Command::Locate { missing, found } => self.locate(&missing, &found)?,
+            Command::UseFile { key, path } if key.ends_with(".animation") => self.use_clips(&path)?,
             Command::UseFile { key, path } => {
                 self.scene.set(&key, &files::paths::as_text(&files::paths::absolute_file(&path))?.into())?
             }
+            Command::UseClips(path) => self.use_clips(&path)?,
+            Command::HideOrShow => self.hide_or_show()?,
+            Command::Paint(stroke) => self.paint(&stroke)?,
             Command::Rename(id, name) => self.scene.rename(id, &name)?,
             Command::Remove(id) => self.scene.remove(id)?,
             Command::Undo => self.travel(History::undo),
             Command::Redo => self.travel(History::redo),
+        }
+        Ok(())
+    }
+
+    fn hide_or_show(&mut self) -> Result<()> {
+        let Some((index, Selection { part, .. })) = self.selected("object").zip(self.selection) else { return Ok(()) };
+        let object = &mut self.scene.objects[index];
+        match self.library.model(object).filter(|_| part != Choice::default()) {
+            Some(model) => {
+                let is_visible = part.is_visible(object, model, &Matches::new(object, model));
+                part.set(object, model, "visible", &(!is_visible).into())?
+            }
+            None => object.visible ^= true,
         }
         Ok(())
     }
@@ -231,6 +262,15 @@ impl Editor {
     /// The object that a technique's switch and a dropped texture set apply to.
     pub fn current_object(&self) -> Option<usize> {
         self.selected("object").or((self.scene.objects.len() == 1).then_some(0))
+    }
+
+    /// The object to point out, and which of it. That ends with the first edit, so as not to hide what is being tuned.
+    pub fn highlighted(&mut self) -> Option<(usize, Choice)> {
+        if self.selected_in.as_ref().map(|it| it.0) != self.selection {
+            self.selected_in = self.selection.map(|it| (it, self.scene.clone()));
+        }
+        let (selection, _) = self.selected_in.as_ref().filter(|it| it.1.is_same_but_for_view(&self.scene))?;
+        Some((self.selected("object")?, selection.part))
     }
 
     fn selected(&self, list: &str) -> Option<usize> {

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::Editor;
 use super::loading::Request;
 use crate::asset::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS, open, texture_set};
 use crate::files::{self, Finder, paths};
-use crate::scene::{ImageName, presets};
+use crate::scene::{ClipsName, ImageName, presets};
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     extensions.contains(&files::extension(path).as_str())
@@ -36,6 +36,11 @@ impl Editor {
                 return self.locate(&missing, found);
             }
         }
+        if let [only] = &paths[..]
+            && has_extension(only, &["vrma"])
+        {
+            return self.use_clips(only);
+        }
         let whole = paths.iter().find(|path| has_extension(path, MODEL_EXTENSIONS) || has_extension(path, &["toml"]));
         let is_image = |path: &&PathBuf| {
             has_extension(path, IMAGE_EXTENSIONS) && matches!(open::screenshot(&self.library.store, path), Ok(None))
@@ -55,6 +60,14 @@ impl Editor {
             self.requests.push_back(Request::Open(whole.or(paths.first()).context("the folder is empty")?.clone()));
         }
         self.scene.anchor_paths(&self.library.store, Path::new(""))
+    }
+
+    pub(super) fn use_clips(&mut self, path: &Path) -> Result<()> {
+        let index = self.current_object().context("click the model that is to play these clips first")?;
+        ensure!(!self.library.store.lacks(path), "{}: No such file or directory", path.display());
+        self.scene.use_clips(index, ClipsName(paths::as_text(&paths::absolute_file(path))?));
+        (self.clock.time, self.clock.playing) = (0.0, true);
+        Ok(())
     }
 
     /// Other missing files are looked for beside the one that was found.

@@ -297,3 +297,62 @@ fn overrides_keep_their_spelling_and_no_comment_is_lost() {
     assert!(["# why", "# Flat", "# Inked", "# thin"].iter().all(|it| saved.matches(it).count() == 1), "{saved}");
     assert!(desk.start().scene.right_side().unwrap() == editor.scene.right_side().unwrap());
 }
+
+#[test]
+fn a_rows_settings_go_in_one_rule_that_narrower_ones_still_override() {
+    let (mut object, mut library) = (crate::scene::Object::default(), Library::default());
+    object.mesh.0 = "fox".into();
+    library.load(&Scene { objects: vec![object.clone()], ..Scene::default() }, &|_| {}).unwrap();
+    let model = library.model(&object).unwrap();
+    let (node, material) = Choice::default().surfaces(model).next().unwrap();
+    let (narrow, wide) =
+        (Choice { node: Some(node), material: Some(material) }, Choice { node: Some(node), material: None });
+    narrow.set(&mut object, model, "color", &"#ff0000".into()).unwrap();
+    wide.set(&mut object, model, "color", &"#00ff00".into()).unwrap();
+    narrow.set(&mut object, model, "visible", &false.into()).unwrap();
+    assert_eq!([wide, narrow].map(|it| it.place(&object, model)), [Ok(0), Ok(1)]);
+    let shown = |object: &crate::scene::Object| {
+        [wide, narrow].map(|it| it.is_visible(object, model, &Matches::new(object, model)))
+    };
+    assert_eq!(shown(&object), [true, false]);
+    wide.set(&mut object, model, "visible", &true.into()).unwrap();
+    assert_eq!(shown(&object), [true, true]);
+    narrow.set(&mut object, model, "color", &"#00ff00".into()).unwrap();
+    wide.set(&mut object, model, "color", &"#ffffff".into()).unwrap();
+    assert!(object.part.0.is_empty());
+}
+
+#[test]
+fn a_stroke_beside_the_silhouette_paints_it_and_is_saved_and_undone_whole() {
+    let desk = Desk::new();
+    desk.write("look.toml", "camera = { projection = 'orthographic', height = 4 }\n[[object]]\nmesh = 'sphere'\nscale = [2, 2, 2]\nz_up = true\nrotation = [0, 0, 90]\n");
+    let mut editor = desk.start();
+    // The ball reaches to x = 300, and the last point is far from it.
+    for path in [[(308.0, 200.0), (308.0, 201.0)], [(290.0, 200.0), (390.0, 20.0)]] {
+        let (brush, path) = (Brush { radius: 20.0, width: 0.0 }, path.map(glam::Vec2::from).into());
+        editor.run(Command::Paint(Stroke { brush, path, picture: glam::Vec2::splat(400.0) }));
+    }
+    settle(&mut editor);
+    let dabs = &editor.scene.objects[0].paint.0;
+    // The picture's right is the object's -Y, which is the file's -Z.
+    assert!(
+        dabs[0].centre.abs_diff_eq(glam::Vec3::NEG_Z / 2.0, 0.04) && (dabs[0].radius - 0.1).abs() < 1e-3,
+        "{dabs:?}"
+    );
+    assert!(dabs.len() < 30 && dabs.iter().all(|it| it.centre.z < -0.45), "{dabs:?}");
+    editor.run(Command::Save);
+    assert_eq!(desk.start().scene, editor.scene);
+    editor.run(Command::Undo);
+    assert!(editor.scene.objects[0].paint.0.is_empty() && editor.take_notices().iter().all(|it| !it.is_error));
+}
+
+#[test]
+fn the_selection_is_pointed_out_until_it_is_edited() {
+    let mut editor = Desk::new().start();
+    editor.selection = Some(Selection { id: editor.scene.objects[0].identity.0, part: Choice::default() });
+    assert!(editor.highlighted().is_some());
+    editor.scene.camera.orbit(1.0, 0.0);
+    assert!(editor.highlighted().is_some());
+    editor.scene.outline.thickness = 1.0;
+    assert!(editor.highlighted().is_none());
+}

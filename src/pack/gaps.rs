@@ -7,9 +7,9 @@ use glam::Vec3;
 
 use super::request::Engine::{self, Bevy, Gltf, Godot, Three, Unity};
 use super::request::Request;
-use crate::asset::{Slot, Wrap};
+use crate::asset::{Library, Slot, Wrap};
 use crate::scene::{self, Alpha, Group, Scene, Shading};
-use crate::stage::{Material, Stage, Thing};
+use crate::stage::{Line, Material, Part, Stage, Thing};
 
 /// Godot gives each look of flood outline a render layer of its own.
 pub const MOST_GODOT_FLOODS: usize = 8;
@@ -57,6 +57,13 @@ const RULES: &[(&[&str], When, &[Engine], &str)] = &[
     (&["emitter"], Changed, &[Gltf], "there are no particles"),
     (&["beam"], Changed, &[Gltf], "there are no beams"),
     (&["impostor", "object.impostor"], Changed, &[Gltf], "the mesh itself is drawn"),
+    (&["outline.inner", "outline.inner_angle"], Changed, &[Gltf], "there are no inner lines"),
+    (
+        &["toon.sphere", "toon.sphere_offset"],
+        Changed,
+        &[Gltf],
+        "the normals are bent, but the viewer lights them physically",
+    ),
     (&["toon", "object.toon"], Changed, &[Gltf], "the viewer lights every surface physically"),
     (&["object.shading"], Is("toon"), &[Gltf], "the viewer lights it physically"),
     (&["object.alpha"], Is("add"), &[Gltf], "it is blended, and adds no light"),
@@ -103,7 +110,9 @@ fn each_in_force(scene: &Scene, stage: &Stage, mut visit: impl FnMut(&str, &dyn 
             .zip(plain.group(table, 0))
             .for_each(|(own, default)| visit(table, own, default));
     }
-    for object in BTreeSet::from_iter(stage.parts.iter().map(|it| it.object)).into_iter().map(|it| &scene.objects[it]) {
+    let shown = BTreeSet::from_iter(stage.parts.iter().map(|it| it.object));
+    for object in shown.into_iter().flat_map(|it| scene.objects[it].with_each_part()) {
+        let object = &*object;
         visit("object", object, &scene::Object::default());
         object.billboard.over(&scene.billboard).inspect(|it| visit("billboard", it.as_ref(), &plain.billboard));
         object.outline.over(&scene.outline).inspect(|it| visit("outline", it.as_ref(), &plain.outline));
@@ -111,7 +120,7 @@ fn each_in_force(scene: &Scene, stage: &Stage, mut visit: impl FnMut(&str, &dyn 
         object.impostor.over(&scene.impostor).inspect(|it| visit("impostor", it.as_ref(), &plain.impostor));
         object.scatter().inspect(|it| visit("scatter", it, &scene::Scatter::default()));
         if object.shading == Shading::Toon {
-            visit("toon", object.toon.or_shared(&scene.toon).as_ref(), &plain.toon);
+            visit("toon", object.toon_over(&scene.toon).as_ref(), &plain.toon);
         }
     }
     for effect in &stage.effects {
@@ -149,15 +158,22 @@ pub fn find(request: &Request<'_>) -> Result<Vec<Gap>> {
     for (key, is_there) in tables {
         gaps.extend(rule_for(engine, key, None, is_there).map(|instead| Gap { key: key.into(), instead }));
     }
-    let found = of_pairs(scene, stage).into_iter().filter(|(_, is_so, engines, _)| *is_so && engines.contains(&engine));
+    let found = of_pairs(scene, request.library, stage)
+        .into_iter()
+        .filter(|(_, is_so, engines, _)| *is_so && engines.contains(&engine));
     gaps.extend(found.map(|(key, _, _, instead)| Gap { key: key.into(), instead }));
     Ok(gaps.into_iter().collect())
 }
 
 /// What is lost only where two things meet: a key, whether the scene has that case, the engines and the outcome.
-fn of_pairs(scene: &Scene, stage: &Stage) -> Vec<(&'static str, bool, &'static [Engine], &'static str)> {
+fn of_pairs(
+    scene: &Scene,
+    library: &Library,
+    stage: &Stage,
+) -> Vec<(&'static str, bool, &'static [Engine], &'static str)> {
     const WITH_SHADERS: &[Engine] = &[Three, Godot, Unity, Bevy];
     let any = |test: &dyn Fn(&Material) -> bool| stage.parts.iter().any(|part| test(&part.material));
+    let has_clips = |part: &Part| library.model(&scene.objects[part.object]).is_some_and(|it| !it.clips.is_empty());
     let hierarchy = scene.hierarchy();
     let paths_above = |name: &str| {
         hierarchy
@@ -212,6 +228,51 @@ fn of_pairs(scene: &Scene, stage: &Stage) -> Vec<(&'static str, bool, &'static [
             stage.parts.iter().any(|it| it.has_crease_strips() && it.deformation.is_some()),
             &[Godot],
             "in the Compatibility renderer, a deformed mesh's line is thinner along hard edges",
+        ),
+        (
+            "outline.inner",
+            stage
+                .parts
+                .iter()
+                .any(|it| it.deformation.is_some() && it.material.line.as_ref().is_some_and(|it| it.inner > 0.0)),
+            &[Godot],
+            "in the Compatibility renderer, a deformed mesh has no inner lines",
+        ),
+        (
+            "part.billboard",
+            stage
+                .parts
+                .iter()
+                .any(|it| it.pivot.is_some() && (it.deformation.is_some() || (it.copies.is_some() && has_clips(it)))),
+            WITH_SHADERS,
+            "a deformed or scattered part turns about where its node is at the packed time",
+        ),
+        (
+            "object.mesh",
+            stage
+                .parts
+                .iter()
+                .any(|it| !it.mesh.geometry.tangents.is_empty() && it.material.map(Slot::Normal).is_some()),
+            WITH_SHADERS,
+            "normal maps go by the UVs, and not by the file's tangents",
+        ),
+        (
+            "object.mesh",
+            any(&|it| it.maps.iter().flatten().any(|map| !map.minify.has_mipmaps)),
+            ALL,
+            "a texture that asks for no mipmaps gets them",
+        ),
+        (
+            "object.mesh",
+            any(&|it| it.tones.own_shade.is_some() || it.motion.moves() || it.layering.is_some()),
+            &[Gltf],
+            "MToon's shading, moving UVs and order of layers are left out",
+        ),
+        (
+            "object.mesh",
+            any(&|it| it.motion.moves() && (it.triplanar.is_some() || it.line.as_ref().is_some_and(Line::is_flood))),
+            WITH_SHADERS,
+            "holes that moving UVs carry hold still for a flood, and under triplanar mapping",
         ),
         (
             "outline.color",

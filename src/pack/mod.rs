@@ -15,7 +15,7 @@ mod shader;
 mod shape;
 mod templates;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use anyhow::Result;
 

@@ -2,13 +2,13 @@
 
 use std::cell::OnceCell;
 
-use anyhow::{Result, ensure};
-use glam::UVec2;
+use anyhow::{Context, Result, ensure};
+use glam::{DVec3, UVec2};
 
-use crate::asset::Library;
+use crate::asset::{Library, Model};
 use crate::render::Renderer;
-use crate::scene::{Id, Scene};
-use crate::stage::{Frame, Part, Purpose, Shape, Stage, Thing};
+use crate::scene::{Id, Object, Scene};
+use crate::stage::{Frame, Part, Shape, Stage, Thing};
 
 /// Each copy and each particle is written out, so a pack holds far fewer than a scene may.
 const MAX_COPIES: u64 = 1_000_000;
@@ -67,7 +67,18 @@ pub struct Request<'a> {
 
 impl Request<'_> {
     pub(super) fn frame(&self, time: f64) -> Frame<'_> {
-        Frame { scene: self.scene, library: self.library, time, size: self.size, scale: 1.0, purpose: Purpose::Picture }
+        Frame::new(self.scene, self.library, time, self.size)
+    }
+
+    pub(super) fn model(&self, object: &Object) -> Result<&Model> {
+        Ok(self.library.dressed_model(self.scene, object).context("the model did not load")?)
+    }
+
+    /// An object's position under its parent. A far-off model is written about its own middle, and its node moves there.
+    pub(super) fn position_of(&self, object: &Object, parent: Option<&Object>) -> DVec3 {
+        let origin = |it: &Object| self.library.model(it).map_or(DVec3::ZERO, |model| model.origin);
+        object.position + object.turned_and_scaled().transform_vector3(origin(object))
+            - parent.map_or(DVec3::ZERO, origin)
     }
 
     /// With only what is to be packed on it.

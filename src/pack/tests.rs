@@ -25,7 +25,7 @@ object = [
     { name = "block", mesh = "cube", shading = "pbr", outline = true, triplanar = true },
     { name = "far", mesh = "cube", impostor = true },
     { name = "ground", mesh = "cube", scale = [30, 1, 30] },
-    { name = "avatar", mesh = "/flag.gltf", outline = true },
+    { name = "avatar", mesh = "/flag.gltf", outline = true, part = [{ opacity = 1 }] },
 ]
 emitter = [{ texture = "/a.png", alpha = "add", rate = 2 }]
 beam = [{}]
@@ -50,10 +50,17 @@ const CONTEXT: &[(&str, &str)] = &[
     ("object.cutoff", "object.it.alpha=cutout"),
     ("object.texture", "object.it.triplanar=false"),
     ("object.two_sided", "object.it.mesh=cube"),
+    ("outline.inner_angle", "outline={inner=2,inner_angle=85}"),
+    ("toon.matcap_color", "toon.matcap=/a.png"),
+    ("toon.sphere_offset", "toon.sphere=1"),
+    ("part.node", "object.avatar.part.0.color=#ff0000"),
+    ("part.material", "object.avatar.part.0.color=#ff0000"),
+    ("part.outline", "object.avatar.outline=false"),
+    ("part.toon", "object.avatar.part.0.toon.steps=5"),
     ("object.toon", "object.it.toon.steps=5"),
 ];
 
-/// One MToon triangle, with vertex colours and a clip.
+/// One MToon triangle, with vertex colours, a morph target and a clip.
 fn flag() -> Vec<u8> {
     let (corners, colors, keys) =
         ([0., 0., 0., 1., 0., 0., 0., 1., 0.], [0.2, 0.3, 0.4, 0.5], [0., 2., 0., 0., 0., 0., 1., 0.]);
@@ -66,15 +73,15 @@ fn flag() -> Vec<u8> {
         "bufferViews": [{ "buffer": 0, "byteLength": 116 }],
         "accessors": [accessor(0, 3, "VEC3"), accessor(9, 3, "VEC4"), accessor(21, 2, "SCALAR"), accessor(23, 2, "VEC3")],
         "materials": [{ "name": "cloth", "extensions": { "VRMC_materials_mtoon": { "outlineWidthMode": "worldCoordinates", "outlineWidthFactor": 0.1 } } }],
-        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0, "COLOR_0": 1 }, "material": 0 }] }],
-        "nodes": [{ "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0, "COLOR_0": 1 }, "material": 0, "targets": [{ "POSITION": 0 }] }] }],
+        "nodes": [{ "mesh": 0, "name": "flag" }],
         "scenes": [{ "nodes": [0] }],
         "animations": [{ "samplers": [{ "input": 2, "output": 3 }], "channels": [{ "sampler": 0, "target": { "node": 0, "path": "translation" } }] }],
     });
     document.to_string().into()
 }
 
-fn files() -> Library {
+pub fn files() -> Library {
     let image = |seed: u64| {
         let mut random = fastrand::Rng::with_seed(seed);
         contents::png(image::RgbaImage::from_fn(4, 4, |_, _| image::Rgba([(); 4].map(|()| random.u8(30..220)))), false)
@@ -104,6 +111,10 @@ fn other_values(field: &Field, now: &Value) -> Vec<Value> {
         }
         scene::Kind::Image => vec!["/b.png".into()],
         scene::Kind::Mesh => vec!["cube".into()],
+        scene::Kind::Clips => vec!["/flag.gltf".into()],
+        scene::Kind::Weights => vec![toml::toml! { 0 = 0.5 }.into()],
+        scene::Kind::Paint => vec![vec![vec![0, 0, 0, 1, 2]].into()],
+        scene::Kind::List(_) => vec![vec![toml::toml! { color = "#123456" }].into()],
         scene::Kind::Names => vec![vec!["cloth"].into()],
         scene::Kind::Text => vec![if field.key == "clip" { "none" } else { "ground" }.into()],
     }
@@ -118,7 +129,10 @@ fn every_key(scene: &Scene) -> Vec<(String, String, Field)> {
             scene.group(table, 0).unwrap().fields(),
         )
     });
-    let all = tables.chain([("scatter", "object.0.scatter".into(), scene::Scatter::FIELDS)]);
+    let all = tables.chain([
+        ("scatter", "object.0.scatter".into(), scene::Scatter::FIELDS),
+        ("part", "object.5.part.0".into(), scene::PartSettings::FIELDS),
+    ]);
     all.flat_map(|(table, prefix, fields)| {
         fields.iter().map(move |it| (format!("{table}.{}", it.key), format!("{prefix}.{}", it.key), *it))
     })
@@ -157,6 +171,9 @@ fn every_key_is_carried_or_listed(engine: Engine) {
             .flatten()
             .get(&address)
             .cloned()
+            .or_else(|| {
+                scene::Group::get(&before.objects[5].part.0[0].settings, field.key).filter(|_| key.starts_with("part."))
+            })
             .or_else(|| scene::Group::get(&before.objects[0].scatter()?, field.key))
             .unwrap();
         let has_effect = other_values(&field, &now).into_iter().map(|value| {

@@ -37,6 +37,8 @@ pub struct Batch<'a> {
 pub struct Piece {
     pub instances: Range<u32>,
     pub bounds: Bounds,
+    /// What it is put in order by.
+    pub middle: Vec3,
 }
 
 /// Equal for placements that one draw can serve.
@@ -101,7 +103,12 @@ impl<'a> Member<'a> {
         // A mesh gives way to its impostor by the distance to its origin.
         let origins = offsets.swept(Bounds::at(self.placement.world_from_object.w_axis.truncate()));
         let has_given_way = part.form == Form::Mesh && part.fade.is_some_and(|fade| origins.nearest() >= fade.y);
-        (!has_given_way && is_in_view(part.with_line(bounds), clip_from_world)).then_some(Piece { instances, bounds })
+        let middle = self.placement.shared_middle.map_or(bounds.centre(), |it| it + offsets.centre());
+        (!has_given_way && is_in_view(part.with_line(bounds), clip_from_world)).then_some(Piece {
+            instances,
+            bounds,
+            middle,
+        })
     }
 }
 
@@ -133,6 +140,12 @@ impl<'a> Batch<'a> {
     /// The rest of one that is see-through.
     pub fn sheer_portion(&self) -> Portion {
         if self.solid_portion() == Some(Portion::Solid) { Portion::Sheer } else { Portion::Whole }
+    }
+
+    /// The width of the largest member's whole model.
+    pub fn span(&self) -> f32 {
+        let scale = self.members.iter().map(|it| it.placement.scale.abs().max_element()).fold(0.0, f32::max);
+        2.0 * self.part.radius * scale * (1.0 + self.material().vary)
     }
 
     pub fn is_mirrored(&self) -> bool {

@@ -7,10 +7,10 @@ use super::resources::{Filter, Resources};
 use super::variant::{Map, Set, Variant};
 use super::{packing, uniforms};
 use crate::asset::mips::Encoding;
-use crate::asset::{Slot, Wrap};
+use crate::asset::{Minify, Slot, Wrap};
 use crate::gpu::{Bound, Resource};
 use crate::scene::{Alpha, OutlineMode, Space, View};
-use crate::stage::{Form, Maps, Material, Part, Stage};
+use crate::stage::{Form, Maps, Material, Part, Projection, Stage};
 
 pub struct Look {
     pub draw: uniforms::Draw,
@@ -37,12 +37,19 @@ impl Look {
             if resources.gpu.device.is_software() { (output.anisotropy, 1) } else { (1, output.anisotropy) };
         let filter = if output.is_draft { Filter::Bilinear } else { Filter::Linear { anisotropy } };
         let (mut draw, mut variant) = (packing::draw(part), Variant { taps, ..variant(part, picture_variant(stage)) });
+        if material.map(Slot::Base).is_some_and(|it| it.minify != Minify::SMOOTH) && material.triplanar.is_none() {
+            variant.taps = 1;
+        }
+        if !resources.can_pull(&part.mesh) {
+            (variant.tangents, variant.painted) = (false, false);
+        }
         let mut maps = Slot::ALL.map(|slot| map(resources, material, slot, filter));
         if let Form::Impostor { bake, is_flat, parallax } = part.form {
             let atlas = &atlases[bake];
             draw.impostor = uniforms::Impostor { fade: draw.impostor.fade, ..atlas.shape };
             let glows = atlas.emission.as_ref().map(|_| Slot::Emissive);
-            variant = Variant { flat: is_flat, parallax, coarse_shadows: true, textures: Set::of(glows), ..variant };
+            let textures = Set::of(slots_of(material).chain(glows));
+            variant = Variant { flat: is_flat, parallax, coarse_shadows: true, textures, ..variant };
             // Blending three views hides the steps between mip levels, so they are not blended as well.
             let sampler = Resource::Sampler(resources.sampler([Wrap::Clamp; 2], Filter::Bilinear));
             for (slot, image, encoding) in [
@@ -53,22 +60,35 @@ impl Look {
                 maps[slot as usize] = [Resource::Texture(resources.texture(image, encoding)), sampler.clone()];
             }
         }
-        let projection = material.triplanar.as_deref();
-        let sets = [projection.map(|it| &it.sides), projection.map(|it| &it.top)];
-        let projected = sets.into_iter().flat_map(|set| projected_maps(resources, set)).map(Resource::Texture);
-        let tile_sampler = Resource::Sampler(resources.sampler([Wrap::Repeat; 2], filter));
-        let textures = maps.into_iter().flatten().chain(projected).chain([tile_sampler]);
-        Self { draw, variant, textures: resources.gpu.bind(textures.collect()) }
+        let sets = material.triplanar.iter().flat_map(|it| [&it.sides, &it.top]);
+        for (set, slots) in sets.zip(Projection::SLOTS) {
+            let sampler = Resource::Sampler(resources.sampler([Wrap::Repeat; 2], filter));
+            for (texture, slot) in projected_maps(resources, set).into_iter().zip(slots) {
+                maps[slot as usize] = [Resource::Texture(texture), sampler.clone()];
+            }
+        }
+        Self { draw, variant, textures: resources.gpu.bind(maps.into_iter().flatten().collect()) }
     }
 }
 
+fn slots_of(material: &Material) -> impl Iterator<Item = Slot> {
+    Slot::ALL.into_iter().filter(|slot| material.map(*slot).is_some())
+}
+
 fn variant(part: &Part, picture: Variant) -> Variant {
-    let material = &part.material;
+    let (material, geometry) = (&part.material, &part.mesh.geometry);
     let plain = Variant {
         shadings: Set::of([material.lighting]),
-        own_shade: material.own_shade.is_some(),
+        own_shade: material.tones.own_shade.is_some(),
+        styled: !material.tones.is_plain(),
+        far_side: material.tones.lights_far_side(),
+        moving_uvs: material.motion.moves(),
+        faceted: part.mesh.sections[part.section].is_faceted,
+        tangents: !geometry.tangents.is_empty() && material.map(Slot::Normal).is_some(),
+        painted: !geometry.widths.is_empty() && material.line.is_some(),
+        lit_as_surface: material.is_lit() && material.line.as_ref().is_some_and(|it| it.is_lit_as_surface),
         alpha: material.alpha,
-        textures: Set::of(Slot::ALL.into_iter().filter(|slot| material.map(*slot).is_some())),
+        textures: Set::of(slots_of(material)),
         scattered: part.copies.is_some(),
         varied: material.vary > 0.0 || material.turn,
         lod_fade: part.fade.is_some(),
@@ -109,11 +129,12 @@ fn map(resources: Resources<'_>, material: &Material, slot: Slot, filter: Filter
     let encoding = match (slot, material.alpha) {
         (Slot::Base, Alpha::Cutout) => Encoding::Cutout((material.cutoff * 255.0).round() as u8),
         (Slot::Base, Alpha::Blend | Alpha::Add) => Encoding::Premultiplied,
-        (Slot::Base | Slot::Emissive | Slot::Shade, _) => Encoding::Color,
+        (Slot::Base | Slot::Emissive | Slot::Shade | Slot::Rim | Slot::Matcap | Slot::Ramp, _) => Encoding::Color,
         _ => Encoding::Data,
     };
     let map = material.map(slot);
-    let filter = if map.is_some_and(|it| it.nearest) { Filter::Nearest } else { filter };
+    let own = map.filter(|it| it.nearest || it.minify != Minify::SMOOTH);
+    let filter = own.map_or(filter, |it| Filter::AsFile { nearest: it.nearest, minify: it.minify });
     [
         Resource::Texture(resources.texture(map.map(|it| &it.image), encoding)),
         Resource::Sampler(resources.sampler(map.map_or([Wrap::Repeat; 2], |it| it.wrap), filter)),
@@ -121,8 +142,7 @@ fn map(resources: Resources<'_>, material: &Material, slot: Slot, filter: Filter
 }
 
 /// A triplanar set's albedo, normal and details.
-fn projected_maps(resources: Resources<'_>, set: Option<&Maps>) -> [wgpu::TextureView; 3] {
-    let Some(set) = set else { return std::array::from_fn(|_| resources.texture(None, Encoding::Data)) };
+fn projected_maps(resources: Resources<'_>, set: &Maps) -> [wgpu::TextureView; 3] {
     [
         resources.texture(set.albedo.as_ref(), Encoding::Color),
         resources.texture(set.normal.as_ref(), Encoding::Data),

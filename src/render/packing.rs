@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::resources::Tails;
 use super::uniforms::{self, rows};
 use super::variant::Numbered;
 use crate::asset::{Slot, TextureUse};
@@ -46,20 +47,25 @@ pub fn view(stage: &Stage) -> uniforms::View {
 
 /// All but what only a batch or an atlas knows.
 pub fn draw(part: &Part) -> uniforms::Draw {
-    let it = &part.material;
+    let (it, tails) = (&part.material, Tails::of(&part.mesh));
     uniforms::Draw {
         material: material(it),
         uv_maps: Slot::ALL.map(|slot| it.map(slot).map(uv_map).unwrap_or_default()),
         facing: facing(&it.facing),
         sheet: sheet(&it.sheet),
-        line: it.line.as_ref().map(line).unwrap_or_default(),
+        line: it.line.as_ref().map(|own| line(own, it.two_sided)).unwrap_or_default(),
         projection: it.triplanar.as_deref().map(projection).unwrap_or_default(),
         impostor: uniforms::Impostor { fade: part.fade.unwrap_or_default(), ..Default::default() },
         vary: it.vary,
         turn: turn(it),
         radius: part.radius,
         clearance: if it.casts_shadow { part.radius } else { 0.0 },
-        sole: uniforms::Placement::default(),
+        motion: it.moved.scroll.extend(it.moved.turn),
+        motion_channel: Vec4::AXES[it.moved.mask_channel],
+        tangents_at: tails.tangents as u32,
+        widths_at: tails.widths as u32,
+        back_sign: if it.tones.keeps_normals() { 1.0 } else { -1.0 },
+        ..Default::default()
     }
 }
 
@@ -69,18 +75,29 @@ pub fn turn(it: &Material) -> f32 {
 }
 
 pub fn material(it: &Material) -> uniforms::Material {
+    let (tones, toon) = (&it.tones, &it.tones.settings);
     uniforms::Material {
         color: it.color * it.tint,
         emissive: it.emissive,
         metallic: it.metallic,
-        shade: it.own_shade.map_or(it.toon.shade.linear(), |shade| shade * it.tint.truncate()),
+        shade: tones.own_shade.map_or(toon.shade.linear(), |shade| shade * it.tint.truncate()),
         roughness: it.roughness,
         normal_scale: it.normal_scale,
         occlusion_strength: it.occlusion_strength,
         cutoff: it.cutoff,
         vertex_tint: it.takes_vertex_colors.into(),
-        toon: Vec4::new(it.toon.steps as f32, it.toon.softness, it.toon.rim, it.toon.rim_width),
-        spare: Vec3::ZERO,
+        toon: Vec4::new(toon.steps as f32, toon.softness, toon.rim, toon.rim_width),
+        rim_color: tones.rim_color,
+        matcap_color: tones.matcap_color,
+        rim_lighting: toon.rim_lighting,
+        threshold: toon.threshold,
+        is_linear: toon.linear.into(),
+        rim_power: toon.rim_power,
+        rim_lift: toon.rim_lift,
+        highlight: toon.highlight,
+        highlight_cosine: toon.highlight_size.to_radians().cos(),
+        takes_shadows: toon.receive_shadows.into(),
+        shift_scale: tones.shift_scale,
         shading: it.lighting.number(),
     }
 }
@@ -100,7 +117,7 @@ pub fn sheet(it: &Sheet) -> uniforms::Sheet {
     uniforms::Sheet { tiling, offset, grid, frame, cross_fade: cross_fade.into() }
 }
 
-fn line(it: &Line) -> uniforms::Line {
+fn line(it: &Line, two_sided: bool) -> uniforms::Line {
     uniforms::Line {
         color: it.color,
         thickness: it.thickness,
@@ -116,6 +133,9 @@ fn line(it: &Line) -> uniforms::Line {
         most: it.most,
         surface_tint: it.surface_tint,
         light_tint: it.light_tint,
+        inner: it.inner,
+        two_sided: two_sided.into(),
+        spare: Vec2::ZERO,
     }
 }
 
@@ -150,6 +170,7 @@ pub fn placement(it: &Placement, id: u32) -> uniforms::Placement {
         rest_from_mesh: rows(it.rest_from_mesh),
         scale: it.scale,
         id,
+        anchor: it.anchor.extend(0.0),
     }
 }
 

@@ -127,7 +127,11 @@ impl<'a> Prepared<'a> {
         let gpu = resources.gpu;
         let members = batches.iter().flat_map(|batch| &batch.members);
         let placements: Vec<_> = members.map(|it| packing::placement(it.placement, it.id)).collect();
-        let draws = batches.iter().map(|it| Draw { sole: placements[it.first_placement as usize], ..it.look.draw });
+        let draws = batches.iter().map(|it| Draw {
+            sole: placements[it.first_placement as usize],
+            span: it.span(),
+            ..it.look.draw
+        });
         let draws = gpu.upload("draws", 0, &uniforms::spaced(draws), BufferUsages::UNIFORM)?;
         let draws = gpu.bind(vec![
             Resource::Window(draws, size_of::<Draw>() as u64),
@@ -207,7 +211,10 @@ impl<'a> Prepared<'a> {
         let [paint, rest] = [Stream::Paint, Stream::Rest].map(|stream| self.resources.stream(&part.mesh, stream));
         let buffers = vec![self.vertices(part)?, paint?, rest?];
         let recipe = Recipe { buffers: VERTEX_STREAMS, mirrored: batch.is_mirrored(), ..recipe };
-        Ok(self.pulling_call(viewpoint, index, recipe, work, Vec::new())?.map(|call| call.with_buffers(buffers)))
+        // Binding one buffer for all the meshes that read none lets them share a bind group.
+        let reads_tails = batch.look.variant.tangents || batch.look.variant.painted;
+        let pulled = if reads_tails { buffers[0].clone() } else { self.resources.copy_offsets(&[])? };
+        Ok(self.pulling_call(viewpoint, index, recipe, work, vec![pulled])?.map(|call| call.with_buffers(buffers)))
     }
 
     /// Draws with a batch's settings and no vertex buffers. `pulled` follow the copies' offsets in group 3.

@@ -64,8 +64,18 @@ crate::gpu::layout::gpu_structs! {
         cutoff: f32,
         vertex_tint: f32,
         toon: Vec4,
-        spare: Vec3,
+        rim_color: Vec3,
         shading: u32,
+        matcap_color: Vec3,
+        rim_lighting: f32,
+        threshold: f32,
+        is_linear: f32,
+        rim_power: f32,
+        rim_lift: f32,
+        highlight: f32,
+        highlight_cosine: f32,
+        takes_shadows: f32,
+        shift_scale: f32,
     }
     Line {
         color: Vec3,
@@ -82,6 +92,9 @@ crate::gpu::layout::gpu_structs! {
         most: f32,
         surface_tint: f32,
         light_tint: f32,
+        inner: f32,
+        two_sided: f32,
+        spare: Vec2,
     }
     Projection {
         origin: Vec3,
@@ -118,6 +131,13 @@ crate::gpu::layout::gpu_structs! {
         turn: f32,
         radius: f32,
         clearance: f32,
+        motion: Vec3,
+        span: f32,
+        motion_channel: Vec4,
+        tangents_at: u32,
+        widths_at: u32,
+        back_sign: f32,
+        spare: f32,
         sole: Placement,
     }
     Placement {
@@ -127,6 +147,7 @@ crate::gpu::layout::gpu_structs! {
         rest_from_mesh: [Vec4; 3],
         scale: Vec3,
         id: u32,
+        anchor: Vec4,
     }
     Influences {
         joints: [u32; 4],

@@ -121,6 +121,11 @@ numbers! {
         Emissive => SLOT_EMISSIVE = 4,
         Shade => SLOT_SHADE = 5,
         OutlineMask => SLOT_MASK = 6,
+        Shift => SLOT_SHIFT = 7,
+        Rim => SLOT_RIM = 8,
+        MotionMask => SLOT_MOTION = 9,
+        Matcap => SLOT_MATCAP = 10,
+        Ramp => SLOT_RAMP = 11,
     }
     BillboardMode {
         Off => MODE_OFF = 0,
@@ -221,6 +226,11 @@ switches! {
     SHADINGS: shadings: Set<Lighting> = Set::EMPTY,
     COARSE_SHADOWS: coarse_shadows: bool = false,
     OWN_SHADE: own_shade: bool = false,
+    STYLED: styled: bool = false,
+    FAR_SIDE: far_side: bool = false,
+    MOVING_UVS: moving_uvs: bool = false,
+    FACETED: faceted: bool = false,
+    TANGENTS: tangents: bool = false,
     ALPHA: alpha: Alpha = Alpha::Opaque,
     PORTION: portion: Portion = Portion::Whole,
     TEXTURES: textures: Set<Slot> = Set::EMPTY,
@@ -240,6 +250,8 @@ switches! {
 
     OUTLINE: outline: OutlineMode = OutlineMode::Off,
     MODULATED: modulated: bool = false,
+    PAINTED: painted: bool = false,
+    LIT_AS_SURFACE: lit_as_surface: bool = false,
     FARTHEST: farthest: bool = false,
     SUPERSAMPLE: supersample: u32 = 1,
 

@@ -24,8 +24,21 @@ pub enum Kind {
     Names,
     Image,
     Mesh,
+    /// The path of a file of clips.
+    Clips,
+    /// Numbers by name.
+    Weights,
+    Paint,
+    /// A list of tables, each of which gives some of these fields.
+    List(&'static [Field]),
     /// `false`, `true`, or a table that overrides some of these fields.
     Table(&'static [Field]),
+}
+
+impl Kind {
+    pub fn may_be_path(self) -> bool {
+        matches!(self, Self::Image | Self::Mesh | Self::Clips)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, EulerRot, Vec3};
 
-use super::{Fault, Id, ImageName, Placed, Scene, Shading};
+use super::{ClipsName, Fault, Id, ImageName, Placed, Scene, Shading};
 
 impl Scene {
     /// An object's children pass to its own parent, and stay where they are.
@@ -45,6 +45,15 @@ impl Scene {
     /// Switches triplanar mapping on, with maps and lighting that show what it does.
     pub fn use_triplanar(&mut self, index: usize) {
         (self.objects[index].triplanar.on, self.objects[index].shading) = (true, Shading::Pbr);
+        self.fill_empty_triplanar();
+    }
+
+    /// The first of the new clips plays, since the one that was named may be gone.
+    pub fn use_clips(&mut self, index: usize, file: ClipsName) {
+        (self.objects[index].animation, self.objects[index].clip) = (file, String::new());
+    }
+
+    pub fn fill_empty_triplanar(&mut self) {
         let maps = &mut self.triplanar;
         if maps.sets()[0].all().all(|name| name.0.is_empty()) {
             [maps.albedo, maps.normal, maps.occlusion, maps.height] =

@@ -76,7 +76,7 @@ impl Scene {
         for name in Self::table_names() {
             let listed = defaults.append(name).is_some();
             for group in self.groups(name) {
-                let lines = changed_lines(group, defaults.groups(name)[0]);
+                let lines = changed_lines(name, group, defaults.groups(name)[0]);
                 if listed {
                     text += &format!("\n[[{name}]]\n{lines}");
                 } else if !lines.is_empty() {
@@ -92,9 +92,30 @@ impl Scene {
     }
 }
 
-fn changed_lines(group: &dyn Group, default: &dyn Group) -> String {
-    let changed = group.values().into_iter().filter(|(key, value)| default.get(key).as_ref() != Some(value));
-    changed.map(|(key, value)| format!("{key} = {value}\n")).collect()
+/// A list of tables, which is declared last, follows as tables of its own.
+fn changed_lines(name: &str, group: &dyn Group, default: &dyn Group) -> String {
+    let line = |(key, value): (&String, &Value)| format!("{key} = {}\n", spelled(value));
+    let table = |key: &str, item: &Table| format!("\n[[{name}.{key}]]\n{}", String::from_iter(item.iter().map(line)));
+    let values = group.values();
+    let changed = values.iter().filter(|(key, value)| default.get(key).as_ref() != Some(value));
+    let lines = changed.map(|(key, value)| match tables_in(value) {
+        Some(items) => items.into_iter().map(|item| table(key, item)).collect(),
+        None => line((key, value)),
+    });
+    lines.collect()
+}
+
+/// The items of a list of tables that is not empty.
+pub(super) fn tables_in(value: &Value) -> Option<Vec<&Table>> {
+    value.as_array().filter(|items| !items.is_empty())?.iter().map(Value::as_table).collect()
+}
+
+/// A list of lists has a line for each.
+pub(super) fn spelled(value: &Value) -> String {
+    match value.as_array().filter(|items| items.first().is_some_and(Value::is_array)) {
+        Some(items) => format!("[\n{}]", String::from_iter(items.iter().map(|item| format!("    {item},\n")))),
+        None => value.to_string(),
+    }
 }
 
 /// Lets overrides be typed as `outline.mode = ...` as well as `"outline.mode" = ...`.

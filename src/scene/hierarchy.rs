@@ -85,6 +85,9 @@ impl Scene {
         };
         self.emitters.iter().any(|emitter| emitter.visible)
             || self.beams.iter().any(|beam| beam.visible)
-            || self.objects.iter().any(|object| object.path != glam::Vec3::ZERO || turns(object))
+            || self
+                .objects
+                .iter()
+                .any(|object| object.path != glam::Vec3::ZERO || object.with_each_part().any(|it| turns(&it)))
     }
 }

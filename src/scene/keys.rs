@@ -21,7 +21,7 @@ impl Override {
     pub fn value_in(&self, scene: &Scene) -> Value {
         let kind = scene.address(&self.key).ok().and_then(|address| address.field(scene)).map(|field| field.kind);
         let parsed = self.typed.parse::<Value>().ok().or_else(|| self.typed.parse::<f64>().ok().map(Value::from));
-        let takes_text = matches!(kind, Some(Kind::Text | Kind::Image | Kind::Mesh));
+        let takes_text = kind.is_some_and(|it| matches!(it, Kind::Text) || it.may_be_path());
         parsed.filter(|value| value.is_str() || !takes_text).unwrap_or_else(|| self.typed.as_str().into())
     }
 }
@@ -196,9 +196,9 @@ impl Address<'_> {
 
     fn field(&self, scene: &Scene) -> Option<&'static Field> {
         let (mut fields, mut found) = (scene.group(self.table, self.index)?.fields(), None);
-        for key in self.setting.split('.') {
+        for key in self.setting.split('.').filter(|key| key.parse::<usize>().is_err()) {
             let field = found.insert(fields.iter().find(|field| field.key == key)?);
-            fields = if let Kind::Table(inner) = field.kind { inner } else { &[] };
+            fields = if let Kind::Table(inner) | Kind::List(inner) = field.kind { inner } else { &[] };
         }
         found
     }
@@ -219,11 +219,38 @@ fn set_within(group: &mut dyn Group, key: &str, value: &Value) -> Result<(), Fau
         None if key.is_empty() => group.set_all(value),
         None => group.set(key, value),
         Some((outer, inner)) => {
-            let mut table = group.get(outer).and_then(|old| old.as_table().cloned()).unwrap_or_default();
-            // Setting a key of a table switches it on.
-            table.remove(ENABLED);
-            table.insert(inner.into(), value.clone());
-            group.set(outer, &table.into())
+            let (old, field) = (group.get(outer), group.fields().iter().find(|field| field.key == outer));
+            let new = match (field.map(|it| it.kind), old) {
+                (Some(Kind::List(_)), Some(Value::Array(items))) => {
+                    with_item(items, inner, value).map_err(|fault| fault.under(outer))?
+                }
+                (_, old) => with_key(old.as_ref(), inner, value.clone()),
+            };
+            group.set(outer, &new)
         }
     }
+}
+
+/// Setting a key of a table switches it on.
+fn with_key(old: Option<&Value>, key: &str, value: Value) -> Value {
+    let mut table = old.and_then(Value::as_table).cloned().unwrap_or_default();
+    table.remove(ENABLED);
+    table.insert(key.into(), value);
+    table.into()
+}
+
+/// `key` starts with an item's number. The number after the last adds one.
+fn with_item(mut items: Vec<Value>, key: &str, value: &Value) -> Result<Value, Fault> {
+    let (number, rest) = key.split_once('.').unwrap_or((key, ""));
+    let index = number.parse::<usize>().ok().filter(|index| *index <= items.len()).ok_or_else(|| {
+        Fault::new(format!("expected a number counted from 0, where {} adds one", items.len())).under(number)
+    })?;
+    items.resize(items.len().max(index + 1), Table::new().into());
+    let item = &items[index];
+    items[index] = match rest.split_once('.') {
+        None if rest.is_empty() => value.clone(),
+        None => with_key(Some(item), rest, value.clone()),
+        Some((outer, inner)) => with_key(Some(item), outer, with_key(item.get(outer), inner, value.clone())),
+    };
+    Ok(items.into())
 }

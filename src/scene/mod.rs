@@ -5,6 +5,7 @@ mod declare;
 mod billboard;
 mod camera;
 mod compare;
+mod dressing;
 mod edits;
 mod effects;
 mod environment;
@@ -13,12 +14,15 @@ mod hierarchy;
 mod keys;
 mod object;
 mod outline;
+mod paint;
+mod part;
 mod paths;
 pub mod presets;
 pub mod reference;
 mod rewrite;
 #[cfg(test)]
 pub mod tests;
+mod toon;
 mod triplanar;
 mod values;
 
@@ -32,7 +36,10 @@ pub use hierarchy::Hierarchy;
 pub use keys::Override;
 pub use object::*;
 pub use outline::*;
+pub use paint::*;
+pub use part::*;
 pub use rewrite::Written;
+pub use toon::*;
 pub use triplanar::*;
 pub use values::*;
 

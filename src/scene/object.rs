@@ -3,7 +3,9 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3, EulerRot, Vec3};
 
 use super::camera::WORLD_EXTENT;
-use super::{Billboard, Color, ImageName, Impostor, MeshName, Outline, Toon, Triplanar, Usage};
+use super::{
+    Billboard, ClipsName, Color, ImageName, Impostor, MeshName, Outline, Paint, Rules, Toon, Triplanar, Usage, Weights,
+};
 
 pub const MAX_COPIES: u32 = 10_000_000;
 
@@ -80,6 +82,12 @@ settings! {
         shadow: bool = true, "Casts shadow";
         /// Picks another shape of a generated mesh, such as the cave.
         seed: u32 = 1, "Seed", range(0.0, u32::MAX as f64).slider(0.0, 100.0);
+        /// Stands a model up that was made with Z as its up.
+        z_up: bool = false, "Z up";
+        /// Weights by the name of a morph target or a VRM expression. They take the place of a clip's.
+        morphs: Weights = Weights::new(), "Morphs", range(-10.0, 10.0).slider(0.0, 1.0);
+        /// A second file (glTF, FBX or VRMA) whose clips move this model. They come before its own.
+        animation: ClipsName = ClipsName::default(), "Clips from";
         /// The name or number of the animation clip. Empty plays the first, and "none" holds the rest pose.
         clip: String = String::new(), "Clip";
         /// How far ahead of the clock the clip runs.
@@ -106,6 +114,10 @@ settings! {
         toon: Usage<Toon> = Usage::default(), "Own toon shading";
         /// Draws many copies, spread evenly in a box.
         scatter: Usage<Scatter> = Usage::default(), "Scatter";
+        /// The brush's dabs on a hull's width. Each is a place on the model at rest, a radius and a factor.
+        paint: Paint = Paint::default(), "Painted width", within(1e15);
+        /// Settings for some of the model's nodes or materials.
+        part: Rules = Rules::default(), "Parts";
     }
 }
 
@@ -163,6 +175,10 @@ impl Object {
 
     pub fn title(&self) -> String {
         if self.name.is_empty() { self.mesh_title() } else { self.name.clone() }
+    }
+
+    pub fn toon_over<'a>(&self, shared: &'a Toon) -> std::borrow::Cow<'a, Toon> {
+        self.toon.over(shared).unwrap_or(std::borrow::Cow::Borrowed(shared))
     }
 
     pub fn scatter(&self) -> Option<Scatter> {

@@ -1,4 +1,4 @@
-//! Settings for outlines and toon shading, and the conversion of `thickness` to each mode's own unit.
+//! Settings for outlines, and the conversion of `thickness` to each mode's own unit.
 
 use super::{Color, ImageName, REFERENCE_FOV};
 
@@ -62,6 +62,10 @@ settings! {
         unit: ThicknessUnit = ThicknessUnit::Pixels, "Unit";
         /// The line's colour.
         color: Color = Color::hex(0x000000), "Colour";
+        /// The width of lines on creases and material borders inside the silhouette.
+        inner: f32 = 0.0, "Inner lines", range(0.0, 64.0).slider(0.0, 8.0).unit("px");
+        /// How sharply two faces must meet for an inner line to run between them.
+        inner_angle: f32 = 40.0, "Crease angle", range(1.0, 180.0).unit("°");
         /// The distance at which every mode is as wide as the thickness says.
         reference_distance: f32 = 5.0, "Reference", range(0.01, 1e4).slider(0.5, 50.0).log().unit("m");
         /// The width on the lit side, as a share of the width in shade.
@@ -76,7 +80,7 @@ settings! {
         max_width: f32 = 0.0, "Greatest width", range(0.0, 256.0).slider(0.0, 32.0).unit("px");
         /// Pushes the hull along normals averaged by position. Without them it tears at hard edges.
         welded: bool = true, "Welded normals";
-        /// Adds geometry along hard edges so that the width is exact there too: in pixels mode, and on doubled faces.
+        /// Adds geometry along hard edges so that the width is exact there too: in pixels mode, and on open or doubled faces.
         creases: bool = true, "Exact creases";
         /// Mixes the line's colour toward a darker shade of the surface under it.
         surface_tint: f32 = 0.0, "Surface tint";
@@ -101,12 +105,6 @@ settings! {
 pub const FOV_SCALED_CONSTANT: f32 = 0.00005;
 
 impl Outline {
-    pub fn defers_to_file(&self) -> bool {
-        let default = Self::default();
-        let untouched = (self.mode, self.thickness, self.color) == (default.mode, default.thickness, default.color);
-        self.source == OutlineSource::File || (self.source == OutlineSource::Auto && untouched)
-    }
-
     /// How many of `mode`'s own units make one pixel at the reference camera, in a picture `height` pixels tall.
     pub fn native_per_pixel(&self, mode: OutlineMode, height: f32) -> f32 {
         let distance = self.reference_distance;
@@ -128,20 +126,5 @@ impl Outline {
 
     pub fn reference_pixels(&self, height: f32) -> f32 {
         self.native_thickness(height) / self.native_per_pixel(self.mode, height)
-    }
-}
-
-settings! {
-    Toon {
-        /// The number of tones from shade to full light.
-        steps: u32 = 2, "Steps", range(2.0, 8.0).unit("tones");
-        /// Blurs the border between tones.
-        softness: f32 = 0.08, "Softness";
-        /// Multiplies the surface colour in shade.
-        shade: Color = Color::hex(0xa8a4c8), "Shade colour";
-        /// The strength of the light along the silhouette.
-        rim: f32 = 0.0, "Rim light", range(0.0, 4.0).slider(0.0, 1.0).unit("×");
-        /// How far in from the silhouette the rim light reaches.
-        rim_width: f32 = 0.3, "Rim width";
     }
 }

@@ -72,11 +72,8 @@ impl Scene {
 
     /// The dotted key of the first setting that names `file`.
     pub fn key_naming(&self, file: &Path) -> Option<String> {
-        let names = |value: &Value| value.as_str().is_some_and(|name| Path::new(name) == file);
-        self.flatten().into_iter().chain(self.right.clone().unwrap_or_default()).find_map(|(key, value)| match &value {
-            Value::Table(own) => own.iter().find(|(_, value)| names(value)).map(|(inner, _)| format!("{key}.{inner}")),
-            _ => names(&value).then_some(key),
-        })
+        let mut settings = self.flatten().into_iter().chain(self.right.clone().unwrap_or_default());
+        settings.find_map(|(key, value)| key_within(key, &value, file))
     }
 
     /// Rewrites the path of every file that the scene names.
@@ -84,7 +81,8 @@ impl Scene {
         let mut right = self.right_side()?;
         for table in Self::table_names() {
             for group in self.groups_mut(table) {
-                let may_hold_path = |field: &&Field| matches!(field.kind, Kind::Image | Kind::Mesh | Kind::Table(_));
+                let may_hold_path =
+                    |it: &&Field| it.kind.may_be_path() || matches!(it.kind, Kind::Table(_) | Kind::List(_));
                 for field in group.fields().iter().filter(may_hold_path) {
                     if let Some(mut value) = group.get(field.key) {
                         map_value(&mut value, field, map)?;
@@ -105,10 +103,19 @@ impl Scene {
     }
 }
 
+fn key_within(key: String, value: &Value, file: &Path) -> Option<String> {
+    match value {
+        Value::Table(own) => own.iter().find_map(|(inner, it)| key_within(format!("{key}.{inner}"), it, file)),
+        Value::Array(own) => own.iter().zip(0..).find_map(|(it, at)| key_within(format!("{key}.{at}"), it, file)),
+        _ => value.as_str().is_some_and(|name| Path::new(name) == file).then_some(key),
+    }
+}
+
 fn map_value(value: &mut Value, field: &Field, map: &mut dyn FnMut(&str) -> Result<String>) -> Result<()> {
     match (field.kind, value) {
-        (Kind::Image | Kind::Mesh, Value::String(name)) if as_file(name).is_some() => *name = map(name)?,
-        (Kind::Table(fields), Value::Table(table)) => {
+        (kind, Value::String(name)) if kind.may_be_path() && as_file(name).is_some() => *name = map(name)?,
+        (Kind::List(_), Value::Array(items)) => items.iter_mut().try_for_each(|item| map_value(item, field, map))?,
+        (Kind::Table(fields) | Kind::List(fields), Value::Table(table)) => {
             for field in fields {
                 table.get_mut(field.key).map(|value| map_value(value, field, map)).transpose()?;
             }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use toml::Value;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike};
 
+use super::file::{spelled, tables_in};
 use super::{Group, Scene};
 use crate::files::BOM;
 
@@ -104,6 +105,8 @@ fn update_group(table: &mut dyn TableLike, before: &dyn Group, after: &dyn Group
     for (key, value) in after.values().iter().filter(|(key, value)| before.get(key).as_ref() != Some(value)) {
         if default.get(key).as_ref() == Some(value) && !has_comment(table, key) {
             table.remove(key);
+        } else if let Some(items) = tables_in(value) {
+            set_tables(table, key, &items)?;
         } else {
             set(table, key, value)?;
         }
@@ -123,7 +126,7 @@ fn set(table: &mut dyn TableLike, key: &str, value: &Value) -> Result<()> {
     if let (Some(inner), Some(values)) = (inner, value.as_table().filter(|it| !it.is_empty())) {
         return set_all(inner, values);
     }
-    let mut written: toml_edit::Value = value.to_string().parse()?;
+    let mut written: toml_edit::Value = spelled(value).parse()?;
     match table.get_mut(key).and_then(Item::as_value_mut) {
         Some(old) if old.clone().decorated("", "").to_string().parse::<Value>().is_ok_and(|old| old == *value) => {}
         Some(old) => {
@@ -135,6 +138,26 @@ fn set(table: &mut dyn TableLike, key: &str, value: &Value) -> Result<()> {
             table.insert(key, written.into());
         }
     }
+    Ok(())
+}
+
+/// Each of an object's parts keeps the table that chose the same nodes and materials.
+fn set_tables(table: &mut dyn TableLike, key: &str, items: &[&toml::Table]) -> Result<()> {
+    let written = table.remove(key).and_then(|item| item.into_array_of_tables().ok()).unwrap_or_default();
+    let (mut old, mut tables): (std::collections::VecDeque<Table>, _) =
+        (written.into_iter().collect(), ArrayOfTables::new());
+    for item in items {
+        let is_same = |known: &Table| {
+            ["node", "material"]
+                .iter()
+                .all(|key| known.get(key).and_then(Item::as_str) == item.get(*key).and_then(Value::as_str))
+        };
+        // Those that are passed over are dropped, so that the tables stay in the order of the text.
+        let mut own = old.iter().position(is_same).and_then(|at| old.drain(..=at).next_back()).unwrap_or_default();
+        set_all(&mut own, item)?;
+        tables.push(own);
+    }
+    table.insert(key, tables.into());
     Ok(())
 }
 

@@ -27,7 +27,19 @@ fn random_value(field: &Field, random: &mut fastrand::Rng) -> Option<Value> {
         Kind::Image => ["", "letter", "cobbles-normal"][random.usize(..3)].into(),
         Kind::Mesh => ["quad", "cube", "sphere", "mushroom"][random.usize(..4)].into(),
         Kind::Table(_) => random.bool().into(),
-        Kind::Text | Kind::Names => return None,
+        Kind::Weights => toml::Table::from_iter([("a.b c".into(), number().into())]).into(),
+        Kind::Paint => vec![vec![0.25, 0.0, -0.1, 0.5, 0.0], vec![0.0, 0.5, 0.0, 0.3, 2.5]].into(),
+        Kind::List(fields) => {
+            let mut item = || {
+                toml::Table::from_iter(
+                    fields
+                        .iter()
+                        .filter_map(|it| Some((it.key.into(), random_value(it, random).filter(|_| random.bool())?))),
+                )
+            };
+            vec![item(), item()].into()
+        }
+        Kind::Text | Kind::Names | Kind::Clips => return None,
     })
 }
 
@@ -91,6 +103,18 @@ proptest! {
     }
 
     #[test]
+    fn a_star_stands_for_any_text(pattern in "[ab*é]{0,6}", name in "[abé]{0,7}") {
+        fn slowly(pattern: &[char], name: &[char]) -> bool {
+            match pattern {
+                [] => name.is_empty(),
+                ['*', rest @ ..] => (0..=name.len()).any(|skipped| slowly(rest, &name[skipped..])),
+                [first, rest @ ..] => name.first() == Some(first) && slowly(rest, &name[1..]),
+            }
+        }
+        prop_assert_eq!(matches(&pattern, &name), slowly(&Vec::from_iter(pattern.chars()), &Vec::from_iter(name.chars())));
+    }
+
+    #[test]
     fn damaged_text_reads_or_names_a_line(seed: u64, at: prop::sample::Index, junk in "[\\[\\]=.,\"'{}#a-z0-9\n é-]{0,4}") {
         let mut text = random_scene(seed, 0.2).to_toml(Path::new("")).unwrap();
         text.insert_str(at.index(text.len()), &junk);
@@ -145,4 +169,23 @@ fn the_released_fixture_uses_every_key() {
             assert!(entries.iter().any(|entry| entry.get(field.key).is_some()), "{table}.{}", field.key);
         }
     }
+}
+
+#[test]
+fn parts_are_saved_as_tables_of_their_own_and_keep_their_comments() {
+    let text = "[[object]]\nmesh = 'cube'\n\n# Spare\n[[object.part]]\nnode = 'Sword*'\nvisible = false # for now\n\n[[object]]\nmesh = 'quad'\n";
+    let written = Written::parse(text.into(), Path::new("")).unwrap();
+    let mut scene = written.scene.clone();
+    for change in [
+        "object.0.part.1.material=007",
+        "object.0.part.1.outline.thickness=1",
+        "object.0.part.0.color=#ffffff",
+        "object.0.opacity=0.5",
+    ] {
+        scene.apply(&change.parse().unwrap()).unwrap();
+    }
+    let expected = "[[object]]\nmesh = 'cube'\nopacity = 0.5\n\n# Spare\n[[object.part]]\nnode = 'Sword*'\nvisible = false # for now\ncolor = \"#ffffff\"\n\n\
+                    [[object.part]]\nmaterial = \"007\"\noutline = { thickness = 1.0 }\n\n[[object]]\nmesh = 'quad'\n";
+    assert_eq!(written.updated(&scene, Path::new("")).unwrap().text, expected);
+    assert!(scene.set("object.0.part.3.visible", &false.into()).unwrap_err().to_string().contains("2 adds one"));
 }

@@ -1,6 +1,7 @@
 //! The types that settings have, and how each reads from and writes to TOML.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use glam::{DVec3, Vec2, Vec3};
@@ -18,7 +19,7 @@ pub fn as_number(value: &Value) -> Option<f64> {
     value.as_float().or(value.as_integer().map(|whole| whole as f64))
 }
 
-fn expected(what: &str, found: &Value) -> Fault {
+pub(super) fn expected(what: &str, found: &Value) -> Fault {
     Fault::new(format!("expected {what}, found {}", shortened(&found.to_string())))
 }
 
@@ -35,7 +36,7 @@ fn number(value: &Value, field: &Field) -> Result<f64, Fault> {
     }
 }
 
-fn numbers<const N: usize>(value: &Value, field: &Field) -> Result<[f64; N], Fault> {
+pub(super) fn numbers<const N: usize>(value: &Value, field: &Field) -> Result<[f64; N], Fault> {
     let items = value.as_array().ok_or_else(|| expected(&format!("a list of {N} numbers"), value))?;
     let numbers = items.iter().map(|item| number(item, field)).collect::<Result<Vec<f64>, Fault>>()?;
     numbers.try_into().map_err(|_| {
@@ -93,6 +94,17 @@ setting!(Color, Kind::Color, |it| it.to_string(), |value, _| {
 });
 setting!(ImageName, Kind::Image, |it| it.0.as_str(), |value, field| Ok(Self(asset_name(value, field)?)));
 setting!(MeshName, Kind::Mesh, |it| it.0.as_str(), |value, field| Ok(Self(asset_name(value, field)?)));
+setting!(ClipsName, Kind::Clips, |it| it.0.as_str(), |value, field| Ok(Self(asset_name(value, field)?)));
+setting!(
+    Weights,
+    Kind::Weights,
+    |it| Table::from_iter(it.iter().map(|(name, weight)| (name.clone(), weight.to_value()))),
+    |value, field| {
+        let table = value.as_table().ok_or_else(|| expected("a table such as { smile = 1 }", value))?;
+        let weight = |name: &String, value: &Value| f32::from_value(value, field).map_err(|fault| fault.under(name));
+        table.iter().map(|(name, value)| Ok((name.clone(), weight(name, value)?))).collect()
+    }
+);
 setting!(Background, Kind::Background, |it| it.to_string(), |value, _| {
     match value.as_str().unwrap_or_default().to_lowercase().as_str() {
         "sky" => Ok(Self::Sky),
@@ -163,6 +175,12 @@ pub struct ImageName(pub String);
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MeshName(pub String);
 
+/// The path of a file whose clips are borrowed, or the name of a built-in character. Empty means none.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ClipsName(pub String);
+
+pub type Weights = BTreeMap<String, f32>;
+
 /// Built-in names are bare words; anything with a dot or a slash is a file.
 pub fn as_file(name: &str) -> Option<&Path> {
     name.contains(['.', '/']).then(|| Path::new(name))
@@ -194,6 +212,17 @@ impl<T: Declared> Usage<T> {
     /// Overrides one setting, whether or not the group is switched on.
     pub fn set_own(&mut self, key: &str, value: Value) {
         self.overrides.insert(key.into(), value);
+    }
+
+    /// Whether it is switched on, and overrides this setting.
+    pub fn gives(&self, key: &str) -> bool {
+        self.on && self.overrides.contains_key(key)
+    }
+
+    /// Lets `later` decide whether it is on, and add its overrides.
+    pub fn overlay(&mut self, later: &Self) {
+        self.on = later.on;
+        self.overrides.extend(later.overrides.clone().into_iter().filter(|_| later.on));
     }
 
     pub fn or_shared<'a>(&self, shared: &'a T) -> Cow<'a, T> {

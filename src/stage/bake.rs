@@ -6,14 +6,14 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4};
 
 use super::material::Material;
+use super::wardrobe::Wardrobe;
 use crate::asset::Model;
 use crate::scene::Impostor;
 
 #[derive(Clone, PartialEq)]
 pub struct Bake {
     pub model: Arc<Model>,
-    /// One for each of the model's, or `None` where that one is hidden.
-    pub materials: Vec<Option<Material>>,
+    pub wardrobe: Wardrobe,
     pub views: u32,
     pub resolution: u32,
     pub hemisphere: bool,
@@ -38,21 +38,17 @@ pub struct BakeShape {
 }
 
 impl Bake {
-    /// In white, so that objects which differ only in colour share it.
-    pub(super) fn new(model: &Arc<Model>, materials: &[Option<Material>], settings: &Impostor) -> Self {
+    /// Unless it `keeps_tints` it is white, so that objects which differ only in colour share it.
+    pub(super) fn new(model: &Arc<Model>, wardrobe: &Wardrobe, settings: &Impostor, keeps_tints: bool) -> Self {
         let Impostor { views, resolution, hemisphere, .. } = *settings;
-        let materials = materials.iter().map(|it| it.as_ref().map(Material::for_baking)).collect();
-        Self { model: model.clone(), materials, views, resolution, hemisphere }
-    }
-
-    pub(super) fn tinted(mut self, tint: Vec4) -> Self {
-        self.materials.iter_mut().flatten().for_each(|material| material.tint = tint);
-        self
+        let tint = |it: &Material| if keeps_tints { it.tint.with_w(1.0) } else { Vec4::ONE };
+        let wardrobe = wardrobe.mapped(|it| Material { tint: tint(it), ..it.for_baking() });
+        Self { model: model.clone(), wardrobe, views, resolution, hemisphere }
     }
 
     /// The brightest emission. The emission atlas holds shares of it.
     pub fn glow(&self) -> f32 {
-        self.materials.iter().flatten().map(|it| it.emissive.max_element()).fold(0.0, f32::max)
+        self.wardrobe.in_use(&self.model).map(|it| it.emissive.max_element()).fold(0.0, f32::max)
     }
 
     /// Visits every vertex, so it is not for each frame.

@@ -16,6 +16,14 @@ pub enum Purpose {
     Pick,
 }
 
+/// Some of an object's surfaces, to be pointed out: those on or under a node, those of a material, or those of both.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Highlight {
+    pub object: usize,
+    pub node: Option<usize>,
+    pub material: Option<usize>,
+}
+
 /// Everything that decides a picture.
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
@@ -27,6 +35,7 @@ pub struct Frame<'a> {
     /// Pixels per point. Widths and sizes on screen are set in points.
     pub scale: f32,
     pub purpose: Purpose,
+    pub highlight: Option<Highlight>,
 }
 
 /// The picture's size and quality, and what it shows.
@@ -76,7 +85,12 @@ impl Length {
     }
 }
 
-impl Frame<'_> {
+impl<'a> Frame<'a> {
+    /// A finished picture, with a pixel to each point.
+    pub fn new(scene: &'a Scene, library: &'a Library, time: f64, size: UVec2) -> Self {
+        Self { scene, library, time, size, scale: 1.0, purpose: Purpose::Picture, highlight: None }
+    }
+
     pub fn height_in_points(&self) -> f32 {
         self.size.y as f32 / self.scale
     }

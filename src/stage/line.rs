@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 
 use super::frame::{Frame, Length};
 use crate::asset::{self, FileOutline, Slot, TextureUse};
-use crate::scene::{FOV_SCALED_CONSTANT, MaskSource, Outline, OutlineMode, Placed};
+use crate::scene::{FOV_SCALED_CONSTANT, MaskSource, Object, Outline, OutlineMode, OutlineSource, Placed, Rule};
 
 /// Stands for no greatest width.
 pub const UNLIMITED: f32 = 1e6;
@@ -26,6 +26,11 @@ pub struct Line {
     pub creases: bool,
     pub surface_tint: f32,
     pub light_tint: f32,
+    /// Whether that light is the surface's own shaded colour, as in MToon.
+    pub is_lit_as_surface: bool,
+    /// The width of inner lines in pixels, and the least angle of their creases in degrees.
+    pub inner: f32,
+    pub inner_angle: f32,
     pub mask_map: Option<TextureUse>,
     pub width_mask: Mask,
     pub depth_mask: Mask,
@@ -63,25 +68,44 @@ pub fn masks_with_vertex_colors(outline: &Outline) -> bool {
     [outline.width_mask, outline.depth_mask].iter().any(|it| Mask::new(*it).from_vertex.truncate() != Vec3::ZERO)
 }
 
+/// A part that gives only a colour recolours the file's line. One from the scene or the object replaces that line.
+fn defers_to_file(frame: &Frame<'_>, object: &Object, outline: &Outline, is_recolored: bool) -> bool {
+    let (default, gives) = (Outline::default(), |key: &str| object.outline.gives(key));
+    let has_width =
+        gives("mode") || gives("thickness") || (outline.mode, outline.thickness) != (default.mode, default.thickness);
+    let has_color = frame.scene.outline.color != default.color || (gives("color") && !is_recolored);
+    outline.source == OutlineSource::File || (outline.source == OutlineSource::Auto && !has_width && !has_color)
+}
+
 impl Line {
-    /// `None` when the material gets no line, or one that would not show.
-    pub fn new(frame: &Frame<'_>, outline: &Outline, file: &asset::Material, placed: &Placed) -> Option<Self> {
-        let mut line = Self::as_set(frame, outline);
-        if let (Some(own), Some(map), None) = (file.outline, &file.textures[Slot::OutlineMask as usize], &line.mask_map)
-        {
+    /// `object` has `rules` applied. `None` when the material gets no line, or one that would not show.
+    pub fn new(
+        frame: &Frame<'_>,
+        object: &Object,
+        rules: &[&Rule],
+        file: &asset::Material,
+        placed: &Placed,
+    ) -> Option<Self> {
+        let outline = object.outline.over(&frame.scene.outline)?;
+        let (mut line, own) = (Self::as_set(frame, &outline), file.mtoon.as_ref().and_then(|it| it.outline));
+        if let (Some(own), Some(map), None) = (own, &file.textures[Slot::OutlineMask as usize], &line.mask_map) {
             (line.mask_map, line.width_mask.from_texture) = (Some(map.clone()), Vec4::AXES[own.mask_channel]);
         }
-        let is_mtoon = file.shade.is_some();
-        if is_mtoon && outline.defers_to_file() {
-            line = line.with_files_own(frame, file.outline?, placed);
+        let is_asked_for = rules.iter().any(|it| it.gives("outline"));
+        let is_recolored = rules.iter().any(|it| it.settings.outline.gives("color"));
+        if file.mtoon.is_some() && defers_to_file(frame, object, &outline, is_recolored) {
+            line = match own {
+                Some(own) => line.with_files_own(frame, own, placed, is_recolored, object.outline.gives("light_tint")),
+                None if is_asked_for && outline.source == OutlineSource::Auto => line,
+                None => Self { mode: OutlineMode::Pixels, thickness: 0.0, least: 0.0, ..line },
+            };
         }
         // Small details still belong to the silhouette that a flood grows from.
-        let is_wanted = line.is_flood() || (line.mode != OutlineMode::Off && file.takes_outline);
-        let shows = line.thickness > 0.0 || line.least > 0.0 || (line.is_flood() && line.glow > 0.0);
-        (is_wanted && shows).then_some(line)
+        let is_wanted = line.is_flood() || (line.mode != OutlineMode::Off && (file.takes_outline || is_asked_for));
+        (is_wanted && (line.has_hull() || line.has_flood() || line.inner > 0.0)).then_some(line)
     }
 
-    fn as_set(frame: &Frame<'_>, outline: &Outline) -> Self {
+    pub(super) fn as_set(frame: &Frame<'_>, outline: &Outline) -> Self {
         let (height, pixels_per_point) = (frame.height_in_points(), frame.scale);
         let (mode, thickness) = match outline.mode {
             // The formula needs a field of view, which an orthographic camera lacks.
@@ -105,6 +129,9 @@ impl Line {
             creases: outline.welded && outline.creases,
             surface_tint: outline.surface_tint,
             light_tint: outline.light_tint,
+            is_lit_as_surface: false,
+            inner: outline.inner * pixels_per_point,
+            inner_angle: outline.inner_angle,
             mask_map: frame.library.image(&outline.mask).cloned().map(TextureUse::plain),
             width_mask: Mask::new(outline.width_mask),
             depth_mask: Mask::new(outline.depth_mask),
@@ -113,13 +140,37 @@ impl Line {
         }
     }
 
-    fn with_files_own(self, frame: &Frame<'_>, own: FileOutline, placed: &Placed) -> Self {
+    fn with_files_own(
+        self,
+        frame: &Frame<'_>,
+        own: FileOutline,
+        placed: &Placed,
+        keeps_color: bool,
+        keeps_tint: bool,
+    ) -> Self {
         let (mode, thickness) = if own.on_screen {
             (OutlineMode::Pixels, own.width * frame.size.y as f32)
         } else {
             (OutlineMode::World, own.width * placed.scale.abs().element_product().cbrt())
         };
-        Self { mode, thickness, color: own.color, light_tint: own.light_mix, creases: false, ..self }
+        let color = if keeps_color { self.color } else { own.color };
+        let light_tint = if keeps_tint || self.light_tint > 0.0 { self.light_tint } else { own.light_mix };
+        Self { mode, thickness, color, light_tint, is_lit_as_surface: light_tint > 0.0, creases: false, ..self }
+    }
+
+    /// Either may be lacking beside inner lines.
+    pub fn has_hull(&self) -> bool {
+        !self.is_flood() && (self.thickness > 0.0 || self.least > 0.0)
+    }
+
+    pub fn has_flood(&self) -> bool {
+        self.is_flood() && (self.thickness > 0.0 || self.glow > 0.0)
+    }
+
+    /// Whether two floods can be one.
+    pub fn floods_like(&self, other: &Self) -> bool {
+        let look = |it: &Self| (it.thickness, it.glow, it.color, it.through_walls);
+        look(self) == look(other)
     }
 
     pub fn is_flood(&self) -> bool {

@@ -1,4 +1,4 @@
-//! How something looks. A file's material, the scene's settings and the object's own are merged here and nowhere else.
+//! How something looks. A file's material, the scene's settings, the object's and its parts' are merged here and nowhere else.
 
 use std::sync::Arc;
 
@@ -8,8 +8,9 @@ use super::facing::{Facing, Sheet};
 use super::frame::Frame;
 use super::line::{self, Line};
 use super::projection::Projection;
-use crate::asset::{self, Image, Mesh, Slot, TextureUse, Wrap, generate};
-use crate::scene::{Alpha, Billboard, BillboardVersion, Object, Placed, Shading, Toon};
+use super::toon::Tones;
+use crate::asset::{self, Image, Mesh, Slot, TextureUse, UvMotion, Wrap, generate};
+use crate::scene::{Alpha, Billboard, BillboardVersion, Object, Placed, Rule, Shading, Toon};
 
 /// The least alpha that rounds to whole in 8 bits.
 pub const SOLID_ALPHA: f32 = 0.998;
@@ -21,6 +22,13 @@ pub enum Lighting {
     Unlit,
     /// A particle that is lit as a soft ball.
     Ball,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Layering {
+    pub writes_depth: bool,
+    /// Among its model's layers, a higher one is drawn later.
+    pub queue: i32,
 }
 
 /// Colours are linear.
@@ -39,15 +47,20 @@ pub struct Material {
     /// By [`Slot`]. The outline's mask is the line's own.
     pub maps: [Option<TextureUse>; Slot::COUNT],
     pub lighting: Lighting,
-    pub toon: Toon,
-    /// MToon's colour in shade. It stands alone, where the toon setting multiplies the surface's colour.
-    pub own_shade: Option<Vec3>,
+    pub tones: Tones,
+    /// For one second, and then as far as it has got.
+    pub motion: UvMotion,
+    pub moved: UvMotion,
+    /// Present where MToon says how it is blended.
+    pub layering: Option<Layering>,
     pub alpha: Alpha,
     pub cutoff: f32,
     pub two_sided: bool,
     pub casts_shadow: bool,
     /// Drawn over everything else.
     pub is_caption: bool,
+    /// A see-through quad that can be drawn with the particles.
+    pub is_sprite: bool,
     pub facing: Facing,
     pub sheet: Sheet,
     pub line: Option<Line>,
@@ -62,10 +75,12 @@ impl Material {
     fn of_file(file: &asset::Material) -> Self {
         let mut maps = file.textures.clone();
         maps[Slot::OutlineMask as usize] = None;
+        let mtoon = file.mtoon.as_deref();
+        let blended = mtoon.filter(|_| file.alpha == Alpha::Blend);
         Self {
             color: file.color,
             tint: Vec4::ONE,
-            takes_vertex_colors: true,
+            takes_vertex_colors: file.mtoon.is_none(),
             emissive: file.emissive,
             metallic: file.metallic,
             roughness: file.roughness,
@@ -73,13 +88,16 @@ impl Material {
             occlusion_strength: file.occlusion_strength,
             maps,
             lighting: Lighting::Unlit,
-            toon: Toon::default(),
-            own_shade: file.shade,
+            tones: Tones::as_set(Toon::default()),
+            motion: mtoon.map(|it| it.motion).unwrap_or_default(),
+            moved: UvMotion::default(),
+            layering: blended.map(|it| Layering { writes_depth: it.writes_depth, queue: it.queue }),
             alpha: file.alpha,
             cutoff: file.cutoff,
             two_sided: file.two_sided,
             casts_shadow: false,
             is_caption: false,
+            is_sprite: false,
             facing: Facing::fixed(),
             sheet: Sheet::WHOLE,
             line: None,
@@ -96,11 +114,18 @@ impl Material {
         material
     }
 
-    pub fn of_object(frame: &Frame<'_>, object: &Object, placed: &Placed, file: &asset::Material) -> Self {
+    /// `rules` are the object's parts that apply. `None` if it is hidden.
+    pub fn of_object(
+        frame: &Frame<'_>,
+        whole: &Object,
+        rules: &[&Rule],
+        placed: &Placed,
+        file: &asset::Material,
+    ) -> Option<Self> {
+        let object = &*Some(whole.for_part(&file.name, rules)).filter(|it| it.visible)?;
         let (scene, scatter) = (frame.scene, object.scatter().unwrap_or_default());
         let mut material = Self {
             tint: object.color.linear().extend(object.opacity),
-            toon: object.toon.or_shared(&scene.toon).into_owned(),
             two_sided: file.two_sided || object.two_sided,
             is_caption: !object.text.is_empty(),
             vary: scatter.vary,
@@ -113,31 +138,44 @@ impl Material {
             Shading::Toon => Lighting::Toon,
             Shading::Pbr => Lighting::Pbr,
         };
+        if material.lighting == Lighting::Toon {
+            material.tones = Tones::new(frame, object, file, &mut material.maps);
+        }
+        material.moved = moved(material.motion, frame.time, material.map(Slot::MotionMask).is_some());
         material.apply_alpha(object);
         let billboard = object.billboard.over(&scene.billboard);
         if let Some(billboard) = &billboard {
             material.apply_billboard(billboard, frame.time);
         }
         if let Some(image) = frame.library.texture(object) {
-            let scrolls = billboard.is_some_and(|it| it.scroll != Vec2::ZERO);
+            let scrolls = billboard.as_ref().is_some_and(|it| it.scroll != Vec2::ZERO);
             let is_card = object.mesh.0 == generate::QUAD && !(scrolls || material.sheet.repeats());
             material.apply_texture(image, if is_card { Wrap::Clamp } else { Wrap::Repeat });
         }
-        let triplanar = object.triplanar.over(&scene.triplanar);
-        if let Some(settings) = triplanar.filter(|_| !object.no_triplanar.contains(&file.name)) {
+        if let Some(settings) = object.triplanar.over(&scene.triplanar) {
             material.apply_triplanar(Projection::new(frame, &settings, placed));
         }
-        if let Some(outline) = object.outline.over(&scene.outline) {
-            material.takes_vertex_colors = !line::masks_with_vertex_colors(&outline);
-            material.line =
-                Line::new(frame, &outline, file, placed).filter(|_| !object.no_outline.contains(&file.name));
-        }
-        material
+        // A surface that is left without its object's line still has that line's mask in its vertex colours.
+        let outline = object.outline.over(&scene.outline).or_else(|| whole.outline.over(&scene.outline));
+        material.takes_vertex_colors &= !outline.is_some_and(|it| line::masks_with_vertex_colors(&it));
+        material.line = Line::new(frame, object, rules, file, placed);
+        material.is_sprite = material.can_be_sprite(object);
+        Some(material)
+    }
+
+    /// Only a quad that is set to blend or add: one that is merely faded by `opacity` keeps all that a mesh can do.
+    fn can_be_sprite(&self, object: &Object) -> bool {
+        let has_toon_maps = self.map(Slot::Ramp).or(self.map(Slot::Matcap)).is_some();
+        matches!(object.alpha, Alpha::Blend | Alpha::Add)
+            && object.mesh.0 == generate::QUAD
+            && !(self.is_caption || object.triplanar.on || object.impostor.on || object.z_up)
+            && !(has_toon_maps || self.tones.settings.sphere > 0.0)
+            && self.facing.version == BillboardVersion::Correct
     }
 
     fn apply_alpha(&mut self, object: &Object) {
         if object.alpha != Alpha::Opaque {
-            (self.alpha, self.cutoff) = (object.alpha, object.cutoff);
+            (self.alpha, self.cutoff, self.layering) = (object.alpha, object.cutoff, None);
         } else if self.is_caption || (object.opacity < 1.0 && self.alpha == Alpha::Opaque) {
             self.alpha = Alpha::Blend;
         }
@@ -158,12 +196,13 @@ impl Material {
 
     fn apply_triplanar(&mut self, projection: Projection) {
         self.replace_color(projection.settings.tint.linear().extend(self.color.w));
+        Projection::SLOTS.as_flattened().iter().for_each(|slot| self.maps[*slot as usize] = None);
         (self.emissive, self.triplanar) = (Vec3::ZERO, Some(projection.into()));
     }
 
     /// A shade that was painted to suit the file's own colour goes with it.
     fn replace_color(&mut self, color: Vec4) {
-        (self.color, self.own_shade, self.maps[Slot::Shade as usize]) = (color, None, None);
+        (self.color, self.tones.own_shade, self.maps[Slot::Shade as usize]) = (color, None, None);
     }
 
     /// An open mesh whose file does not say which side shows has two.
@@ -193,16 +232,24 @@ impl Material {
 
     /// Whether it is blended, and yet some of its texels may hide all that is behind them.
     pub fn may_be_solid(&self) -> bool {
-        self.alpha == Alpha::Blend && !self.is_caption && self.color.w * self.tint.w >= SOLID_ALPHA
+        self.alpha == Alpha::Blend
+            && !self.is_caption
+            && self.layering.is_none()
+            && self.color.w * self.tint.w >= SOLID_ALPHA
     }
 
     /// Only what an impostor's atlas holds of it. The rest is applied as the impostor is drawn.
     pub(super) fn for_baking(&self) -> Self {
         let triplanar = self.triplanar.clone().map(|it| Projection { origin: Vec3::ZERO, ..*it }.into());
+        let mut maps = self.maps.clone();
+        (maps[Slot::Ramp as usize], maps[Slot::Matcap as usize]) = (None, None);
         Self {
+            maps,
             tint: Vec4::ONE,
             lighting: Lighting::Unlit,
-            toon: Toon::default(),
+            tones: Tones::as_set(Toon { sphere: self.tones.settings.sphere, ..Toon::default() }),
+            moved: UvMotion::default(),
+            is_sprite: false,
             casts_shadow: false,
             facing: Facing::fixed(),
             sheet: Sheet::WHOLE,
@@ -217,8 +264,17 @@ impl Material {
     /// The rest: a cut-out that is tinted and lit in the same way. `glow` is what its emission atlas is multiplied by.
     pub(super) fn for_impostor(&self, glow: f32) -> Self {
         let Self { lighting, metallic, roughness, casts_shadow, vary, turn, .. } = *self;
-        let (tint, emissive, toon) = (self.tint.with_w(1.0), Vec3::splat(glow), self.toon.clone());
-        let card = Self::of_effect(None, Alpha::Cutout);
-        Self { tint, emissive, toon, lighting, metallic, roughness, casts_shadow, vary, turn, ..card }
+        let (tint, emissive, tones) =
+            (self.tint.with_w(1.0), Vec3::splat(glow), Tones { own_shade: None, ..self.tones.clone() });
+        let mut card = Self::of_effect(None, Alpha::Cutout);
+        [Slot::Ramp, Slot::Matcap].into_iter().for_each(|slot| card.maps[slot as usize] = self.map(slot).cloned());
+        Self { tint, emissive, tones, lighting, metallic, roughness, casts_shadow, vary, turn, ..card }
     }
+}
+
+/// Whole laps are taken out in f64, unless a mask may slow the motion so that they are not whole.
+fn moved(motion: UvMotion, time: f64, is_masked: bool) -> UvMotion {
+    let far = |rate: f32, lap: f64| (f64::from(rate) * time % if is_masked { f64::INFINITY } else { lap }) as f32;
+    // A mirrored texture repeats every second tile.
+    UvMotion { scroll: motion.scroll.map(|it| far(it, 2.0)), turn: far(motion.turn, std::f64::consts::TAU), ..motion }
 }

@@ -7,6 +7,7 @@ mod bake;
 mod effects;
 mod facing;
 mod frame;
+mod highlight;
 mod lens;
 mod line;
 mod material;
@@ -20,11 +21,13 @@ mod shadows;
 mod sight;
 #[cfg(test)]
 mod tests;
+mod toon;
+mod wardrobe;
 
 pub use bake::Bake;
 pub use effects::{Effect, Shape, Stream, rotation_of};
 pub use facing::{Facing, Sheet};
-pub use frame::{Frame, Purpose};
+pub use frame::{Frame, Highlight, Purpose};
 pub use line::{Line, UNLIMITED};
 #[cfg(test)]
 pub use material::SOLID_ALPHA;

@@ -39,7 +39,10 @@ pub struct Divider {
 fn may_divide(part: &Part) -> bool {
     let (material, facing) = (&part.material, &part.material.facing);
     let needs_sprite = facing.soft > 0.0 || facing.near_fade > 0.0 || facing.pivot != glam::Vec2::ZERO;
-    material.alpha == Alpha::Blend && !(material.is_caption || facing.turns() || needs_sprite || part.copies.is_some())
+    let is_in_queue = part.placements.iter().any(|it| it.shared_middle.is_some());
+    material.alpha == Alpha::Blend
+        && !is_in_queue
+        && !(material.is_caption || facing.turns() || needs_sprite || part.copies.is_some())
 }
 
 impl Divider {

@@ -14,7 +14,7 @@ use crate::scene::{Alpha, OutlineMode};
 /// What something on the stage came from, by its place in the scene's lists.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Thing {
-    Object { index: usize, material: usize },
+    Object { index: usize, node: usize, material: usize },
     Emitter(usize),
     Beam(usize),
 }
@@ -30,11 +30,16 @@ pub enum Form {
         is_flat: bool,
         parallax: bool,
     },
+    /// Nothing but its line.
+    Highlight,
 }
 
+#[derive(Clone)]
 pub struct Part {
-    /// The object's place in the scene, and the material's in its model.
+    /// The object's place in the scene, and the places of its mesh, its node and its material in its model.
     pub object: usize,
+    pub number: usize,
+    pub node: usize,
     pub material_number: usize,
     pub form: Form,
     pub mesh: Arc<Mesh>,
@@ -42,6 +47,8 @@ pub struct Part {
     /// Which of the stage's deformations poses the mesh.
     pub deformation: Option<usize>,
     pub material: Material,
+    /// The node that it turns about, if it is a billboard by itself.
+    pub pivot: Option<usize>,
     pub placements: Vec<Placement>,
     /// Each placement is drawn at each of these offsets.
     pub copies: Option<Arc<Points>>,
@@ -56,7 +63,12 @@ pub struct Part {
 #[derive(Clone)]
 pub struct Placement {
     pub world_from_object: Mat4,
+    /// For a billboard with a pivot, to that node's frame.
     pub object_from_mesh: Mat4,
+    /// Where that frame is in the object.
+    pub anchor: Vec3,
+    /// What it is put in order by, if its model's layers have an order of their own and so must stay together.
+    pub shared_middle: Option<Vec3>,
     /// To the rest pose in metres, to which object-space triplanar mapping is fixed.
     pub rest_from_mesh: Mat4,
     /// The object's, with its signs.
@@ -90,7 +102,9 @@ impl Part {
 
     /// Whether its hull is completed along hard edges. A hull that takes a flood's place is.
     pub fn has_crease_strips(&self) -> bool {
-        let needs_them = |line: &Line| line.mode == OutlineMode::Pixels || line.is_flood() || self.mesh.is_doubled;
+        let needs_them = |line: &Line| {
+            line.mode == OutlineMode::Pixels || line.is_flood() || self.mesh.is_doubled || self.mesh.is_open
+        };
         self.material.alpha != Alpha::Cutout
             && self.material.line.as_ref().is_some_and(|line| line.creases && needs_them(line))
     }

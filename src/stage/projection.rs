@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec2, Vec3};
 
 use super::frame::Frame;
-use crate::asset::Image;
+use crate::asset::{Image, Slot};
 use crate::scene::{MapSet, Placed, Space, Triplanar};
 
 #[derive(Clone, PartialEq)]
@@ -38,6 +38,10 @@ impl Maps {
 }
 
 impl Projection {
+    /// A projection leaves these of a material's maps unused, so the sides' and the top's are bound in their place.
+    pub const SLOTS: [[Slot; 3]; 2] =
+        [[Slot::Shade, Slot::Normal, Slot::MetallicRoughness], [Slot::Emissive, Slot::Shift, Slot::Rim]];
+
     pub fn new(frame: &Frame<'_>, settings: &Triplanar, placed: &Placed) -> Self {
         let [sides, top] = settings.sets().map(|names| Maps::new(frame, names));
         let mut projection = Self { settings: settings.clone(), sides, top, origin: Vec3::ZERO };

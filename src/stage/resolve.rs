@@ -10,12 +10,13 @@ use super::effects::{self, Effect};
 use super::frame::{Frame, Output, Purpose};
 use super::lens::Lens;
 use super::material::Material;
-use super::objects::{self, Cast};
+use super::objects::Cast;
 use super::order::Order;
 use super::part::{Form, Part, Placement};
 use super::poses::Deformation;
 use super::shadows::Shadows;
-use super::sight;
+use super::wardrobe::Wardrobe;
+use super::{highlight, sight};
 use crate::asset::{Bounds, Library, Mesh};
 use crate::scene::{Flare, Light, Overlay, Placed, Scene, View};
 
@@ -46,6 +47,7 @@ impl Stage {
             stage.overlay = scene.overlay.clone();
         }
         stage.order = Order::new(frame, &mut stage.parts, &stage.effects);
+        stage.parts.extend(highlight::parts(frame, &stage.parts));
         if scene.render.view == View::Shaded && matches!(frame.purpose, Purpose::Picture | Purpose::Draft) {
             if scene.render.shadows && stage.materials().any(Material::is_lit) {
                 stage.shadows = Shadows::fit(frame, &casters, stage.lit_in_view());
@@ -60,14 +62,14 @@ impl Stage {
     pub fn of_bake(bake: &Bake) -> Result<Self> {
         let (scene, library, size) =
             (&Scene::default(), &Library::default(), UVec2::splat(bake.views * bake.resolution));
-        let frame = Frame { scene, library, time: 0.0, size, scale: 1.0, purpose: Purpose::Picture };
+        let frame = Frame::new(scene, library, 0.0, size);
         Ok(Self::around(&frame, Cast::of_bake(&frame, bake)?))
     }
 
     /// One mesh alone, placed as `part` is, for maps of `side` texels to be baked onto its second UVs.
     pub fn of_unwrapped(mesh: Arc<Mesh>, part: &Part, placement: Placement, side: u32) -> Self {
         let (scene, library, size) = (&Scene::default(), &Library::default(), UVec2::splat(side));
-        let frame = Frame { scene, library, time: 0.0, size, scale: 1.0, purpose: Purpose::Picture };
+        let frame = Frame::new(scene, library, 0.0, size);
         let material = Material {
             tint: part.material.tint,
             triplanar: part.material.triplanar.clone(),
@@ -114,9 +116,9 @@ impl Stage {
     /// The bake of one object in its own colour, to be used elsewhere.
     pub fn bake_of(frame: &Frame<'_>, index: usize) -> Result<Bake> {
         let object = &frame.scene.objects[index];
-        let model = frame.library.model(object).context("an object with no mesh cannot be an impostor")?;
-        let materials = objects::materials(frame, object, &Placed::ROOT, model);
-        let white = Bake::new(model, &materials, &object.impostor.or_shared(&frame.scene.impostor));
-        Ok(white.tinted(object.color.linear().extend(1.0)))
+        let model =
+            frame.library.dressed_model(frame.scene, object).context("an object with no mesh cannot be an impostor")?;
+        let wardrobe = Wardrobe::new(frame, object, &Placed::ROOT, model);
+        Ok(Bake::new(model, &wardrobe, &object.impostor.or_shared(&frame.scene.impostor), true))
     }
 }

@@ -9,8 +9,7 @@ use crate::scene::{OutlineMode, Scene};
 fn resolved(scene: &Scene, time: f64) -> (Stage, Library) {
     let mut library = Library::default();
     library.load(scene, &|_| {}).unwrap();
-    let frame =
-        Frame { scene, library: &library, time, size: UVec2::splat(400), scale: 2.0, purpose: Purpose::Picture };
+    let frame = Frame { scale: 2.0, ..Frame::new(scene, &library, time, UVec2::splat(400)) };
     (Stage::resolve(&frame).unwrap(), library)
 }
 
@@ -31,7 +30,7 @@ fn an_objects_settings_go_over_the_scenes_and_those_over_the_files() {
     );
     let look = |part: &Part| {
         let line = part.material.line.as_ref().unwrap();
-        (line.mode, line.thickness, part.material.toon.steps, part.material.tint.y, part.material.two_sided)
+        (line.mode, line.thickness, part.material.tones.settings.steps, part.material.tint.y, part.material.two_sided)
     };
     let looks: Vec<_> = stage.parts.iter().map(look).collect();
     assert_eq!(looks, [(OutlineMode::Pixels, 6.0, 4, 0.0, false), (OutlineMode::Pixels, 10.0, 6, 1.0, true)]);

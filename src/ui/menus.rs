@@ -11,7 +11,10 @@ const KEYS: &[(&str, &str)] = &[
     ("Left drag", "Orbit"),
     ("Right, middle or Shift drag", "Pan"),
     ("Wheel", "Zoom"),
-    ("Click", "Select"),
+    ("Click", "Select a thing, or a part of a model"),
+    ("H", "Hide or show the selected part"),
+    ("B", "Paint the line's width"),
+    ("Esc", "Put the brush down, or select nothing"),
     ("W A S D", "Fly; Shift is faster"),
     ("Q E", "Roll"),
     ("F", "Frame the selection, or everything"),
@@ -50,6 +53,17 @@ impl Panel {
         }
         session.editor.clock.playing ^= pressed(Modifiers::NONE, Key::Space);
         self.tools.magnifier ^= pressed(Modifiers::NONE, Key::M);
+        self.is_painting ^= pressed(Modifiers::NONE, Key::B);
+        if pressed(Modifiers::NONE, Key::H) {
+            self.actions.push(Command::HideOrShow.into());
+        }
+        // An open menu or list takes Esc for itself.
+        if !egui::Popup::is_any_open(ui.ctx())
+            && pressed(Modifiers::NONE, Key::Escape)
+            && !std::mem::take(&mut self.is_painting)
+        {
+            session.editor.selection = None;
+        }
         if pressed(Modifiers::NONE, Key::C) {
             self.toggle_compare(&mut session.editor.scene);
         }
@@ -98,6 +112,7 @@ impl Panel {
         }
         ui.add_enabled_ui(!path.as_os_str().is_empty(), |ui| {
             self.item(ui, "Open this path", "Enter", Command::Open(vec![path.clone()]).into());
+            self.item(ui, "Play its clips on the model", "", Command::UseClips(path.clone()).into());
             self.item(ui, "Save to this path", "", Command::SaveTo(path).into());
         });
         hint(ui, "Files can also be dropped on the window.");

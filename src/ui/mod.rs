@@ -1,12 +1,16 @@
 //! The panel and the tool windows. They edit a scene and return actions; they never touch the GPU or the disk.
 
+mod brush;
 mod code;
 mod menus;
 mod notices;
 mod objects;
+mod overrides;
 mod packing;
+mod parts;
 mod picture;
 mod plots;
+mod pose;
 mod recording;
 mod sections;
 #[cfg(test)]
@@ -25,7 +29,7 @@ use egui::{Rect, Ui};
 use crate::asset::Library;
 use crate::capture::measure::{Curves, Widths};
 use crate::capture::sequence::Sequence;
-use crate::editor::{Command, Editor, Notice, Selection};
+use crate::editor::{Brush, Command, Editor, Notice, Selection};
 use crate::export::{Language, Technique};
 use crate::scene::Scene;
 pub use packing::PackOrder;
@@ -127,8 +131,16 @@ pub struct Panel {
     pub picture: Rect,
     /// The point that the magnifier enlarges, and where it shows it.
     pub lens: Option<(egui::Pos2, Rect)>,
-    /// Unfolds the list of objects on the next frame.
+    /// Unfold the list of objects, and the tree of parts, on the next frame.
     pub reveal_selection: bool,
+    reveal_part: bool,
+    /// What is to be at the panel's top, once everything in it has been laid out.
+    scrolls_to: Option<Rect>,
+    /// A drag in the picture paints the line's width, and does not orbit.
+    pub is_painting: bool,
+    brush: Brush,
+    /// Where the stroke that is going on has got to.
+    painted_to: Option<egui::Pos2>,
     /// The preset whose description has been dismissed.
     dismissed_note: Option<&'static str>,
     pub edits_right: bool,
@@ -147,6 +159,11 @@ impl Default for Panel {
             picture: Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(950.0, 720.0)),
             lens: None,
             reveal_selection: false,
+            reveal_part: false,
+            scrolls_to: None,
+            is_painting: false,
+            painted_to: None,
+            brush: Brush { radius: 24.0, width: 0.0 },
             edits_right: false,
             typed_path: String::new(),
             recorder: recording::Form::default(),
@@ -165,6 +182,7 @@ impl Panel {
             // Otherwise S would fly the camera, if it is let go after Ctrl.
             ui.input_mut(|input| input.keys_down.remove(&egui::Key::S));
         }
+        let was_painting = self.is_painting;
         self.shortcuts(ui, session);
         // The window is cleared to the panel's colour, which spares a software adapter from filling it.
         let frame = egui::Frame::new().inner_margin(egui::Margin { right: 4, ..egui::Margin::symmetric(10, 6) });
@@ -177,8 +195,15 @@ impl Panel {
                 self.presets(ui, session.editor);
                 self.side_switch(ui, &mut session.editor.scene);
                 self.settings(ui, session);
+                self.scrolls_to
+                    .take()
+                    .into_iter()
+                    .for_each(|top| ui.scroll_to_rect(top.with_max_y(top.top() + 1.0), Some(egui::Align::TOP)));
             });
         });
+        // The brush needs one model, and one that holds still.
+        self.is_painting &= session.editor.current_object().is_some();
+        session.editor.clock.playing &= was_painting || !self.is_painting;
         egui::CentralPanel::no_frame().show(ui, |ui| self.picture(ui, session));
         self.code_window(ui, session);
         self.plot_windows(ui, session);
@@ -187,6 +212,14 @@ impl Panel {
         self.keys_window(ui);
         self.actions.extend(saves.then(|| Command::Save.into()));
         std::mem::take(&mut self.actions)
+    }
+
+    /// Unfolds the controls of what has just been clicked: its part's, if its model has several.
+    pub fn reveal(&mut self, editor: &Editor) {
+        let model = editor.current_object().and_then(|it| editor.library.model(&editor.scene.objects[it]));
+        self.reveal_part =
+            editor.selection.is_some() && model.is_some_and(|it| crate::editor::parts::tree(it).len() > 1);
+        self.reveal_selection = editor.selection.is_some() && !(self.reveal_part && editor.scene.objects.len() == 1);
     }
 
     /// In a comparison, edits to the right side become its list of overrides.

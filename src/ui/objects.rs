@@ -2,18 +2,19 @@
 
 use egui::{Button, RichText, Ui};
 use glam::{DVec3, Vec2, Vec3};
-use toml::{Table, Value};
+use toml::Table;
 
+use super::overrides::{overrides, usage};
 use super::widgets::{Rows, fold};
 use super::{Panel, Side, theme};
-use crate::asset::{Model, generate};
+use crate::asset::generate;
 use crate::editor::{Command, Selection};
-use crate::scene::{Billboard, ENABLED, Emitter, Field, Group, Kind, MeshName, Object, Scatter, Scene, Setting, Usage};
+use crate::scene::{Billboard, Emitter, Group, Kind, MeshName, Object, Scatter, Scene, Setting, Usage};
 
 const ROW_HEIGHT: f32 = 18.0;
 
 fn selection_of(group: &dyn Group) -> Option<Selection> {
-    group.id().map(|id| Selection { id, material: None })
+    group.id().map(|id| Selection { id, part: Default::default() })
 }
 
 impl Panel {
@@ -32,7 +33,7 @@ impl Panel {
             let place = items.iter().position(|item| Some(*item) == selected).unwrap_or(0);
             area = area
                 .vertical_scroll_offset(place.saturating_sub(2) as f32 * (ROW_HEIGHT + ui.spacing().item_spacing.y));
-            ui.scroll_to_cursor(Some(egui::Align::TOP));
+            self.scrolls_to.get_or_insert(ui.cursor());
         }
         area.show_rows(ui, ROW_HEIGHT, items.len(), |ui, rows| {
             for (list, index) in items[rows].iter().copied() {
@@ -80,11 +81,10 @@ impl Panel {
     }
 
     fn selected(&mut self, ui: &mut Ui, side: &mut Side<'_>, (list, index): (&str, usize), selection: Selection) {
-        let Side { scene, library, .. } = side;
+        let scene = &mut *side.scene;
         let mut blank = Scene::default();
         let (group, defaults) =
             (scene.groups(list)[index], blank.append(list).map(|it| it.values()).unwrap_or_default());
-        let model = scene.objects.get(index).filter(|_| list == "object").and_then(|object| library.model(object));
         let mut rows =
             Rows::new(format!("{list}.{index}"), group.fields(), group.values(), defaults, &mut self.actions);
         let shared =
@@ -97,15 +97,13 @@ impl Panel {
             }
             _ => rows.rest(ui),
         }
-        for field in rows.fields.iter().filter(|field| matches!(field.kind, Kind::Table(_) | Kind::Names)) {
+        for field in rows.fields.iter().filter(|field| matches!(field.kind, Kind::Table(_))) {
             rows.take(field.key);
-            if matches!(field.kind, Kind::Table(_)) {
-                usage(ui, &mut rows, field, &shared(field.key));
-            }
+            usage(ui, &mut rows, field, &shared(field.key), &[]);
         }
-        if let Some(model) = model {
-            clips(ui, &mut rows, model);
-            materials(ui, &mut rows, model, selection.material);
+        // These have sections of their own.
+        for key in ["hidden", "no_outline", "no_triplanar", "part", "paint", "z_up", "morphs", "animation", "clip"] {
+            rows.take(key);
         }
         if list != "beam" {
             fold(ui, &format!("More {list} settings"), |ui| rows.rest(ui));
@@ -155,100 +153,4 @@ impl Panel {
         (**selection, *current_object) = (scene.emitters.last().and_then(|it| selection_of(it)), None);
         self.reveal_selection = true;
     }
-}
-
-/// A technique's switch, and under it the settings in which this thing differs from the scene.
-fn usage(ui: &mut Ui, rows: &mut Rows<'_>, field: &Field, shared: &Table) {
-    let value = &rows.values[field.key];
-    let mut on = *value.get(ENABLED).unwrap_or(value) != false.into();
-    if ui.checkbox(&mut on, field.label).on_hover_text(field.help).changed() {
-        // The overrides are kept for when it is switched on again.
-        let mut own = value.as_table().cloned().unwrap_or_default();
-        own.insert(ENABLED.into(), on.into());
-        rows.changes.push((field.key, own.into()));
-    }
-    if on {
-        ui.push_id(field.key, |ui| fold(ui, "Its own settings", |ui| overrides(ui, rows, field.key, shared, &[])));
-    }
-}
-
-/// Edits `keys` of a table of overrides, or all of them. A value reset to the scene's stops being an override.
-fn overrides(ui: &mut Ui, rows: &mut Rows<'_>, key: &'static str, shared: &Table, keys: &[&str]) {
-    let Some(Kind::Table(fields)) = rows.fields.iter().find(|field| field.key == key).map(|field| field.kind) else {
-        return;
-    };
-    let mut own = rows.values[key].as_table().cloned().unwrap_or_default();
-    let values = shared.clone().into_iter().chain(own.clone()).collect();
-    let mut inner = Rows::new(format!("{}.{key}", rows.prefix), fields, values, shared.clone(), rows.actions);
-    if keys.is_empty() {
-        inner.rest(ui)
-    } else {
-        inner.keys(ui, keys)
-    }
-    for (changed, value) in inner.changes {
-        if value == shared[changed] {
-            own.remove(changed)
-        } else {
-            own.insert(changed.into(), value)
-        };
-        rows.changes.push((key, own.clone().into()));
-    }
-}
-
-fn clips(ui: &mut Ui, rows: &mut Rows<'_>, model: &Model) {
-    rows.take("clip");
-    if let Some(name) = clip_list(ui, model, rows.values["clip"].as_str().unwrap_or_default(), 200.0) {
-        rows.changes.push(("clip", name.into()));
-    }
-}
-
-/// Gives the clip that was picked, if the model has any.
-pub fn clip_list(ui: &mut Ui, model: &Model, current: &str, width: f32) -> Option<String> {
-    model.clips.first()?;
-    let (playing, mut picked) = (model.clip(current).ok().flatten().map_or("none", |clip| clip.name.as_str()), None);
-    theme::cover(ui.ctx(), playing);
-    egui::ComboBox::from_label("Clip").selected_text(playing).width(width).truncate().show_ui(ui, |ui| {
-        for name in ["none"].into_iter().chain(model.clips.iter().map(|clip| clip.name.as_str())) {
-            theme::cover(ui.ctx(), name);
-            picked = ui.selectable_label(name == playing, name).clicked().then(|| name.to_owned()).or(picked.take());
-        }
-    });
-    picked
-}
-
-fn materials(ui: &mut Ui, rows: &mut Rows<'_>, model: &Model, picked: Option<usize>) {
-    let list = |ui: &mut Ui| {
-        ui.label(RichText::new("Shown, outlined, triplanar").small().weak());
-        for material in model.used_materials() {
-            theme::cover(ui.ctx(), &material.name);
-            ui.horizontal(|ui| {
-                for (key, tooltip) in
-                    [("hidden", "Show"), ("no_outline", "Outline"), ("no_triplanar", "Triplanar mapping")]
-                {
-                    let (mut names, name) =
-                        (rows.values[key].as_array().cloned().unwrap_or_default(), Value::from(material.name.as_str()));
-                    let mut on = !names.contains(&name);
-                    if ui.checkbox(&mut on, "").on_hover_text(tooltip).changed() {
-                        if on {
-                            names.retain(|other| *other != name)
-                        } else {
-                            names.push(name)
-                        }
-                        rows.changes.push((key, names.into()));
-                    }
-                }
-                let is_picked =
-                    picked.and_then(|index| model.materials.get(index)).is_some_and(|it| it.name == material.name);
-                ui.add(
-                    egui::Label::new(RichText::new(&material.name).color(if is_picked {
-                        theme::ACCENT
-                    } else {
-                        ui.visuals().text_color()
-                    }))
-                    .truncate(),
-                );
-            });
-        }
-    };
-    fold(ui, "Materials", list);
 }

@@ -18,11 +18,18 @@ impl Panel {
         let response = ui.allocate_response(ui.available_size().max(Vec2::splat(1.0)), Sense::CLICK | Sense::DRAG);
         // On whole pixels, or a display scaled by 125% would resample the picture.
         self.picture = response.rect.round_to_pixels(ui.pixels_per_point());
-        steer(ui, &response, &mut session.editor.scene.camera);
+        steer(
+            ui,
+            &response,
+            &mut session.editor.scene.camera,
+            if self.is_painting { PointerButton::Secondary } else { PointerButton::Primary },
+        );
         if !ui.ctx().egui_wants_keyboard_input() {
             self.keyboard(ui, session);
         }
-        if let Some(point) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+        if self.is_painting {
+            self.paint(ui, &response);
+        } else if let Some(point) = response.interact_pointer_pos().filter(|_| response.clicked()) {
             let share = (point - self.picture.min) / self.picture.size();
             self.actions.push(Action::Pick(glam::Vec2::new(share.x, share.y)));
         }
@@ -114,12 +121,13 @@ impl Panel {
     }
 }
 
-fn steer(ui: &Ui, response: &Response, camera: &mut Camera) {
+fn steer(ui: &Ui, response: &Response, camera: &mut Camera, orbits: PointerButton) {
     let drag = DVec2::new(response.drag_delta().x.into(), response.drag_delta().y.into());
     if drag != DVec2::ZERO {
-        if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
+        let is_shifted = ui.input(|input| input.modifiers.shift);
+        if response.dragged_by(orbits) && !is_shifted {
             camera.orbit(-drag.x * RADIANS_PER_POINT, -drag.y * RADIANS_PER_POINT);
-        } else {
+        } else if is_shifted || !response.dragged_by(PointerButton::Primary) {
             camera.pan(DVec2::new(-drag.x, drag.y) / f64::from(response.rect.height()));
         }
     }

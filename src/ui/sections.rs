@@ -26,6 +26,11 @@ fn outlined_scale(side: &Side<'_>) -> f32 {
     scale.filter(|it| it.is_normal()).unwrap_or(1.0)
 }
 
+fn has_mtoon(side: &Side<'_>) -> bool {
+    let mut models = side.scene.objects.iter().filter_map(|it| side.library.model(it));
+    models.any(|it| it.materials.iter().any(|it| it.mtoon.is_some()))
+}
+
 impl Panel {
     pub(super) fn presets(&mut self, ui: &mut Ui, editor: &Editor) {
         ui.horizontal_wrapped(|ui| {
@@ -100,7 +105,8 @@ impl Panel {
         self.billboard(ui, side);
         self.outline(ui, side, status);
         self.triplanar(ui, side);
-        let scene = &mut *side.scene;
+        self.model_sections(ui, side);
+        let (has_mtoon, scene) = (has_mtoon(side), &mut *side.scene);
         if scene.objects.iter().any(|object| object.impostor.on) {
             ui.separator();
             ui.label(RichText::new("Impostor").strong());
@@ -112,9 +118,14 @@ impl Panel {
                 });
             });
         }
+        folded_section(ui, "Toon shading", None, |ui| {
+            if has_mtoon {
+                hint(ui, "An MToon material keeps its own value of each setting that is left at its default.");
+            }
+            Rows::edit("toon", &mut scene.toon, &mut self.actions, |rows| rows.rest(ui));
+        });
         folded_section(ui, "Light", None, |ui| {
             Rows::edit("light", &mut scene.light, &mut self.actions, |rows| rows.rest(ui));
-            fold(ui, "Toon shading", |ui| Rows::edit("toon", &mut scene.toon, &mut self.actions, |rows| rows.rest(ui)));
             fold(ui, "Lens flare", |ui| Rows::edit("flare", &mut scene.flare, &mut self.actions, |rows| rows.rest(ui)));
         });
         let reveal = self.reveal_selection.then_some(true);
@@ -123,6 +134,20 @@ impl Panel {
         folded_section(ui, "View and overlays", None, |ui| {
             Rows::edit("render", &mut scene.render, &mut self.actions, |rows| rows.rest(ui));
             Rows::edit("overlay", &mut scene.overlay, &mut self.actions, |rows| rows.rest(ui));
+        });
+    }
+
+    /// Those for the current object's model.
+    fn model_sections(&mut self, ui: &mut Ui, side: &mut Side<'_>) {
+        let (library, objects) = (side.library, &side.scene.objects);
+        let Some((index, model)) = side.current_object.and_then(|it| Some((it, library.model(objects.get(it)?)?)))
+        else {
+            return;
+        };
+        folded_section(ui, "Parts", self.reveal_part.then_some(true), |ui| self.parts(ui, side, index, model));
+        folded_section(ui, "Pose", None, |ui| self.pose(ui, side, index, model));
+        folded_section(ui, "Paint the line", self.is_painting.then_some(true), |ui| {
+            self.brush_settings(ui, side, index)
         });
     }
 
@@ -167,15 +192,9 @@ impl Panel {
 
     fn outline(&mut self, ui: &mut Ui, side: &mut Side<'_>, status: &Status) {
         self.heading(ui, side, Technique::Outline);
-        let scale = outlined_scale(side);
-        let Side { scene, library, .. } = side;
+        let (scale, has_own, scene) = (outlined_scale(side), has_mtoon(side), &mut *side.scene);
         let (before, height) = (scene.outline.clone(), self.picture.height().max(1.0));
         let per_pixel = |mode: OutlineMode| before.native_per_pixel(mode, height);
-        let has_own = scene
-            .objects
-            .iter()
-            .filter_map(|it| library.model(it))
-            .any(|it| it.materials.iter().any(|it| it.shade.is_some()));
         Rows::edit("outline", &mut scene.outline, &mut self.actions, |rows| {
             rows.modes(ui, "mode");
             if let Some(field) = rows.take("thickness") {

@@ -198,7 +198,7 @@ fn shortcuts_are_labelled_for_the_system() {
 fn a_technique_that_is_switched_off_and_on_keeps_its_own_settings() {
     let mut harness = harness();
     let editor = &mut harness.state_mut().editor;
-    editor.selection = Some(Selection { id: editor.scene.objects[0].identity.0, material: None });
+    editor.selection = Some(Selection { id: editor.scene.objects[0].identity.0, part: Default::default() });
     let before = editor.scene.clone();
     harness.state_mut().panel.reveal_selection = true;
     harness.set_size(egui::vec2(1280.0, 2000.0));
@@ -220,7 +220,7 @@ fn typing_is_kept_when_another_row_is_clicked_or_the_scene_is_saved() {
         harness.set_size(egui::vec2(1280.0, 4000.0));
         let id = harness.state().editor.scene.objects[0].identity.0;
         (harness.state_mut().editor.selection, harness.state_mut().panel.reveal_selection) =
-            (Some(Selection { id, material: None }), true);
+            (Some(Selection { id, part: Default::default() }), true);
         harness.run();
         click(&mut harness, "More object settings");
         harness.get_all_by_role(egui::Role::TextInput).next().unwrap().click();
@@ -258,4 +258,48 @@ fn export_shows_what_is_not_carried_and_then_asks_for_the_pack() {
     click(&mut harness, "Write the pack");
     let order = PackOrder { engine: crate::pack::Engine::Bevy, only: None, folder: "exports/bevy".into() };
     assert_eq!(harness.state().actions, [Action::Pack(order)]);
+}
+
+#[test]
+fn a_part_is_hidden_and_tuned_from_its_row_and_the_brush_takes_the_line_away() {
+    let toml = "render.background='#ffffff'\ncamera.position=[0,0.6,2]\ncamera.target=[0,0.6,0]\n[[object]]\nmesh='mushroom'\noutline=true";
+    let scene = Scene::parse(toml).unwrap();
+    let editor = Editor::new(Path::new(""), Opened::new(scene.clone()), loaded(&scene), Recovery::new(PathBuf::new()));
+    let mut harness = harness_for(editor, Status::default(), 2000.0);
+    for label in ["Parts", "Show details", "body"] {
+        click(&mut harness, label);
+    }
+    let thickness = harness.get_all_by_role_and_label(Role::Slider, "Thickness").last().unwrap();
+    thickness.set_value_accesskit(9.0);
+    harness.run();
+    let parts =
+        "[[object.part]]\nmaterial='details'\nvisible=false\n[[object.part]]\nmaterial='body'\noutline={thickness=9}";
+    assert_eq!(harness.state().editor.scene, Scene::parse(&format!("{toml}\n{parts}")).unwrap());
+
+    harness.set_size(egui::vec2(1280.0, 720.0));
+    harness.key_press(egui::Key::B);
+    harness.run();
+    let (renderer, picture) = (renderer(), harness.state().panel.picture);
+    // The black pixels of each half of the middle row.
+    let ink = |scene: &Scene| {
+        let image = still(&renderer, &crate::capture::Shot::new(scene, &loaded(scene), 0.0, glam::uvec2(950, 720)));
+        [0..475, 475..950].map(|half| Vec::from_iter(half.filter(|x| image[(*x, 360)].0[..3] == [0; 3])))
+    };
+    let [left, right] = ink(&harness.state().editor.scene);
+    let on_line = picture.min + egui::vec2(left[0] as f32, 360.0);
+    harness.drag_at(on_line - egui::vec2(0.0, 20.0));
+    harness.run();
+    harness.hover_at(on_line + egui::vec2(0.0, 20.0));
+    harness.run();
+    let bench = harness.state_mut();
+    for action in std::mem::take(&mut bench.actions) {
+        let Action::Edit(command) = action else { panic!("{action:?}") };
+        bench.editor.run(command);
+    }
+    let [painted, untouched] = ink(&bench.editor.scene);
+    assert!(
+        left.len() >= 7 && painted.iter().all(|x| *x > left[0] + 20) && untouched == right,
+        "{left:?} became {painted:?}"
+    );
+    assert_eq!(bench.editor.scene.camera, scene.camera);
 }

@@ -2,7 +2,7 @@
 
 use egui::{Button, DragValue, RichText, Slider, Ui};
 
-use super::{Action, Panel, Session, objects, theme};
+use super::{Action, Panel, Session, pose, theme};
 use crate::editor::Editor;
 
 /// The scrubber's length when no clip sets it.
@@ -15,7 +15,7 @@ impl Panel {
         let Editor { scene, library, clock, .. } = session.editor;
         if let Some(object) = current.map(|index| &mut scene.objects[index])
             && let Some(model) = library.model(object)
-            && let Some(clip) = objects::clip_list(ui, model, &object.clip, 260.0)
+            && let Some(clip) = pose::clip_list(ui, model, &object.clip, 260.0)
         {
             (object.clip, clock.time) = (clip, 0.0);
         }

@@ -12,7 +12,6 @@ use egui_kittest::{Harness, Node};
 
 use super::tests::{Bench, harness_for};
 use super::{Action, Status};
-use crate::asset::Library;
 use crate::asset::open::Opened;
 use crate::editor::{Command, Editor, Notice, Recovery};
 use crate::scene::{Kind, Scene};
@@ -21,7 +20,7 @@ const ONE_OF_EVERYTHING: &str = "
 triplanar.albedo = 'letter'
 compare.right = { 'outline.mode' = 'pixels' }
 object = [
-    { name = 'card', mesh = 'quad', texture = 'letter', billboard = true, outline = true, triplanar = true, impostor = true, toon = true, scatter = true },
+    { name = 'card', mesh = '/flag.gltf', paint = [[0, 0, 0, 1, 0]], texture = 'letter', billboard = true, outline = true, triplanar = true, impostor = true, toon = true, scatter = true },
     { name = 'hero', mesh = 'mushroom', parent = 'card' },
     { name = 'lost', mesh = 'not-here.glb' },
     { name = 'cave', mesh = 'cave' },
@@ -112,7 +111,8 @@ fn operate(harness: &mut Harness<'_, Bench>, control: &Control) {
 
 /// Gives the settings that had a row, and those that some control changed.
 fn walk(progress: &mpsc::Sender<Vec<Control>>) -> [BTreeSet<String>; 2] {
-    let (scene, mut library) = (Scene::from_toml(ONE_OF_EVERYTHING, Path::new("")).unwrap(), Library::default());
+    let (scene, mut library) =
+        (Scene::from_toml(ONE_OF_EVERYTHING, Path::new("")).unwrap(), crate::pack::tests::files());
     library.load_present(&scene, &|_| {}).unwrap();
     let (folder, message) = (tempfile::tempdir().unwrap(), Some(Notice { text: "A message".into(), is_error: true }));
     std::fs::write(folder.path().join("unsaved-1.toml"), "").unwrap();
@@ -166,8 +166,9 @@ fn every_control_can_be_reached_and_operated() {
         for field in scene.groups(table)[0].fields() {
             let key = format!("{table}.{}", field.key);
             // Lists that pop up are alike, so each is opened but only the first is picked from.
-            let pops_up = matches!(field.kind, Kind::Color | Kind::Choice(_) | Kind::Image | Kind::Mesh);
-            if !(changed.contains(&key) || (pops_up && shown.contains(&key))) {
+            let pops_up = matches!(field.kind, Kind::Color | Kind::Choice(_) | Kind::Image | Kind::Mesh | Kind::Clips);
+            // The panel edits parts, which do all that the lists of materials' names do.
+            if !(changed.contains(&key) || matches!(field.kind, Kind::Names) || (pops_up && shown.contains(&key))) {
                 unreached.push(key);
             }
         }

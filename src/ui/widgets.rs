@@ -149,8 +149,8 @@ impl<'a> Rows<'a> {
                     Kind::Background => background(ui, &value),
                     Kind::Choice(choices) => choice(ui, choices, &value, width, label.inner.id),
                     Kind::Text => text(ui, value.as_str().unwrap_or_default(), width, label.inner.id).map(Value::from),
-                    Kind::Image | Kind::Mesh => self.asset(ui, field, &key, width, label.inner.id),
-                    Kind::Names | Kind::Table(_) => None,
+                    Kind::Image | Kind::Mesh | Kind::Clips => self.asset(ui, field, &key, width, label.inner.id),
+                    Kind::Names | Kind::Weights | Kind::Paint | Kind::List(_) | Kind::Table(_) => None,
                 };
                 self.changes.extend(changed.map(|value| (field.key, value)));
                 self.reset(ui, field);
@@ -169,8 +169,11 @@ impl<'a> Rows<'a> {
                 if ui.button("Choose a file…").clicked() {
                     self.actions.push(Action::ChooseFor(key.into()));
                 }
-                let built_in =
-                    if matches!(field.kind, Kind::Mesh) { generate::mesh_names() } else { generate::image_names() };
+                let built_in = match field.kind {
+                    Kind::Mesh => generate::mesh_names(),
+                    Kind::Image => generate::image_names(),
+                    _ => Vec::new(),
+                };
                 for name in [String::new()].into_iter().chain(built_in) {
                     if ui.selectable_label(name == current, if name.is_empty() { "none" } else { &name }).clicked() {
                         chosen = Some(name.into());

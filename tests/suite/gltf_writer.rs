@@ -49,6 +49,13 @@ impl Gltf {
         (gltf, corners)
     }
 
+    /// A plain card that faces +Z, with these keys of MToon.
+    pub fn mtoon(keys: Value) -> Self {
+        let mut gltf = Self::card();
+        *gltf.material() = json!({ "name": "skin", "extensions": { "VRMC_materials_mtoon": keys } });
+        gltf
+    }
+
     pub fn primitive(&mut self) -> &mut Value {
         &mut self.json["meshes"][0]["primitives"][0]
     }

@@ -1,5 +1,6 @@
 //! Tests that render and measure, through the library and through the program.
 
+mod authors;
 mod billboards;
 mod commands;
 mod desk;
@@ -13,13 +14,17 @@ mod files;
 mod formats;
 mod gltf_files;
 mod gltf_writer;
+mod inner_lines;
 mod meetings;
 mod memory;
 mod messy_models;
 mod mutations;
 mod outlines;
 mod packs;
+mod parts;
+mod posing;
 mod structure;
 mod support;
+mod toon;
 mod triplanar;
 mod window;

@@ -266,7 +266,7 @@ fn an_mtl_may_give_transparency_and_colours_up_to_255() {
 fn what_a_file_holds_and_is_not_drawn_is_named() {
     let lab = Lab::new();
     for (lines, cause) in
-        [("Kd 1 0", "three for a colour"), ("map_norm gone.png", "gone.png"), ("map_d corners.png", "opacity map")]
+        [("Kd 1 0", "three for a colour"), ("map_norm gone.png", "gone.png"), ("map_d lost.png", "lost.png")]
     {
         lab.write("card.obj", CARD_OBJ);
         lab.write("my card.mtl", format!("newmtl face\n{lines}\n"));

@@ -83,6 +83,8 @@ struct Surface {
     shade: vec3f,
     /// How far toward the sun to look for a shadow, to get past the surface's own caster.
     clearance: f32,
+    /// What multiplies the toon rim and the matcap, and what is added to n.l.
+    toon: vec4f,
 }
 
 /// A point with nothing more to hand on.
@@ -92,7 +94,7 @@ fn plain_point(world: vec3f, normal: vec3f, uvs: vec4f, color: vec4f) -> Point {
 
 /// A matte surface that gives no light.
 fn plain_surface(world: vec3f, color: vec4f, normal: vec3f) -> Surface {
-    return Surface(world, color.rgb, color.a, normal, vec3f(0.0, 1.0, 1.0), vec3f(0.0), color.rgb, 0.0);
+    return Surface(world, color.rgb, color.a, normal, vec3f(0.0, 1.0, 1.0), vec3f(0.0), color.rgb, 0.0, vec4f(1.0, 1.0, 1.0, 0.0));
 }
 
 fn is_orthographic(sight: Sight) -> bool {

@@ -7,6 +7,12 @@
 var<private> billboard_scale: vec3f = vec3f(1.0);
 /// How far the mesh reaches from its centre. A billboard looks this far past its own shadow.
 var<private> billboard_radius: f32;
+/// The point of the model that a billboard turns about.
+var<private> billboard_anchor: vec3f;
+/// The direction in the model that a billboard turns to its right.
+var<private> billboard_own_right: vec3f = vec3f(1.0, 0.0, 0.0);
+/// The direction in the model that a billboard turns upward.
+var<private> billboard_own_up: vec3f = vec3f(0.0, 1.0, 0.0);
 
 //#group Copies
 var<private> scatter_vary: f32; // scatter.vary
@@ -38,8 +44,10 @@ fn place_mesh(vertex: Vertex, model: mat4x4f, sight: Sight) -> Placement {
     var placement = place_copy(vertex, model, sight);
     if billboard_mode != BILLBOARD_OFF {
         let scale = axis_lengths(placement.axes) * billboard_scale;
-        placement.axes = billboard_matrix(facing_axes(sight, placement.centre, 0.0), scale);
-        placement.origin = placement.centre - placement.axes * vec3f(billboard_pivot, 0.0);
+        placement.centre += placement.axes * billboard_anchor;
+        let turned = billboard_matrix(facing_axes(sight, placement.centre, 0.0), scale);
+        placement.axes = turned * transpose(mat3x3f(billboard_own_right, billboard_own_up, cross(billboard_own_right, billboard_own_up)));
+        placement.origin = placement.centre - turned * vec3f(billboard_pivot, 0.0) - placement.axes * billboard_anchor;
     }
     return placement;
 }

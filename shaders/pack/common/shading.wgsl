@@ -1,17 +1,12 @@
 // Lights a surface.
-//#include pack/common/air.wgsl
 //#include pack/common/base_color.wgsl
+//#include pack/common/toon.wgsl
 
 const SHADING_TOON: i32 = 0;
 const SHADING_PBR: i32 = 1;
 
 //#group Shading
 var<private> surface_shading: i32; // object.shading
-var<private> toon_steps: f32; // toon.steps
-var<private> toon_softness: f32; // toon.softness
-var<private> toon_shade: Color; // toon.shade
-var<private> toon_rim_strength: f32; // toon.rim
-var<private> toon_rim_width: f32; // toon.rim_width
 var<private> surface_metallic: f32; // triplanar.metallic
 /// 0 is polished and 1 is matte.
 var<private> surface_roughness: f32 = 0.7;
@@ -23,9 +18,7 @@ fn look_color(surface: Surface, sight: Sight, sun: Sun, unshadowed: f32) -> vec3
     let to_eye = toward_eye(sight, surface.world);
     var color = surface.albedo;
     if surface_shading == SHADING_TOON {
-        let toon = vec4f(toon_steps, toon_softness, toon_rim_strength, toon_rim_width);
-        let shade = surface.shade * surface.finish.z;
-        color = toon_color(daylight(sun), color, shade, toon, surface.normal, to_eye, unshadowed) + surface.emission;
+        color = toon_shaded(surface, sight, sun, unshadowed) + surface.emission;
     }
     if surface_shading == SHADING_PBR {
         color = physical_color(daylight(sun), color, surface.finish, surface.normal, to_eye, unshadowed) + surface.emission;

@@ -30,6 +30,10 @@ struct Line {
     most: f32,
     surface_tint: f32,
     light_tint: f32,
+    /// The width of inner lines, in pixels.
+    inner: f32,
+    two_sided: f32,
+    spare: vec2f,
 }
 
 struct Projection {
@@ -65,7 +69,7 @@ struct Impostor {
 
 struct Draw {
     material: Material,
-    uv_maps: array<UvMap, 7>,
+    uv_maps: array<UvMap, 12>,
     facing: Facing,
     sheet: Sheet,
     line: Line,
@@ -77,6 +81,18 @@ struct Draw {
     radius: f32,
     /// The same, if it casts a shadow, and otherwise 0.
     clearance: f32,
+    /// How far the UVs have scrolled, and turned.
+    motion: vec3f,
+    /// The width of the whole model.
+    span: f32,
+    /// 1 for the channel of the motion's mask.
+    motion_channel: vec4f,
+    /// Where tangents and painted widths start in `posed`.
+    tangents_at: u32,
+    widths_at: u32,
+    /// What a back face's normal is multiplied by.
+    back_sign: f32,
+    spare: f32,
     /// A copy of the batch's first placement, for when it has no other: a uniform is cheaper to read.
     sole: Placement,
 }
@@ -89,6 +105,8 @@ struct Placement {
     rest_from_mesh: mat3x4f,
     scale: vec3f,
     id: u32,
+    /// The point of the object that a billboard turns about.
+    anchor: vec4f,
 }
 
 @group(1) @binding(0) var<uniform> draw: Draw;
@@ -108,14 +126,25 @@ struct Placement {
 @group(2) @binding(11) var shade_sampler: sampler;
 @group(2) @binding(12) var mask_map: texture_2d<f32>;
 @group(2) @binding(13) var mask_sampler: sampler;
+@group(2) @binding(14) var shift_map: texture_2d<f32>;
+@group(2) @binding(15) var shift_sampler: sampler;
+@group(2) @binding(16) var rim_map: texture_2d<f32>;
+@group(2) @binding(17) var rim_sampler: sampler;
+@group(2) @binding(18) var motion_map: texture_2d<f32>;
+@group(2) @binding(19) var motion_sampler: sampler;
+@group(2) @binding(20) var matcap_map: texture_2d<f32>;
+@group(2) @binding(21) var matcap_sampler: sampler;
+@group(2) @binding(22) var ramp_map: texture_2d<f32>;
+@group(2) @binding(23) var ramp_sampler: sampler;
 
 @group(3) @binding(0) var<storage> copy_offsets: array<f32>;
-/// Nine numbers a vertex: position, normal and welded normal.
+/// Nine numbers a vertex: position, normal and welded normal. Any tangents and painted widths follow.
 @group(3) @binding(1) var<storage> posed: array<f32>;
 
 const COPY_BITS = 6u;
 
 struct Vertex {
+    @builtin(vertex_index) number: u32,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @location(2) welded: vec3f,
@@ -139,10 +168,29 @@ fn has_texture(slot: u32) -> bool {
     return has(TEXTURES, slot);
 }
 
-fn slot_uv(slot: u32, uvs: vec4f) -> vec2f {
+fn uv_set(slot: u32, uvs: vec4f) -> vec2f {
+    return select(uvs.xy, uvs.zw, draw.uv_maps[slot].second_set > 0.0);
+}
+
+fn placed_uv(slot: u32, uv: vec2f) -> vec2f {
     let map = draw.uv_maps[slot];
-    let uv = select(uvs.xy, uvs.zw, map.second_set > 0.0);
     return map.linear.xy * uv.x + map.linear.zw * uv.y + map.offset;
+}
+
+/// Where a mask is read. Masks hold still.
+fn still_uv(slot: u32, uvs: vec4f) -> vec2f {
+    return placed_uv(slot, uv_set(slot, uvs));
+}
+
+fn slot_uv(slot: u32, uvs: vec4f) -> vec2f {
+    if !MOVING_UVS {
+        return still_uv(slot, uvs);
+    }
+    var motion = draw.motion;
+    if has_texture(SLOT_MOTION) {
+        motion *= dot(draw.motion_channel, textureSampleLevel(motion_map, motion_sampler, still_uv(SLOT_MOTION, uvs), 0.0));
+    }
+    return placed_uv(slot, toon_moved_uv(uv_set(slot, uvs), motion));
 }
 
 fn sample_slanted(map: texture_2d<f32>, filtering: sampler, uv: vec2f, across: vec2f, down: vec2f) -> vec4f {
@@ -223,6 +271,7 @@ fn place(index: u32) -> Instance {
     }
     if BILLBOARD != MODE_OFF {
         let object_from_mesh = placement.object_from_mesh;
+        it.centre += it.axes * placement.anchor.xyz;
         it.axes = billboard_axes(it.axes, scale, it.centre);
         it.linear = it.axes * linear_part(object_from_mesh);
         it.origin = it.centre + it.axes * (translation_part(object_from_mesh) - vec3f(draw.facing.pivot, 0.0));

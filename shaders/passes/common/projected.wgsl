@@ -1,16 +1,9 @@
 // Samples and blends the triplanar maps, in the variant that the settings choose.
+// They are bound in place of six of the material's own, which `Projection::SLOTS` in src/stage/projection.rs lists.
 //#include passes/common/draw.wgsl
 //#include lib/triplanar.wgsl
 //#include lib/triplanar_blend.wgsl
 //#include lib/tutorial/triplanar.wgsl
-
-@group(2) @binding(14) var side_albedo: texture_2d<f32>;
-@group(2) @binding(15) var side_normal: texture_2d<f32>;
-@group(2) @binding(16) var side_details: texture_2d<f32>;
-@group(2) @binding(17) var top_albedo: texture_2d<f32>;
-@group(2) @binding(18) var top_normal: texture_2d<f32>;
-@group(2) @binding(19) var top_details: texture_2d<f32>;
-@group(2) @binding(20) var tile_sampler: sampler;
 
 /// A lesser weight cannot change an 8-bit colour, so it is not worth a fetch.
 const LEAST_WEIGHT = 0.001;
@@ -34,13 +27,13 @@ fn fetch(top: bool, tile: vec2f, tile_across: vec2f, tile_down: vec2f) -> Texel 
     var normal = vec3f(0.5, 0.5, 1.0);
     var details = texel.details;
     if top {
-        if has(maps, MAP_ALBEDO) { texel.albedo = sample_slanted(top_albedo, tile_sampler, uv, across, down).rgb; }
-        if has(maps, MAP_NORMAL) { normal = sample_slanted(top_normal, tile_sampler, uv, across, down).rgb; }
-        if has(maps, MAP_DETAILS) { details = sample_slanted(top_details, tile_sampler, uv, across, down); }
+        if has(maps, MAP_ALBEDO) { texel.albedo = sample_slanted(emissive_map, emissive_sampler, uv, across, down).rgb; }
+        if has(maps, MAP_NORMAL) { normal = sample_slanted(shift_map, shift_sampler, uv, across, down).rgb; }
+        if has(maps, MAP_DETAILS) { details = sample_slanted(rim_map, rim_sampler, uv, across, down); }
     } else {
-        if has(maps, MAP_ALBEDO) { texel.albedo = sample_slanted(side_albedo, tile_sampler, uv, across, down).rgb; }
-        if has(maps, MAP_NORMAL) { normal = sample_slanted(side_normal, tile_sampler, uv, across, down).rgb; }
-        if has(maps, MAP_DETAILS) { details = sample_slanted(side_details, tile_sampler, uv, across, down); }
+        if has(maps, MAP_ALBEDO) { texel.albedo = sample_slanted(shade_map, shade_sampler, uv, across, down).rgb; }
+        if has(maps, MAP_NORMAL) { normal = sample_slanted(normal_map, normal_sampler, uv, across, down).rgb; }
+        if has(maps, MAP_DETAILS) { details = sample_slanted(metal_map, metal_sampler, uv, across, down); }
     }
     texel.normal = triplanar_unpack_normal(normal, draw.projection.normal_strength);
     texel.details = select(texel.details, details, vec4<bool>(true, true, has(maps, MAP_ROUGHNESS), has(maps, MAP_METALLIC)));

@@ -14,8 +14,19 @@ struct Material {
     vertex_tint: f32,
     /// Steps, softness, rim strength and rim width.
     toon: vec4f,
-    spare: vec3f,
+    rim_color: vec3f,
     shading: u32,
+    /// The rest are read only where it is `STYLED`. `Toon` explains most.
+    matcap_color: vec3f,
+    rim_lighting: f32,
+    threshold: f32,
+    is_linear: f32,
+    rim_power: f32,
+    rim_lift: f32,
+    highlight: f32,
+    highlight_cosine: f32,
+    takes_shadows: f32,
+    shift_scale: f32,
 }
 
 struct Surface {
@@ -28,7 +39,7 @@ struct Surface {
     /// The colour in toon shade.
     shade: vec3f,
     occlusion: f32,
-    toon: vec4f,
+    toon: Toon,
     /// Of the triplanar projections.
     weights: vec3f,
     shading: u32,
@@ -41,6 +52,22 @@ struct ShadowProbe {
     normal: vec3f,
 }
 
+fn toon_of(material: Material) -> Toon {
+    var toon = toon_plain(material.toon);
+    if STYLED {
+        toon.threshold = material.threshold;
+        toon.straight = material.is_linear;
+        toon.rim *= material.rim_color;
+        toon.rim_power = material.rim_power;
+        toon.rim_lift = material.rim_lift;
+        toon.rim_lighting = material.rim_lighting;
+        toon.highlight = material.highlight;
+        toon.highlight_cosine = material.highlight_cosine;
+        toon.takes_shadows = material.takes_shadows;
+    }
+    return toon;
+}
+
 fn plain_surface(material: Material, color: vec4f, normal: vec3f) -> Surface {
     var surface: Surface;
     surface.albedo = color.rgb;
@@ -51,7 +78,7 @@ fn plain_surface(material: Material, color: vec4f, normal: vec3f) -> Surface {
     surface.roughness = material.roughness;
     surface.shade = color.rgb * material.shade;
     surface.occlusion = 1.0;
-    surface.toon = material.toon;
+    surface.toon = toon_of(material);
     surface.shading = material.shading;
     surface.is_additive = ALPHA == ALPHA_ADD;
     return surface;
@@ -101,11 +128,10 @@ fn sun_visibility(probe: ShadowProbe) -> f32 {
     return mix(lit, 1.0, smoothstep(0.96, 0.995, reach_in(cascade, point.xy)));
 }
 
-fn lit_color(surface: Surface, to_eye: vec3f, probe: ShadowProbe) -> vec3f {
-    let sun = sun_visibility(probe);
+fn lit_color(surface: Surface, to_eye: vec3f, sun: f32) -> vec3f {
     var color = vec3f(0.0);
     if is_shaded_as(surface, SHADING_TOON) {
-        color = toon_color(daylight(), surface.albedo, surface.shade * surface.occlusion, surface.toon, surface.normal, to_eye, sun);
+        color = toon_lit(daylight(), surface.toon, surface.albedo, surface.shade * surface.occlusion, surface.normal, to_eye, sun);
     } else if is_shaded_as(surface, SHADING_PBR) {
         color = physical_color(daylight(), surface.albedo, vec3f(surface.metallic, surface.roughness, surface.occlusion), surface.normal, to_eye, sun);
     } else if is_shaded_as(surface, SHADING_BALL) {
@@ -128,7 +154,7 @@ fn shade(surface: Surface, world: vec3f, probe: ShadowProbe) -> vec4f {
     } else if VIEW == VIEW_WEIGHTS {
         color = as_data(surface.weights);
     } else if VIEW == VIEW_SHADED && is_lit {
-        color = lit_color(surface, toward_eye(world), probe);
+        color = lit_color(surface, toward_eye(world), sun_visibility(probe));
     }
     let alpha = select(1.0, saturate(surface.alpha), ALPHA == ALPHA_BLEND || ALPHA == ALPHA_ADD);
     return finish(vec4f(color, 1.0) * alpha, world, is_lit, surface.is_additive);

@@ -12,6 +12,15 @@ override SHADINGS: u32;
 override COARSE_SHADOWS: bool;
 /// MToon's shade colour stands alone, where the toon setting multiplies the surface's.
 override OWN_SHADE: bool;
+/// Toon shading has more than its steps, softness, shade and a white band of rim.
+override STYLED: bool;
+/// Light may reach a side that is turned from the sun, so its own shadow must not darken it.
+override FAR_SIDE: bool;
+override MOVING_UVS: bool;
+/// A pixel's normal is its triangle's, as that is posed.
+override FACETED: bool;
+/// The normal map goes by the file's tangents.
+override TANGENTS: bool;
 override ALPHA: u32;
 /// What is blended may be drawn in two goes: its solid texels with the opaque things, and the rest in order.
 override PORTION: u32;
@@ -39,6 +48,9 @@ override PARALLAX: bool;
 override OUTLINE: u32;
 /// Whether a hull's width or colour depends on anything but its settings.
 override MODULATED: bool;
+override PAINTED: bool;
+/// A line's light is its surface's own shaded colour, as in MToon.
+override LIT_AS_SURFACE: bool;
 /// A mask keeps the farthest surface at each pixel, in place of the nearest.
 override FARTHEST: bool;
 /// A mask has this many texels each way to a pixel.
@@ -90,6 +102,11 @@ const SLOT_OCCLUSION = 3u;
 const SLOT_EMISSIVE = 4u;
 const SLOT_SHADE = 5u;
 const SLOT_MASK = 6u;
+const SLOT_SHIFT = 7u;
+const SLOT_RIM = 8u;
+const SLOT_MOTION = 9u;
+const SLOT_MATCAP = 10u;
+const SLOT_RAMP = 11u;
 
 const MODE_OFF = 0u;
 const MODE_VIEW_PLANE = 1u;

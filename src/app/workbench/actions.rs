@@ -13,6 +13,7 @@ use crate::app::recording::{PICTURES, Recording};
 use crate::app::tasks::Done;
 use crate::asset::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS};
 use crate::capture::{self, OwnedShot, Shot};
+use crate::editor::parts::Choice;
 use crate::editor::{Command, Selection};
 use crate::gpu::Target;
 use crate::render::Renderer;
@@ -52,11 +53,15 @@ async fn pick(renderer: &Renderer, shot: &OwnedShot, mut share: Vec2) -> Result<
     }
     let frame = Frame { scene: right.as_ref().unwrap_or(scene), ..frame };
     let selection = |thing: Thing| match thing {
-        Thing::Object { index, material } => {
-            Some(Selection { id: scene.objects.get(index)?.identity.0, material: Some(material) })
+        Thing::Object { index, node, material } => {
+            let object = scene.objects.get(index)?;
+            Some(Selection {
+                id: object.identity.0,
+                part: Choice::of_surface(frame.library.model(object)?, node, material),
+            })
         }
-        Thing::Emitter(index) => Some(Selection { id: scene.emitters.get(index)?.identity.0, material: None }),
-        Thing::Beam(index) => Some(Selection { id: scene.beams.get(index)?.identity.0, material: None }),
+        Thing::Emitter(index) => Some(Selection { id: scene.emitters.get(index)?.identity.0, part: Choice::default() }),
+        Thing::Beam(index) => Some(Selection { id: scene.beams.get(index)?.identity.0, part: Choice::default() }),
     };
     Ok(renderer.pick(&frame, (share * frame.size.as_vec2()).as_uvec2()).await?.and_then(selection))
 }
@@ -91,7 +96,7 @@ impl Workbench {
         match action {
             Action::Edit(command) => self.run(command),
             Action::ChooseFiles => self.jobs.ask(|dialog| {
-                let extensions: Vec<String> = [&["toml"], MODEL_EXTENSIONS, IMAGE_EXTENSIONS]
+                let extensions: Vec<String> = [&["toml", "vrma"], MODEL_EXTENSIONS, IMAGE_EXTENSIONS]
                     .concat()
                     .iter()
                     .flat_map(|it| [it.to_string(), it.to_uppercase()])

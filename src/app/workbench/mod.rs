@@ -22,6 +22,7 @@ use crate::capture::measure::{self, Widths};
 use crate::editor::{Command, Editor, Notice};
 use crate::gpu::Device;
 use crate::render::Renderer;
+use crate::stage::Highlight;
 use crate::ui::{Action, Panel, Session, Status};
 use crate::{export, files, terminal};
 
@@ -253,7 +254,8 @@ impl Workbench {
                 self.viewport.take(pictures?, &mut self.status);
             }
             Done::Picked(selection) => {
-                (self.editor.selection, self.panel.reveal_selection) = (selection, selection.is_some())
+                self.editor.selection = selection;
+                self.panel.reveal(&self.editor);
             }
             Done::Measured(widths) => {
                 self.status.widths = widths;
@@ -299,7 +301,8 @@ impl Workbench {
     /// Moves the clock on, and says whether anything moves with it.
     fn tick(&mut self, now: Instant) -> bool {
         let Editor { clock, shown, library, .. } = &mut self.editor;
-        let is_animated = clock.playing && (shown.has_motion() || library.longest_clip(shown) > 0.0);
+        let is_animated =
+            clock.playing && (shown.has_motion() || library.has_moving_uvs(shown) || library.longest_clip(shown) > 0.0);
         let elapsed = std::mem::replace(&mut self.ticked_at, is_animated.then_some(now)).map(|then| now - then);
         // A stall, such as a shader compiling or a hidden window, does not make the clock jump.
         clock.time += elapsed.filter(|_| is_animated).map_or(0.0, |it| it.as_secs_f64().min(0.25)) * clock.speed;
@@ -322,15 +325,18 @@ impl Workbench {
 
     fn keep_loaded(&mut self) {
         let Some(load) = self.editor.next_load() else { return };
-        self.status.loading = Some("Loading".into());
+        // A brush or a slider asks for one short load after another, which would make the notice flicker.
+        self.status.loading = load.reads_files().then(|| "Loading".into());
         self.jobs.spawn(move |jobs| {
             Event::Loaded(Box::new(load.run(&|name| jobs.send(Event::Loading(files::name_of(Path::new(name)))))))
         });
     }
 
     fn keep_drawn(&mut self, display: &Display, scale: f32, is_held: bool) {
+        let chosen = self.editor.highlighted().filter(|_| !self.panel.is_painting);
+        let highlight = chosen.map(|(object, part)| Highlight { object, node: part.node, material: part.material });
         let (shot, renderer) = (shot_of(&self.editor, &self.panel, scale), display.renderer.clone());
-        let Some(request) = self.viewport.request(&renderer.gpu.device, &shot, is_held) else { return };
+        let Some(request) = self.viewport.request(&renderer.gpu.device, &shot, highlight, is_held) else { return };
         let times_passes = self.panel.tools.passes;
         self.tasks.push(async move { Ok(Done::Drawn(request.draw(&renderer, times_passes).await)) });
         self.meters.is_stale = true;

@@ -10,6 +10,7 @@ mod noise;
 mod props;
 mod shapes;
 mod sprites;
+mod toon_maps;
 
 use std::sync::{Arc, LazyLock};
 
@@ -71,6 +72,10 @@ const IMAGES: &[(&str, Painter)] = &[
     ("flame", sprites::flame),
     ("rune", sprites::rune),
     ("shockwave", sprites::shockwave),
+    ("ramp-warm", toon_maps::warm_ramp),
+    ("ramp-cool", toon_maps::cool_ramp),
+    ("matcap-gloss", toon_maps::gloss),
+    ("matcap-steel", toon_maps::steel),
 ];
 
 /// Generated shapes turn by less than this wherever they are meant to look smooth.

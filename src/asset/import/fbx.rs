@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
-use glam::{Mat4, Quat, Vec3, Vec4};
+use glam::{DVec3, Mat4, Quat, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::source::Source;
-use super::values::{clay, flipped_uv, full_strength, linear_color, vector};
+use super::values::{clay, flipped_uv, full_strength, linear_color, origin_for, precise, vector};
 use super::{fbx_material, polygon, smoothing};
 use crate::asset::animation::{Channel, Clip, Interpolation, Property};
 use crate::asset::geometry::{Geometry, check_triangle_count};
@@ -58,7 +58,10 @@ pub fn import(bytes: &[u8], mtl: Option<&[u8]>, source: &mut Source<'_>) -> Resu
     let uncolored = materials.len();
     materials.extend([clay(), Material::named("vertex colours")]);
 
-    let mut model = Model { materials, ..Model::default() };
+    // An OBJ's vertices are all in one space.
+    let origin =
+        origin_for(scene.meshes.iter().filter(|_| is_obj).flat_map(|it| it.vertices.iter().copied().map(precise)));
+    let mut model = Model { materials, origin, ..Model::default() };
     let mut meshes: FxHashMap<(u32, Vec<usize>), Arc<Mesh>> = FxHashMap::default();
     // ufbx lists parents before their children.
     for node in &scene.nodes {
@@ -88,12 +91,12 @@ pub fn import(bytes: &[u8], mtl: Option<&[u8]>, source: &mut Source<'_>) -> Resu
                 .collect(),
             ..Node::default()
         });
-        let Some(mesh) = &node.mesh else { continue };
+        let Some(mesh) = node.mesh.as_ref().filter(|_| is_shown(node)) else { continue };
         let plain = uncolored + usize::from(mesh.vertex_color.exists);
         let own = |slot: usize| node.materials.get(slot).map_or(plain, |material| material.element.typed_id as usize);
         let key = (mesh.element.typed_id, (0..mesh.materials.len().max(1)).map(own).collect::<Vec<usize>>());
         if !meshes.contains_key(&key) {
-            meshes.insert(key.clone(), convert_mesh(mesh, &key.1, is_obj.then_some(bytes))?);
+            meshes.insert(key.clone(), convert_mesh(mesh, &key.1, origin, is_obj.then_some(bytes))?);
         }
         model.parts.push(Part { skin: skin(mesh, index), ..Part::rigid(index, meshes[&key].clone()) });
     }
@@ -105,6 +108,10 @@ pub fn import(bytes: &[u8], mtl: Option<&[u8]>, source: &mut Source<'_>) -> Resu
         }
     }
     Ok(model)
+}
+
+fn is_shown(node: &ufbx::Node) -> bool {
+    std::iter::successors(Some(node), |it| it.parent.as_deref()).all(|it| it.visible)
 }
 
 fn describe(error: ufbx::Error) -> anyhow::Error {
@@ -158,7 +165,7 @@ fn skin(mesh: &ufbx::Mesh, node: usize) -> Vec<Joint> {
     (&skin.clusters).into_iter().map(joint).chain([own]).collect()
 }
 
-fn convert_mesh(mesh: &ufbx::Mesh, materials: &[usize], obj: Option<&[u8]>) -> Result<Arc<Mesh>> {
+fn convert_mesh(mesh: &ufbx::Mesh, materials: &[usize], origin: DVec3, obj: Option<&[u8]>) -> Result<Arc<Mesh>> {
     check_triangle_count(mesh.num_triangles)?;
     anyhow::ensure!(
         mesh.vertex_indices.iter().all(|at| (*at as usize) < mesh.num_vertices),
@@ -173,11 +180,13 @@ fn convert_mesh(mesh: &ufbx::Mesh, materials: &[usize], obj: Option<&[u8]>) -> R
             corners[slot].extend_from_slice(&triangulated[..count * 3]);
         } else {
             let points = &mesh.vertex_indices.as_ref()[face.index_begin as usize..][..face.num_indices as usize];
-            let outline: Vec<[f32; 3]> = points.iter().map(|at| vector(mesh.vertices[*at as usize]).into()).collect();
+            let place = |at: &u32| (precise(mesh.vertices[*at as usize]) - origin).as_vec3().into();
+            let outline: Vec<[f32; 3]> = points.iter().map(place).collect();
             corners[slot].extend(polygon::triangulate(&outline)?.iter().map(|corner| face.index_begin + corner));
         }
     }
     let mut shared = Shared {
+        origin,
         grouped: smoothing::normals(mesh, obj),
         full_color: full_strength(mesh.vertex_color.values.iter().map(rgb)),
         newest: vec![u32::MAX; mesh.num_vertices],
@@ -193,6 +202,7 @@ fn rgb(color: &ufbx::Vec4) -> Vec3 {
 
 /// What is worked out once for all of a mesh's materials.
 struct Shared {
+    origin: DVec3,
     /// The normals that smoothing groups give, and each corner's number among them.
     grouped: (Vec<u32>, Vec<ufbx::Vec3>),
     full_color: f32,
@@ -202,7 +212,7 @@ struct Shared {
 
 /// Makes one vertex of all the corners that agree in position, normal, UV and colour.
 fn geometry(mesh: &ufbx::Mesh, corners: &[u32], shared: &mut Shared) -> Geometry {
-    let Shared { grouped, full_color, newest } = shared;
+    let Shared { origin, grouped, full_color, newest } = shared;
     let (normal_numbers, normals): (&[u32], &[ufbx::Vec3]) = if mesh.vertex_normal.exists {
         (&mesh.vertex_normal.indices, &mesh.vertex_normal.values)
     } else {
@@ -217,6 +227,13 @@ fn geometry(mesh: &ufbx::Mesh, corners: &[u32], shared: &mut Shared) -> Geometry
     let color = |corner: usize| {
         let value = mesh.vertex_color.indices.get(corner).and_then(|at| mesh.vertex_color.values.get(*at as usize));
         value.map(|it| linear_color(rgb(it), *full_color).extend(it.w as f32 / if it.w > 2.0 { 255.0 } else { 1.0 }))
+    };
+    let tangent = |corner: usize| {
+        let read = |it: &ufbx::VertexVec3| {
+            it.indices.get(corner).and_then(|at| it.values.get(*at as usize)).map(|it| vector(*it))
+        };
+        let [along, up] = [&mesh.vertex_tangent, &mesh.vertex_bitangent].map(|it| read(it).unwrap_or_default());
+        along.extend(normal(corner).unwrap_or_default().cross(along).dot(up).signum())
     };
     let (mut kept, mut older): (Vec<usize>, Vec<u32>) = Default::default();
     let indices = corners.iter().map(|corner| {
@@ -246,7 +263,9 @@ fn geometry(mesh: &ufbx::Mesh, corners: &[u32], shared: &mut Shared) -> Geometry
     };
     let by_point: Vec<Morph> = blend_channels(mesh).map(morph).collect();
     Geometry {
-        positions: points.iter().map(|point| vector(mesh.vertices[*point])).collect(),
+        positions: points.iter().map(|point| (precise(mesh.vertices[*point]) - *origin).as_vec3()).collect(),
+        tangents: each(mesh.vertex_tangent.exists && mesh.vertex_bitangent.exists).map(tangent).collect(),
+        widths: Vec::new(),
         normals: each(!normals.is_empty()).map(|corner| normal(corner).unwrap_or_default()).collect(),
         uvs: [each(mesh.vertex_uv.exists).map(|corner| uv(corner).unwrap_or_default()).collect(), Vec::new()],
         colors: each(mesh.vertex_color.exists).map(|corner| color(corner).unwrap_or(Vec4::ONE)).collect(),
@@ -303,5 +322,5 @@ fn bake(scene: &ufbx::Scene, stack: &ufbx::AnimStack, file_bytes: usize) -> Resu
             }
         }
     }
-    Ok(Clip { name: stack.element.name.to_string(), channels })
+    Ok(Clip { name: stack.element.name.to_string(), channels: channels.into() })
 }

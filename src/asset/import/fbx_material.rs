@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2, Vec3};
+use image::{Rgba, RgbaImage, imageops};
 use rustc_hash::FxHashMap;
 
 use super::source::Source;
@@ -18,6 +19,31 @@ fn name_of(file: &ufbx::Texture) -> Option<&str> {
 fn any_texel(test: fn([u8; 4]) -> bool) -> impl FnMut(&TextureUse) -> bool {
     let mut known: FxHashMap<AssetId, bool> = FxHashMap::default();
     move |it| *known.entry(it.image.id).or_insert_with(|| it.image.pixels.pixels().any(|texel| test(texel.0)))
+}
+
+/// The colour map with an opacity map for its alpha. That is the map's own alpha if it has one, and otherwise its grey.
+fn with_opacity(color: Option<&Arc<Image>>, opacity: &Arc<Image>) -> Arc<Image> {
+    let (width, height) = Image::largest(color.into_iter().chain([opacity]));
+    let fitted = |image: &Arc<Image>| imageops::resize(&image.pixels, width, height, imageops::Triangle);
+    let mut pixels = color.map_or_else(|| RgbaImage::from_pixel(width, height, Rgba([255; 4])), fitted);
+    let channel = if opacity.pixels.pixels().any(|texel| texel[3] < 255) { 3 } else { 1 };
+    pixels.pixels_mut().zip(fitted(opacity).pixels()).for_each(|(own, from)| own[3] = from[channel]);
+    Image::new(pixels)
+}
+
+/// Whether its alpha is a veil and not a stencil.
+fn is_mostly_sheer(image: &Image) -> bool {
+    let step = (image.pixels.pixels().len() / 4096) | 1;
+    let alphas: Vec<u8> = image.pixels.pixels().step_by(step).map(|texel| texel[3]).collect();
+    alphas.iter().filter(|alpha| (16..240).contains(*alpha)).count() * 4 > alphas.len()
+}
+
+/// FBX's Lambert and Phong give how much passes through, and some exporters write the opacity as well.
+fn fbx_opacity(material: &ufbx::Material) -> f32 {
+    let (factor, color) = (material.fbx.transparency_factor.value_vec4.x, material.fbx.transparency_color.value_vec4);
+    let through =
+        factor * if material.fbx.transparency_color.has_value { (color.x + color.y + color.z) / 3.0 } else { 1.0 };
+    ufbx::find_prop(&material.element.props, "Opacity").map_or(1.0 - through, |it| it.value_vec4.x) as f32
 }
 
 pub fn convert_all(scene: &ufbx::Scene, is_obj: bool, source: &mut Source<'_>) -> Vec<Material> {
@@ -50,6 +76,7 @@ pub fn convert_all(scene: &ufbx::Scene, is_obj: bool, source: &mut Source<'_>) -
         let transform = flip * Affine2::from_scale_angle_translation(scale, 0.0, shift) * flip;
         Some(TextureUse { wrap, transform, ..TextureUse::plain(image.clone()?) })
     };
+    let mut joined: FxHashMap<(Option<AssetId>, AssetId), Arc<Image>> = FxHashMap::default();
     let convert = |from: &ufbx::Material| {
         let pbr = &from.pbr;
         let color = |map: &ufbx::MaterialMap| {
@@ -58,7 +85,7 @@ pub fn convert_all(scene: &ufbx::Scene, is_obj: bool, source: &mut Source<'_>) -
         let number =
             |map: &ufbx::MaterialMap, absent: f32| if map.has_value { map.value_vec4.x as f32 } else { absent };
         let mut material = Material { name: from.element.name.to_string(), ..clay() };
-        let base = texture(&pbr.base_color);
+        let mut base = texture(&pbr.base_color);
         // A colour map replaces the colour; exporters leave anything in the latter.
         if base.is_some() {
             material.color = glam::Vec4::ONE;
@@ -66,8 +93,17 @@ pub fn convert_all(scene: &ufbx::Scene, is_obj: bool, source: &mut Source<'_>) -
             material.color = color(&pbr.base_color).extend(1.0);
         }
         let dissolve = ufbx::find_prop(&from.element.props, "obj|d").filter(|_| is_obj);
-        material.color.w = dissolve.map_or(number(&pbr.opacity, 1.0), |it| it.value_vec4.x as f32);
-        if base.as_ref().is_some_and(&mut has_holes) {
+        let plain_opacity = if is_obj { 1.0 } else { fbx_opacity(from) };
+        material.color.w = dissolve.map_or(number(&pbr.opacity, plain_opacity), |it| it.value_vec4.x as f32);
+        let color_image = base.as_ref().map(|it| it.image.clone());
+        let opacity_map = texture(&pbr.opacity).or_else(|| texture(&from.fbx.transparency_factor));
+        // A colour map that is named as the opacity map too has that in its alpha already.
+        if let Some(opacity) = opacity_map.filter(|it| color_image.as_ref() != Some(&it.image)) {
+            let key = (color_image.as_ref().map(|it| it.id), opacity.image.id);
+            let image = joined.entry(key).or_insert_with(|| with_opacity(color_image.as_ref(), &opacity.image)).clone();
+            material.alpha = if is_mostly_sheer(&image) { Alpha::Blend } else { Alpha::Cutout };
+            base = Some(TextureUse { image, ..base.unwrap_or(opacity) });
+        } else if base.as_ref().is_some_and(&mut has_holes) {
             material.alpha = Alpha::Cutout;
         }
         // Several exporters write 0 to mean opaque.

@@ -42,9 +42,9 @@ fn model_format(bytes: &[u8]) -> Option<&'static [&'static str]> {
     let has_line =
         |word: &[u8]| start.split(|byte| matches!(byte, b'\r' | b'\n')).any(|line| line.trim_ascii().starts_with(word));
     if start.starts_with(b"glTF") {
-        Some(&["glb", "gltf", "vrm"])
+        Some(&["glb", "gltf", "vrm", "vrma"])
     } else if start.starts_with(b"{") {
-        Some(&["gltf", "glb", "vrm"])
+        Some(&["gltf", "glb", "vrm", "vrma"])
     } else if start.starts_with(b"Kaydara FBX") || has_line(b"FBXHeaderExtension") {
         Some(&["fbx"])
     } else if start.starts_with(b"ply") {

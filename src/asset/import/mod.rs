@@ -25,18 +25,37 @@ use crate::files::{self, Store};
 pub const MODEL_EXTENSIONS: &[&str] = &["gltf", "glb", "vrm", "fbx", "obj", "stl", "ply"];
 
 pub fn load_model(store: &Store, path: &Path) -> Result<Model> {
+    load(store, path, Model::finish)
+}
+
+/// A file that is wanted for its clips, and so needs no mesh.
+pub fn load_clips(store: &Store, path: &Path) -> Result<Model> {
+    load(store, path, |model| {
+        let mut model = Model { parts: Vec::new(), materials: Vec::new(), ..model };
+        // Such a file often has one clip, with a name that says nothing.
+        if let [only] = &mut model.clips[..]
+            && ["", "mixamo.com", "Take 001"].contains(&only.name.as_str())
+        {
+            only.name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+        }
+        model.name_everything();
+        Ok(model)
+    })
+}
+
+fn load(store: &Store, path: &Path, finish: impl Fn(Model) -> Result<Model>) -> Result<Model> {
     let attempt = || {
         let (bytes, extension) = (store.read(path)?, files::extension(path));
         let bytes = files::without_bom(&bytes);
-        import(bytes, &extension, Source::new(store, path))
-            .map_err(|error| misnamed::cause(bytes, &extension).unwrap_or(error))
+        let model = import(bytes, &extension, Source::new(store, path)).and_then(finish);
+        model.map_err(|error| misnamed::cause(bytes, &extension).unwrap_or(error))
     };
     attempt().with_context(|| path.display().to_string())
 }
 
 fn import(bytes: &[u8], extension: &str, mut source: Source<'_>) -> Result<Model> {
     let model = match extension {
-        "gltf" | "glb" | "vrm" => gltf::import(bytes, &mut source),
+        "gltf" | "glb" | "vrm" | "vrma" => gltf::import(bytes, &mut source),
         "fbx" => fbx::import(bytes, None, &mut source),
         "obj" => {
             let (text, materials) = obj::prepare(bytes, &mut source)?;
@@ -49,5 +68,5 @@ fn import(bytes: &[u8], extension: &str, mut source: Source<'_>) -> Result<Model
         "ply" => ply::import(bytes, &mut source),
         _ => bail!("it is not a model in a known format ({})", MODEL_EXTENSIONS.join(", ")),
     }?;
-    source.attach_to(model).finish()
+    Ok(source.attach_to(model))
 }

@@ -32,8 +32,6 @@ pub struct Materials {
 struct Current {
     has_dissolve: bool,
     transparency: Option<f32>,
-    color_map: Option<String>,
-    alpha_map: Option<String>,
 }
 
 /// The path that follows a map's options, such as `-s 2 2 1` and `-clamp on`.
@@ -66,7 +64,7 @@ impl Materials {
                 source.warn(format!("{name}, line {line}: {cause}"));
             }
         }
-        self.end_material(source);
+        self.end_material();
     }
 
     fn add(&mut self, typed: &str, rest: &[u8], source: &mut Source<'_>) -> Result<()> {
@@ -74,7 +72,7 @@ impl Materials {
         let known = COLORS.iter().chain(NUMBERS).chain(MAPS).find(|known| known.eq_ignore_ascii_case(stem));
         let text = String::from_utf8_lossy(rest);
         match known {
-            _ if typed == "newmtl" => self.begin_material(&String::from_utf8_lossy(name_in(rest)), source)?,
+            _ if typed == "newmtl" => self.begin_material(&String::from_utf8_lossy(name_in(rest)))?,
             _ if stem != typed => self.add_map(&format!("map_{}", known.unwrap_or(&stem)), &text, source),
             Some(keyword) if MAPS.contains(keyword) => self.add_map(keyword, &text, source),
             Some(keyword) => return self.add_numbers(keyword, &String::from_utf8_lossy(without_comment(rest))),
@@ -84,8 +82,8 @@ impl Materials {
         Ok(())
     }
 
-    fn begin_material(&mut self, name: &str, source: &mut Source<'_>) -> Result<()> {
-        self.end_material(source);
+    fn begin_material(&mut self, name: &str) -> Result<()> {
+        self.end_material();
         // ufbx refuses these names, so what follows goes to a material that no face uses.
         let is_usable = !name.is_empty() && !name.starts_with('#');
         self.text += &format!("newmtl {}\n", if is_usable { name.trim_end_matches('\\') } else { "(nameless)" });
@@ -94,13 +92,10 @@ impl Materials {
         Ok(())
     }
 
-    fn end_material(&mut self, source: &mut Source<'_>) {
-        let Current { has_dissolve, transparency, color_map, alpha_map } = std::mem::take(&mut self.current);
+    fn end_material(&mut self) {
+        let Current { has_dissolve, transparency } = std::mem::take(&mut self.current);
         if let Some(transparency) = transparency.filter(|_| !has_dissolve) {
             self.text += &format!("d {}\n", 1.0 - transparency);
-        }
-        if let Some(path) = alpha_map.filter(|path| Some(path) != color_map.as_ref()) {
-            source.warn(format!("the opacity map {} is not read; put it in the colour map's alpha", shortened(&path)));
         }
     }
 
@@ -108,11 +103,6 @@ impl Materials {
         let rest = rest.trim_end_matches('\\');
         let path = after_options(rest);
         source.find(path);
-        match keyword {
-            "map_Kd" => self.current.color_map = Some(path.into()),
-            "map_d" => self.current.alpha_map = Some(path.into()),
-            _ => {}
-        }
         // After options ufbx takes only the last word, so the path is spelled as a URI.
         let options = &rest[..rest.len() - path.len()];
         let path = if options.is_empty() { path.into() } else { path.replace(' ', "%20") };

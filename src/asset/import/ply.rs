@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::io::ErrorKind;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 use ply_rs_bw::parser::{ParseError, Parser, Reader};
 use ply_rs_bw::ply::{ElementDef, Property, PropertyAccess, PropertyAccessResult};
 
 use super::polygon::triangulate;
 use super::source::Source;
-use super::values::{clay, flipped_uv, full_strength, linear_color};
+use super::values::{clay, flipped_uv, full_strength, linear_color, origin_for};
 use crate::asset::geometry::{Geometry, check_triangle_count};
 use crate::asset::{Material, Mesh, Model, Slot, TextureUse};
 use crate::scene::{DECIMAL_COMMA, has_decimal_comma};
@@ -19,7 +19,7 @@ const CREASE_DEGREES: f32 = 50.0;
 
 #[derive(Default)]
 struct Vertex {
-    position: Vec3,
+    position: DVec3,
     normal: Vec3,
     uv: Vec2,
     color: Vec3,
@@ -29,6 +29,8 @@ struct Vertex {
 struct Face {
     corners: Vec<u32>,
     uvs: Vec<f32>,
+    /// Which of the file's textures it shows.
+    texture: usize,
     /// Holds the colour of the whole face.
     paint: Vertex,
 }
@@ -39,6 +41,7 @@ impl PropertyAccess for Vertex {
     }
 
     fn set_property(&mut self, name: &str, property: Property) -> PropertyAccessResult {
+        let double = if let Property::Double(it) = property { Some(it) } else { None };
         let (value, full) = match property {
             Property::UChar(it) => (it.into(), 255.0),
             Property::UShort(it) => (it.into(), 65535.0),
@@ -51,9 +54,9 @@ impl PropertyAccess for Vertex {
             _ => return PropertyAccessResult::Ignored,
         };
         match name.trim_start_matches("diffuse_").trim_start_matches("texture_") {
-            "x" => self.position.x = value,
-            "y" => self.position.y = value,
-            "z" => self.position.z = value,
+            "x" => self.position.x = double.unwrap_or(value.into()),
+            "y" => self.position.y = double.unwrap_or(value.into()),
+            "z" => self.position.z = double.unwrap_or(value.into()),
             "nx" => self.normal.x = value,
             "ny" => self.normal.y = value,
             "nz" => self.normal.z = value,
@@ -84,6 +87,9 @@ impl PropertyAccess for Face {
             (false, Property::ListDouble(list)) if name == "texcoord" => {
                 self.uvs = list.into_iter().map(|it| it as f32).collect()
             }
+            (false, Property::Int(number)) if name == "texnumber" => self.texture = number as usize,
+            (false, Property::UInt(number)) if name == "texnumber" => self.texture = number as usize,
+            (false, Property::UChar(number)) if name == "texnumber" => self.texture = number.into(),
             (_, other) => return self.paint.set_property(name, other),
         }
         PropertyAccessResult::Set
@@ -95,7 +101,7 @@ pub fn import(bytes: &[u8], source: &mut Source<'_>) -> Result<Model> {
     let mut unread = &*body;
     let mut reader = Reader::new(std::io::Read::chain(header.as_bytes(), &mut unread));
     let header = Parser::<Face>::new().read_header(&mut reader).map_err(|error| describe(&error, "header"))?;
-    let (mut geometry, mut faces) = (Geometry::default(), Vec::new());
+    let (mut geometry, mut faces, mut origin) = (Geometry::default(), Vec::new(), DVec3::ZERO);
     for element in header.elements.values() {
         if element.name == "face" {
             check_triangle_count(element.count)?;
@@ -109,8 +115,10 @@ pub fn import(bytes: &[u8], source: &mut Source<'_>) -> Result<Model> {
         );
         let broken = |error: ParseError| describe(&error, &format!("{} list", element.name));
         if element.name == "vertex" {
-            let vertices = Parser::new().read_payload_for_element(&mut reader, element, &header).map_err(broken)?;
-            geometry = vertex_geometry(element, &vertices);
+            let vertices: Vec<Vertex> =
+                Parser::new().read_payload_for_element(&mut reader, element, &header).map_err(broken)?;
+            origin = origin_for(vertices.iter().map(|it| it.position));
+            geometry = vertex_geometry(element, &vertices, origin);
         } else {
             let read: Vec<Face> =
                 Parser::new().read_payload_for_element(&mut reader, element, &header).map_err(broken)?;
@@ -121,17 +129,31 @@ pub fn import(bytes: &[u8], source: &mut Source<'_>) -> Result<Model> {
         source.warn("it holds more than its header counts, and the rest is left out".into());
     }
     let are_painted = header.elements.get("face").is_some_and(|it| it.properties.contains_key("red"));
-    let geometry = with_faces(geometry, &faces, are_painted)?;
-    let mut names = header.comments.iter().filter_map(|comment| comment.trim().strip_prefix("TextureFile"));
-    let texture = names.next().and_then(|name| source.image_beside(name.trim())).map(TextureUse::plain);
-    for name in names {
-        source.find(name);
-        source.warn("it names several textures, and the first is drawn on every face".into());
+    let (geometry, shown) = with_faces(geometry, &faces, are_painted)?;
+    let names = header.comments.iter().filter_map(|comment| comment.trim().strip_prefix("TextureFile"));
+    let mut textures: Vec<_> = names.map(|name| source.image_beside(name.trim()).map(TextureUse::plain)).collect();
+    textures.resize(textures.len().max(1), None);
+    let material = |texture: &Option<TextureUse>| {
+        let mut material =
+            if texture.is_none() && geometry.colors.is_empty() { clay() } else { Material::named("default") };
+        material.textures[Slot::Base as usize] = texture.clone();
+        material
+    };
+    let materials: Vec<Material> = textures.iter().map(material).collect();
+    let mesh = Mesh::turned_outward(by_texture(geometry, &shown, materials.len()), CREASE_DEGREES)?;
+    Ok(Model { origin, ..Model::of_mesh(mesh, materials) })
+}
+
+/// A piece for each of `count` textures. `shown` has each triangle's, and one that is not there stands for the first.
+fn by_texture(geometry: Geometry, shown: &[usize], count: usize) -> Vec<(Geometry, usize)> {
+    if count == 1 {
+        return vec![(geometry, 0)];
     }
-    let mut material =
-        if texture.is_none() && geometry.colors.is_empty() { clay() } else { Material::named("default") };
-    material.textures[Slot::Base as usize] = texture;
-    Ok(Model::of_mesh(Mesh::turned_outward(vec![(geometry, 0)], CREASE_DEGREES)?, vec![material]))
+    let mut corners = vec![Vec::new(); count];
+    for (triangle, texture) in geometry.indices.chunks_exact(3).zip(shown) {
+        corners[if *texture < count { *texture } else { 0 }].extend(triangle);
+    }
+    corners.iter().map(|own: &Vec<u32>| geometry.gather(own, (0..own.len() as u32).collect())).zip(0..).collect()
 }
 
 /// The parser's own words name its grammar, which would not help anyone.
@@ -144,8 +166,9 @@ fn describe(error: &ParseError, part: &str) -> anyhow::Error {
     }
 }
 
-fn with_faces(mut geometry: Geometry, faces: &[Face], are_painted: bool) -> Result<Geometry> {
-    let (mut corner_uvs, mut corner_colors) = (Vec::new(), Vec::new());
+/// With each triangle's texture.
+fn with_faces(mut geometry: Geometry, faces: &[Face], are_painted: bool) -> Result<(Geometry, Vec<usize>)> {
+    let (mut corner_uvs, mut corner_colors, mut shown) = (Vec::new(), Vec::new(), Vec::new());
     let (full, are_painted) =
         (full_strength(faces.iter().map(|it| it.paint.color)), are_painted && geometry.colors.is_empty());
     for face in faces {
@@ -158,6 +181,7 @@ fn with_faces(mut geometry: Geometry, faces: &[Face], are_painted: bool) -> Resu
             corner_colors.extend(are_painted.then(|| linear_color(face.paint.color, full).extend(1.0)));
         }
         check_triangle_count(geometry.indices.len() / 3)?;
+        shown.resize(geometry.indices.len() / 3, face.texture);
     }
     let has_uvs = !corner_uvs.is_empty() && corner_uvs.len() == geometry.indices.len();
     if has_uvs || are_painted {
@@ -169,7 +193,7 @@ fn with_faces(mut geometry: Geometry, faces: &[Face], are_painted: bool) -> Resu
     if are_painted {
         geometry.colors = corner_colors;
     }
-    Ok(geometry)
+    Ok((geometry, shown))
 }
 
 /// The parser wants LF and no indenting, where exporters also write CR, CRLF, tabs and blank lines.
@@ -189,14 +213,14 @@ fn split_header(bytes: &[u8]) -> Option<(String, Cow<'_, [u8]>)> {
     Some((header, body.into()))
 }
 
-fn vertex_geometry(element: &ElementDef, vertices: &[Vertex]) -> Geometry {
+fn vertex_geometry(element: &ElementDef, vertices: &[Vertex], origin: DVec3) -> Geometry {
     let with = |names: &[&str]| {
         if names.iter().any(|name| element.properties.contains_key(*name)) { vertices } else { &[] }.iter()
     };
     let full = full_strength(vertices.iter().map(|vertex| vertex.color));
     let color = |vertex: &Vertex| Vec4::from((linear_color(vertex.color, full), 1.0));
     Geometry {
-        positions: vertices.iter().map(|vertex| vertex.position).collect(),
+        positions: vertices.iter().map(|vertex| (vertex.position - origin).as_vec3()).collect(),
         normals: with(&["nx"]).map(|vertex| vertex.normal).collect(),
         uvs: [with(&["s", "u", "texture_u"]).map(|vertex| flipped_uv(vertex.uv.x, vertex.uv.y)).collect(), Vec::new()],
         colors: with(&["red", "diffuse_red"]).map(color).collect(),

@@ -1,6 +1,6 @@
 //! Conventions that several formats share.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use crate::asset::Material;
 use crate::scene::linear_from_srgb;
@@ -26,4 +26,17 @@ pub fn linear_color(encoded: Vec3, full_strength: f32) -> Vec3 {
 
 pub fn vector(it: ufbx::Vec3) -> Vec3 {
     Vec3::new(it.x as f32, it.y as f32, it.z as f32)
+}
+
+/// Where to take a model's origin to be. If its vertices are far off for its size, f32 could not tell them apart.
+pub fn origin_for(positions: impl Iterator<Item = DVec3>) -> DVec3 {
+    let (low, high) =
+        positions.fold((DVec3::INFINITY, DVec3::NEG_INFINITY), |(low, high), it| (low.min(it), high.max(it)));
+    let (centre, size) = (low.midpoint(high), (high - low).max_element());
+    let reach = centre.abs().max_element();
+    if size > 0.0 && reach > 500.0 * size && reach < 1e15 { centre } else { DVec3::ZERO }
+}
+
+pub fn precise(it: ufbx::Vec3) -> DVec3 {
+    DVec3::new(it.x, it.y, it.z)
 }

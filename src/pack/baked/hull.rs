@@ -17,7 +17,11 @@ pub fn around(piece: &Piece, part: &Part, line: &Line, posed: &Posed, stage: &St
         let uv = |map: &TextureUse| hull.uvs[usize::from(map.second_uvs)].get(number).copied().unwrap_or_default();
         let texel = line.mask_map.as_ref().map_or(Vec4::ONE, |map| texel_at(map, uv(map)));
         let mask = 1.0 + line.width_mask.from_texture.dot(texel - 1.0) + line.width_mask.from_vertex.dot(color - 1.0);
-        let step = vertex.linear.inverse() * vertex.normal * width_in_metres(line, vertex, stage) * mask;
+        let step = vertex.linear.inverse()
+            * vertex.normal
+            * width_in_metres(line, vertex, stage)
+            * mask
+            * hull.widths.get(number).unwrap_or(&1.0);
         hull.positions[number] += if step.is_finite() { step } else { Vec3::ZERO };
     }
     hull.indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));

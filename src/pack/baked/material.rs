@@ -124,8 +124,7 @@ impl Materials {
 
     /// The maps hold the whole colour, with its tint.
     pub fn of_bake(&mut self, glb: &mut Glb, name: &str, from: &Material, maps: [RgbaImage; 3]) -> Result<usize> {
-        let clamped =
-            |image: &Arc<Image>| Some(TextureUse { wrap: [Wrap::Clamp; 2], ..TextureUse::plain(image.clone()) });
+        let clamped = |image: &Arc<Image>| Some(TextureUse::clamped(image.clone()));
         let [color, normal, finish] = maps.map(Image::new);
         let mut baked = Material {
             color: Vec4::ONE,

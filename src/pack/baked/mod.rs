@@ -19,9 +19,9 @@ use super::glb::rig::{self, Member, Rig};
 use super::glb::{Glb, Primitive, placed};
 use super::names::Names;
 use super::request::{Baker, Engine, Request};
-use super::shape::{self, Piece, Shape};
+use super::shape::{self, Cut, Piece, Shape};
 use super::templates;
-use crate::asset::AssetId;
+use crate::asset::{AssetId, Pose};
 use crate::files::Folder;
 use crate::scene::Hierarchy;
 use crate::stage::{Part, Stage};
@@ -39,8 +39,10 @@ struct Writer<'a> {
     other_clips: Vec<(String, Animation)>,
     /// For each of the scene's objects, its node.
     object_nodes: Vec<Option<usize>>,
-    /// Surfaces whose data is written, by model and piece.
-    known_surfaces: Vec<((AssetId, usize, Mat4), Primitive)>,
+    /// Each way in which a model has been widened and cut.
+    known_cuts: Vec<(AssetId, Mat4, Vec<Cut>)>,
+    /// Surfaces whose data is written, by their place there and their piece.
+    known_surfaces: Vec<((usize, usize), Primitive)>,
 }
 
 pub fn write(request: &Request<'_>, baker: &Baker<'_>, gaps: &[Gap]) -> Result<Folder> {
@@ -59,10 +61,20 @@ pub fn write(request: &Request<'_>, baker: &Baker<'_>, gaps: &[Gap]) -> Result<F
         playing: Animation::default(),
         other_clips: Vec::new(),
         object_nodes: vec![None; scene.objects.len()],
+        known_cuts: Vec::new(),
         known_surfaces: Vec::new(),
     };
     for parts in stage.parts.chunk_by(|a, b| a.object == b.object) {
-        writer.add_object(parts)?;
+        // Parts that turn differently each need nodes of their own.
+        let mut groups: Vec<Vec<&Part>> = Vec::new();
+        for part in parts {
+            let turn = |it: &Part| (it.pivot, it.material.facing);
+            match groups.iter_mut().find(|group| turn(group[0]) == turn(part)) {
+                Some(group) => group.push(part),
+                None => groups.push(vec![part]),
+            }
+        }
+        groups.iter().try_for_each(|parts| writer.add_object(parts))?;
     }
     writer.add_camera_and_sun();
     // A viewer plays the first.
@@ -75,25 +87,33 @@ pub fn write(request: &Request<'_>, baker: &Baker<'_>, gaps: &[Gap]) -> Result<F
 }
 
 impl Writer<'_> {
-    /// `parts` are all of one object's.
-    fn add_object(&mut self, parts: &[Part]) -> Result<()> {
+    /// `parts` are of one object, and turn together.
+    fn add_object(&mut self, parts: &[&Part]) -> Result<()> {
         let object = &self.request.scene.objects[parts[0].object];
-        let model = self.request.library.model(object).context("the model did not load")?;
+        let model = self.request.model(object)?;
         let (name, widening) = (self.names.plain(&object.title(), "object"), self.request.library.widening(object));
         (self.request.progress)(&format!("Baking {}", object.title()));
         let clip = model.clip(&object.clip)?;
         let nodes = model.posed_nodes(clip.map(|clip| (clip, self.request.time + f64::from(object.clip_offset))));
-        let has_hulls = parts.iter().any(|part| part.material.line.is_some());
-        let world_from_object = placing::first_copy(self.stage, &parts[0]);
+        let unturn = parts[0].pivot.map_or(Mat4::IDENTITY, |node| Pose::of(nodes.clone()).frame(node).inverse());
+        let world_from_object = placing::first_copy(self.stage, parts[0]) * unturn;
 
-        let (mut members, mut names) = (Vec::new(), Names::default());
-        for (number, piece) in shape::pieces(model, widening, has_hulls).iter().enumerate() {
-            let Some(part) = parts.iter().find(|it| (it.mesh.id, it.section) == piece.source) else { continue };
+        let (mut members, mut names, cuts) = (Vec::new(), Names::default(), Cut::all(model, parts, false));
+        let source = (model.id, widening, cuts);
+        let known = self.known_cuts.iter().position(|it| *it == source).unwrap_or(self.known_cuts.len());
+        self.known_cuts.extend((known == self.known_cuts.len()).then(|| source.clone()));
+        for (number, piece) in shape::pieces(model, widening, &source.2).iter().enumerate() {
+            let part = parts[piece.cut];
             let own = format!("{name}_{}", names.plain(&piece.title(model), "mesh"));
             let posed = Posed::new(piece, &nodes, world_from_object);
-            let surface = self.add_surface(&own, (model.id, number, widening), piece, part, &posed)?;
+            let surface = self.add_surface(&own, (known, number), piece, part, &posed)?;
             members.push(Member::new(&mut self.glb, own.clone(), surface, piece, &nodes));
-            if let Some(line) = part.material.line.as_ref().filter(|_| !part.material.is_see_through()) {
+            if let Some(line) = part
+                .material
+                .line
+                .as_ref()
+                .filter(|it| it.thickness + it.least > 0.0 && !part.material.is_see_through())
+            {
                 let name = own + "_outline";
                 let shape = hull::around(piece, part, line, &posed, self.stage).into();
                 let (primitive, material) =
@@ -101,7 +121,7 @@ impl Writer<'_> {
                 members.push(Member::new(&mut self.glb, name, primitive.wearing(material), piece, &nodes));
             }
         }
-        let copies = self.nodes_of_copies(&name, &parts[0]);
+        let copies = self.nodes_of_copies(&name, parts[0], unturn);
         let rigs: Vec<Rig> =
             copies.into_iter().map(|parent| rig::add(&mut self.glb, Some(parent), &nodes, &members)).collect();
         for each in &model.clips {
@@ -117,7 +137,7 @@ impl Writer<'_> {
     fn add_surface(
         &mut self,
         name: &str,
-        key: (AssetId, usize, Mat4),
+        key: (usize, usize),
         piece: &Piece,
         part: &Part,
         posed: &Posed,
@@ -132,7 +152,11 @@ impl Writer<'_> {
         let mut primitive = match self.known_surfaces.iter().find(|(known, _)| *known == key) {
             Some((_, primitive)) => primitive.clone(),
             None => {
-                self.known_surfaces.push_mut((key, self.glb.primitive(&Shape::from(piece.surface.clone())))).1.clone()
+                // glTF has no way to give tangents to only some vertices.
+                let tangents = Some(piece.surface.tangents.clone())
+                    .filter(|all| all.iter().all(|it| it.truncate().is_normalized()));
+                let shape = Shape { tangents: tangents.unwrap_or_default(), ..piece.surface.clone().into() };
+                self.known_surfaces.push_mut((key, self.glb.primitive(&shape))).1.clone()
             }
         };
         if let Some(attributes) =
@@ -146,7 +170,7 @@ impl Writer<'_> {
     }
 
     /// An object stays in the scene's tree, unless it is a billboard or scattered.
-    fn nodes_of_copies(&mut self, name: &str, part: &Part) -> Vec<usize> {
+    fn nodes_of_copies(&mut self, name: &str, part: &Part, unturn: Mat4) -> Vec<usize> {
         if part.copies.is_none() && !part.material.facing.turns() {
             return vec![self.object_node(part.object)];
         }
@@ -154,7 +178,12 @@ impl Writer<'_> {
         let group = self.glb.node(None, json!({ "name": name }));
         let copies = placing::copies(self.stage, part).map(|matrix| {
             let (scale, rotation, translation) = (eye * matrix).to_scale_rotation_translation();
-            self.glb.node(Some(group), placed(&self.names.unique(name.into()), translation, rotation, scale))
+            let copy =
+                self.glb.node(Some(group), placed(&self.names.unique(name.into()), translation, rotation, scale));
+            let (_, rotation, translation) = unturn.to_scale_rotation_translation();
+            part.pivot.map_or(copy, |_| {
+                self.glb.node(Some(copy), placed(&self.names.unique("pivot".into()), translation, rotation, Vec3::ONE))
+            })
         });
         copies.collect()
     }
@@ -164,14 +193,12 @@ impl Writer<'_> {
             return node;
         }
         let object = &self.request.scene.objects[index];
-        let parent = self.hierarchy.find(&object.parent).map(|it| self.object_node(it));
+        let above = self.hierarchy.find(&object.parent);
+        let position = self.request.position_of(object, above.map(|it| &self.request.scene.objects[it]));
+        let parent = above.map(|it| self.object_node(it));
         let (_, heading, offset) = object.along_path(self.request.time).to_scale_rotation_translation();
-        let node = placed(
-            &object.title(),
-            (object.position + offset).as_vec3(),
-            (heading * object.turn()).as_quat(),
-            object.scale,
-        );
+        let node =
+            placed(&object.title(), (position + offset).as_vec3(), (heading * object.turn()).as_quat(), object.scale);
         *self.object_nodes[index].insert(self.glb.node(parent, node))
     }
 

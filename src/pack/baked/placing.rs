@@ -47,11 +47,12 @@ pub fn copies(stage: &Stage, part: &Part) -> impl Iterator<Item = Mat4> {
     let (material, placement, facing) = (&part.material, &part.placements[0], &part.material.facing);
     let offsets = part.copies.as_ref().map_or(&[Vec3::ZERO][..], |points| &points.offsets);
     (0..).zip(offsets).map(move |(index, offset)| {
-        let (centre, (size, turn)) =
-            (placement.world_from_object.w_axis.truncate() + *offset, variation(index, material.vary));
+        let (size, turn) = variation(index, material.vary);
+        let turn = Mat3::from_rotation_y(if material.turn { turn * std::f32::consts::TAU } else { 0.0 });
+        let own_axes = turn * Mat3::from_mat4(placement.world_from_object) * size;
+        let centre = placement.world_from_object.w_axis.truncate() + *offset + own_axes * placement.anchor;
         if !facing.turns() {
-            let turn = Mat3::from_rotation_y(if material.turn { turn * std::f32::consts::TAU } else { 0.0 });
-            return Mat4::from_mat3_translation(turn * Mat3::from_mat4(placement.world_from_object) * size, centre);
+            return Mat4::from_mat3_translation(own_axes, centre);
         }
         let magnification = if material.holds_its_size() {
             facing.screen_size * stage.lens.point_size.dot(centre.extend(1.0)).max(0.0)

@@ -152,7 +152,8 @@ impl Gatherer<'_> {
         }
         let object = &self.request.scene.objects[index];
         let parent = self.parent_node(&object.parent);
-        let number = self.add_node(&object.title(), parent, object.position);
+        let above = self.hierarchy.find(&object.parent).map(|it| &self.request.scene.objects[it]);
+        let number = self.add_node(&object.title(), parent, self.request.position_of(object, above));
         let node = &mut self.contents.nodes[number];
         (node.rotation, node.scale, node.path, node.period) =
             (object.turn().as_quat(), object.scale, object.path, object.period);

@@ -2,40 +2,39 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use glam::{DVec3, Mat4, Vec3};
 
 use super::material::Cull;
 use super::settings::hull_uv_set;
 use super::{FAR_REACH, Figure, Gatherer};
-use crate::asset::{AssetId, Bounds, Image, Model, TextureUse, Wrap};
+use crate::asset::{AssetId, Bounds, Image, Model, TextureUse};
 use crate::pack::glb::Glb;
 use crate::pack::glb::animation::Animation;
 use crate::pack::glb::rig::{self, Member};
 use crate::pack::names::{Names, slug};
 use crate::pack::request::{Baker, Engine};
 use crate::pack::shader::Shader;
-use crate::pack::shape::{self, Piece, Shape, cards, creases};
+use crate::pack::shape::{self, Cut, Piece, Shape, cards, creases};
 use crate::scene::Object;
 use crate::stage::{Form, Part};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Surface { keeps_rest_pose: bool },
-    Outline { is_welded: bool, has_strips: bool, uv_set: usize },
+    Outline { is_welded: bool, has_hull: bool, has_strips: bool, uv_set: usize },
     Mask,
 }
-
-/// A mesh of the model and a section of it, with the meshes that are to be made of that.
-type Need = ((AssetId, usize), Vec<Role>);
 
 /// A model that has been written. Objects with the same needs share it.
 pub struct KnownModel {
     source: AssetId,
     widening: Mat4,
-    needs: Vec<Need>,
+    cuts: Vec<Cut>,
+    /// For each cut, the meshes that are made of it.
+    roles: Vec<Vec<Role>>,
     place: usize,
-    /// Each mesh's name, the need that it meets, and its role.
+    /// Each mesh's name, its cut's place, and its role.
     meshes: Vec<(String, usize, Role)>,
     /// For each of the model's clips, the name that it was written under.
     clips: Vec<Option<String>>,
@@ -64,36 +63,56 @@ impl Gatherer<'_> {
         let skins_first = matches!(self.request.engine, Engine::Godot | Engine::Unity);
         let surface = Role::Surface { keeps_rest_pose: skins_first && material.triplanar.is_some() };
         let Some(line) = &material.line else { return vec![surface] };
-        if self.is_flooded(line) {
-            return vec![surface, Role::Mask];
-        }
-        let has_strips = part.has_crease_strips();
-        vec![surface, Role::Outline { is_welded: line.welded, has_strips, uv_set: hull_uv_set(material) }]
+        let has_mask = self.is_flooded(line) && line.has_flood();
+        let has_hull = line.has_hull() || (line.has_flood() && !has_mask);
+        let (has_strips, uv_set) = (has_hull && part.has_crease_strips(), hull_uv_set(material));
+        let outline = Role::Outline { is_welded: line.welded, has_hull, has_strips, uv_set };
+        [Some(surface), has_mask.then_some(Role::Mask), (has_hull || line.inner > 0.0).then_some(outline)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     fn figure(&mut self, object: &Object, node: usize, parts: &[&Part]) -> Result<Figure> {
-        let model = self.request.library.model(object).context("the model did not load")?;
-        let needs: Vec<Need> = parts.iter().map(|part| ((part.mesh.id, part.section), self.roles(part))).collect();
-        let widening = self.request.library.widening(object);
-        let is_same = |it: &KnownModel| it.source == model.id && it.widening == widening && it.needs == needs;
+        let model = self.request.model(object)?;
+        let (cuts, widening) = (Cut::all(model, parts, true), self.request.library.widening(object));
+        let roles: Vec<Vec<Role>> = parts.iter().map(|part| self.roles(part)).collect();
+        let is_same =
+            |it: &KnownModel| (it.source, it.widening, &it.cuts, &it.roles) == (model.id, widening, &cuts, &roles);
         let known = match self.known_models.iter().position(is_same) {
             Some(known) => known,
-            None => self.write_model(object, model, widening, needs)?,
+            None => self.write_model(object, model, widening, cuts, roles)?,
         };
 
         let (owner, mut materials) = (self.contents.nodes[node].name.clone(), Vec::new());
-        for (mesh, need, role) in self.known_models[known].meshes.clone() {
-            let part = parts[need];
-            let own = slug(&model.materials[part.material_number].name, "material");
-            let name = if parts.len() == 1 { owner.clone() } else { format!("{owner}_{own}") };
-            materials.push((
-                mesh,
-                match (role, &part.material.line) {
-                    (Role::Outline { .. }, Some(line)) => self.outline(name + "_outline", part, line),
-                    (Role::Mask, Some(line)) => self.mask(name + "_mask", part, line),
-                    _ => self.surface(name, part),
-                },
-            ));
+        let now =
+            model.pose(model.clip(&object.clip)?.map(|clip| (clip, self.request.time + f64::from(object.clip_offset))));
+        for (mesh, cut, role) in self.known_models[known].meshes.clone() {
+            let part = parts[cut];
+            // A surface that a part has singled out is better known by its node.
+            let is_singled_out = !object.part.0.is_empty()
+                && parts.iter().any(|it| it.material_number == part.material_number && it.material != part.material)
+                && parts.iter().all(|it| it.node == part.node || it.material != part.material);
+            let own = if is_singled_out {
+                &*model.nodes[part.node].label
+            } else {
+                &model.materials[part.material_number].name
+            };
+            let name = if parts.len() == 1 { owner.clone() } else { format!("{owner}_{}", slug(own, "material")) };
+            let mut material = match (role, &part.material.line) {
+                (Role::Outline { .. }, Some(line)) => self.outline(name + "_outline", part, line),
+                (Role::Mask, Some(line)) => self.mask(name + "_mask", part, line),
+                _ => self.surface(name, part),
+            };
+            material.set("outline_is_painted", !object.paint.0.is_empty());
+            if let Some(frame) =
+                part.pivot.filter(|_| self.known_models[known].cuts[cut].bone.is_none()).map(|it| now.frame(it))
+            {
+                material.set("billboard_anchor", frame.w_axis.truncate());
+                material.set("billboard_own_right", frame.x_axis.truncate());
+                material.set("billboard_own_up", frame.y_axis.truncate());
+            }
+            materials.push((mesh, self.keep(material)));
         }
         let (known, playing) = (&self.known_models[known], model.clip(&object.clip)?);
         let clip =
@@ -113,17 +132,25 @@ impl Gatherer<'_> {
     }
 
     /// Gives its place among the known models.
-    fn write_model(&mut self, object: &Object, model: &Model, widening: Mat4, needs: Vec<Need>) -> Result<usize> {
-        let has_hulls = needs.iter().flat_map(|(_, roles)| roles).any(|it| matches!(it, Role::Outline { .. }));
+    fn write_model(
+        &mut self,
+        object: &Object,
+        model: &Model,
+        widening: Mat4,
+        cuts: Vec<Cut>,
+        roles: Vec<Vec<Role>>,
+    ) -> Result<usize> {
         let (mut glb, mut names, mut members, mut meshes) = (Glb::new(), Names::default(), Vec::new(), Vec::new());
-        for piece in shape::pieces(model, widening, has_hulls) {
-            let Some(need) = needs.iter().position(|(source, _)| *source == piece.source) else { continue };
+        for piece in shape::pieces(model, widening, &cuts) {
             let stem = names.plain(&piece.title(model), "mesh");
-            for role in &needs[need].1 {
+            for role in &roles[piece.cut] {
                 let (suffix, shape) = self.shape_for(&piece, *role);
+                if shape.geometry.indices.is_empty() {
+                    continue;
+                }
                 let (name, primitive) = (format!("{stem}_{suffix}"), glb.primitive(&shape));
                 members.push(Member::new(&mut glb, name.clone(), primitive, &piece, &model.nodes));
-                meshes.push((name, need, *role));
+                meshes.push((name, piece.cut, *role));
             }
         }
         let (rig, mut clip_names) = ([rig::add(&mut glb, None, &model.nodes, &members)], Names::default());
@@ -136,7 +163,16 @@ impl Gatherer<'_> {
         let morph_weights = weights.filter(|(_, weights)| weights.iter().any(|it| *it != 0.0)).collect();
         let (clips, place) = (clips.collect(), self.contents.models.len());
         self.contents.models.push((self.model_names.plain(&object.mesh_title(), "model"), glb.finish()?));
-        self.known_models.push(KnownModel { source: model.id, widening, needs, place, meshes, clips, morph_weights });
+        self.known_models.push(KnownModel {
+            source: model.id,
+            widening,
+            cuts,
+            roles,
+            place,
+            meshes,
+            clips,
+            morph_weights,
+        });
         Ok(self.known_models.len() - 1)
     }
 
@@ -145,9 +181,11 @@ impl Gatherer<'_> {
         match role {
             Role::Surface { keeps_rest_pose } => ("surface", Shape { keeps_rest_pose, ..piece.surface.clone().into() }),
             Role::Mask => ("mask", piece.surface.clone().into()),
-            Role::Outline { is_welded, has_strips, uv_set } => {
+            Role::Outline { is_welded, has_hull, has_strips, uv_set } => {
                 let hull = if is_welded { &piece.hull } else { &piece.surface };
-                let mut shape = creases::with_strips(hull, if has_strips { &piece.edges } else { &[] }, uv_set);
+                let mut shape =
+                    creases::with_strips(hull, if has_strips { &piece.edges } else { &[] }, &piece.inner, uv_set);
+                shape.geometry.indices.drain(..if has_hull { 0 } else { hull.indices.len() });
                 if self.request.engine == Engine::Unity {
                     // Unity's glTFast mirrors positions in x but tangents in z, and a skin needs them to agree.
                     shape.tangents.iter_mut().for_each(|it| *it *= Vec3::new(-1.0, 1.0, -1.0).extend(1.0));
@@ -169,7 +207,7 @@ impl Gatherer<'_> {
         material.set("atlas_hemisphere", bake.hemisphere);
         material.set("atlas_ball", atlas.shape.centre.extend(atlas.shape.radius));
         material.set("atlas_cone", atlas.shape.cone);
-        let clamped = |image: &Arc<Image>| TextureUse { wrap: [Wrap::Clamp; 2], ..TextureUse::plain(image.clone()) };
+        let clamped = |image: &Arc<Image>| TextureUse::clamped(image.clone());
         self.set_map(&mut material, "atlas_color_map", &clamped(&atlas.color), true);
         self.set_map(&mut material, "atlas_normal_map", &clamped(&atlas.normal_and_height), false);
         if let Some(emission) = &atlas.emission {

@@ -1,5 +1,6 @@
 //! Turns the stage's materials into values for the parameters of `shaders/pack`.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
@@ -17,18 +18,22 @@ use crate::stage::{self, Form, Lighting, Line, Part, Projection, UNLIMITED, axis
 pub type KnownDetails = ([Option<Arc<Image>>; 4], Arc<Image>);
 
 /// What the parameters of each slot's map start with.
-const SLOTS: [(Slot, &str); 6] = [
+const SLOTS: [(Slot, &str); 9] = [
     (Slot::Base, "base"),
     (Slot::Normal, "normal"),
     (Slot::MetallicRoughness, "finish"),
     (Slot::Occlusion, "occlusion"),
     (Slot::Emissive, "emission"),
     (Slot::Shade, "shade"),
+    (Slot::Shift, "shift"),
+    (Slot::Rim, "rim"),
+    (Slot::MotionMask, "motion"),
 ];
 
 /// Lines come before all else that is see-through, unless their own surface has to hide them. Captions come last.
-const LINE_ORDER: i32 = -2;
-const FLOOD_ORDER: i32 = -1;
+/// MToon's layers take the places from -20 to 0.
+const LINE_ORDER: i32 = -22;
+const FLOOD_ORDER: i32 = -21;
 const SHEER_LINE_ORDER: i32 = 1;
 const CAPTION_ORDER: i32 = 2;
 
@@ -149,11 +154,8 @@ impl Gatherer<'_> {
             Lighting::Unlit | Lighting::Ball => Shading::Unlit,
         };
         material.set("surface_shading", shading as usize);
-        material.set_keys("toon", &from.toon);
-        if let Some(shade) = from.own_shade {
-            material.set("toon_shade", shade * from.tint.truncate());
-            material.set("shade_stands_alone", true);
-        }
+        self.set_tones(&mut material, part);
+        material.set("surface_is_faceted", part.mesh.sections[part.section].is_faceted);
         material.set("surface_metallic", from.metallic);
         material.set("surface_roughness", from.roughness);
         material.set("surface_emission", from.emissive);
@@ -162,14 +164,47 @@ impl Gatherer<'_> {
         material
     }
 
-    pub(super) fn surface(&mut self, name: String, part: &Part) -> usize {
+    fn set_tones(&mut self, material: &mut Material, part: &Part) {
+        let (from, tones) = (&part.material, &part.material.tones);
+        material.set_keys("toon", &tones.settings);
+        if let Some(shade) = tones.own_shade {
+            material.set("toon_shade", shade * from.tint.truncate());
+            material.set("shade_stands_alone", true);
+        }
+        material.set("toon_rim_color", tones.rim_color);
+        material.set("toon_keeps_normals", tones.keeps_normals());
+        material.set("toon_span", if tones.lights_far_side() { 2.0 * part.radius * (1.0 + from.vary) } else { 0.0 });
+        material.set("shift_scale", if from.map(Slot::Shift).is_some() { tones.shift_scale } else { 0.0 });
+        material.set("motion_speed", from.motion.scroll.extend(from.motion.turn));
+        material.set("motion_channel", Vec4::AXES[from.motion.mask_channel]);
+        if let Some(map) = from.map(Slot::Matcap) {
+            material.set("toon_matcap_color", tones.matcap_color);
+            self.set_map(material, "matcap_map", map, false);
+        }
+        if let Some(map) = from.map(Slot::Ramp) {
+            material.set("toon_has_ramp", true);
+            self.set_map(material, "ramp_map", map, false);
+        }
+    }
+
+    /// From -20 to 0, in the order of the scene's queues, which end at 0.
+    fn order_of(&self, queue: i32) -> i32 {
+        let queues = self.stage.parts.iter().filter_map(|it| Some(it.material.layering?.queue));
+        -(BTreeSet::from_iter(queues.filter(|it| *it > queue)).len().min(20) as i32)
+    }
+
+    pub(super) fn surface(&mut self, name: String, part: &Part) -> Material {
         let from = &part.material;
         let mut material =
             self.of_part(if from.triplanar.is_some() { Shader::Triplanar } else { Shader::Surface }, name, part);
         // A shadow pass knows nothing of the screen.
         material.casts_shadow = from.casts_shadow && !from.holds_its_size();
-        let has_hull = from.line.as_ref().is_some_and(|it| !self.is_flooded(it));
+        let has_hull = from.line.as_ref().is_some_and(|it| it.has_hull() || (it.has_flood() && !self.is_flooded(it)));
         material.writes_depth |= part.form == Form::Mesh && (from.may_be_solid() || has_hull);
+        if let Some(layering) = from.layering {
+            material.writes_depth |= layering.writes_depth;
+            material.order = self.order_of(layering.queue);
+        }
         if from.casts_shadow && from.facing.turns() && from.facing.mode != BillboardMode::Ground {
             material.set("billboard_radius", part.radius);
         }
@@ -180,7 +215,7 @@ impl Gatherer<'_> {
         if let Some(projection) = &from.triplanar {
             self.set_projection(&mut material, projection);
         }
-        self.keep(material)
+        material
     }
 
     fn set_projection(&mut self, material: &mut Material, projection: &Projection) {
@@ -222,7 +257,7 @@ impl Gatherer<'_> {
         line.is_flood() && self.request.engine.has_flood()
     }
 
-    pub(super) fn outline(&mut self, name: String, part: &Part, line: &Line) -> usize {
+    pub(super) fn outline(&mut self, name: String, part: &Part, line: &Line) -> Material {
         let mut material = self.of_part(Shader::Outline, name, part);
         // It blends because a line under a pixel wide fades.
         (material.blend, material.cull, material.writes_depth, material.is_lit) =
@@ -238,6 +273,9 @@ impl Gatherer<'_> {
         material.set("outline_max_width", if line.most == UNLIMITED { 0.0 } else { line.most });
         material.set("outline_surface_tint", line.surface_tint);
         material.set("outline_light_tint", line.light_tint);
+        material.set("outline_is_lit_as_surface", line.is_lit_as_surface && part.material.is_lit());
+        material.set("outline_inner_width", line.inner);
+        material.set("outline_inner_two_sided", part.material.two_sided);
         material.set("width_from_map", line.width_mask.from_texture);
         material.set("width_from_vertex", line.width_mask.from_vertex);
         material.set("setback_from_map", line.depth_mask.from_texture);
@@ -245,11 +283,11 @@ impl Gatherer<'_> {
         if let Some(map) = &line.mask_map {
             self.set_placed_map(&mut material, "mask", map, false);
         }
-        self.keep(material)
+        material
     }
 
     /// Lines that look alike share a flood.
-    pub(super) fn mask(&mut self, name: String, part: &Part, line: &Line) -> usize {
+    pub(super) fn mask(&mut self, name: String, part: &Part, line: &Line) -> Material {
         let mut flood = self.in_daylight(Shader::Flood, "flood".into(), part.material.is_lit());
         flood.order = FLOOD_ORDER;
         flood.set("flood_thickness", line.thickness);
@@ -263,7 +301,7 @@ impl Gatherer<'_> {
         (material.blend, material.writes_depth, material.is_lit) = (Blend::Opaque, true, false);
         material.flood = self.contents.floods.iter().position(|it| *it == flood);
         material.set("mask_number", part.object % 24);
-        self.keep(material)
+        material
     }
 
     pub(super) fn add_sky(&mut self) {

@@ -6,11 +6,7 @@ use serde_json::{Value, json};
 use super::Glb;
 use super::rig::{Member, Rig, weights_of};
 use crate::asset::Node;
-use crate::asset::animation::{Channel, Clip, Interpolation, Property, rotation};
-
-/// Curves are written as straight lines between this many keys a second.
-const SAMPLE_RATE: f32 = 60.0;
-const MOST_SAMPLES: f32 = 10_000.0;
+use crate::asset::animation::{Channel, Clip, Property, key_times, rotation};
 
 #[derive(Default)]
 pub struct Animation {
@@ -18,26 +14,6 @@ pub struct Animation {
     channels: Vec<Value>,
     /// Each node and property that has a channel.
     targets: FxHashSet<(usize, &'static str)>,
-}
-
-/// Times from 0 that increase, at which straight lines between samples follow all of `channels`.
-fn key_times(channels: &[&Channel]) -> Vec<f32> {
-    let mut times = Vec::new();
-    for channel in channels {
-        let (keys, end) = (channel.times(), channel.times().last().copied().unwrap_or(0.0));
-        times.extend(keys);
-        // A step, or two keys at one time, becomes a very short ramp.
-        let jumps = keys.windows(2).filter(|pair| channel.interpolation == Interpolation::Step || pair[0] == pair[1]);
-        times.extend(jumps.map(|pair| pair[1] - 1e-4));
-        if channel.interpolation == Interpolation::Cubic {
-            let count = (end * SAMPLE_RATE).clamp(1.0, MOST_SAMPLES).ceil();
-            times.extend((0..count as u32).map(|step| end * step as f32 / count));
-        }
-    }
-    times.iter_mut().for_each(|time| *time = time.max(0.0));
-    times.sort_by(f32::total_cmp);
-    times.dedup();
-    times
 }
 
 impl Animation {

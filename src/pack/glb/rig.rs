@@ -18,6 +18,8 @@ pub struct Member {
     pub targets: Vec<usize>,
     pub node: usize,
     pub skin: Vec<Joint>,
+    /// The node that it hangs on, if it has no skin and yet moves.
+    pub bone: Option<usize>,
 }
 
 /// Where a model's nodes went, and the node of each member.
@@ -82,13 +84,14 @@ impl Member {
         let (Primitive { json, targets }, node, mut names) = (primitive, piece.node, Names::default());
         let mut mesh = json!({ "name": name, "primitives": [json] });
         if !targets.is_empty() {
-            let own = |target: &usize| nodes[node].morph_names.get(*target).filter(|it| !it.is_empty()).cloned();
+            let own =
+                |target: &usize| nodes[node].morph_names.get(*target).filter(|it| **it != target.to_string()).cloned();
             let target_names =
                 targets.iter().map(|target| names.unique(own(target).unwrap_or(format!("morph_{target}"))));
             mesh["extras"] = json!({ "targetNames": Vec::from_iter(target_names) });
             mesh["weights"] = json!(weights_of(nodes, node, &targets));
         }
-        Self { name, mesh: glb.add("meshes", mesh), targets, node, skin: piece.skin.clone() }
+        Self { name, mesh: glb.add("meshes", mesh), targets, node, skin: piece.skin.clone(), bone: piece.bone }
     }
 }
 
@@ -98,12 +101,16 @@ pub fn add(glb: &mut Glb, parent: Option<usize>, nodes: &[Node], members: &[Memb
     members.iter().for_each(|member| drop(names.unique(member.name.clone())));
     let root = members
         .iter()
-        .any(|it| !it.skin.is_empty())
+        .any(|it| !it.skin.is_empty() || it.bone.is_some())
         .then(|| glb.node(parent, placed(&names.unique("rig".into()), Vec3::ZERO, Quat::IDENTITY, Vec3::ONE)));
     let bones = root.map(|root| bones(glb, &mut names, root, nodes)).unwrap_or_default();
     let (mut holders, mut skins) = (Vec::new(), Vec::<(&[Joint], usize)>::new());
     for member in members {
         let mut holder = json!({ "name": member.name, "mesh": member.mesh });
+        if let Some(bone) = member.bone {
+            holders.push(glb.node(Some(bones[bone].tip), holder));
+            continue;
+        }
         if let Some(root) = root {
             let known = skins.iter().find(|(joints, _)| *joints == member.skin).map(|it| it.1);
             let index = known.unwrap_or_else(|| skin(glb, &mut names, root, &bones, &member.skin));

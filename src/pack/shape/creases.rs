@@ -52,21 +52,28 @@ fn with_fans(hull: &Geometry, ends: &[End]) -> Geometry {
     hull.gather(&Vec::from_iter((0..hull.positions.len() as u32).chain(copies)), hull.indices.clone())
 }
 
-/// A hull for the outline shader, which turns each strip to the side of its edge that is a silhouette. `uv_set` becomes
-/// the first UVs, and the second describe the strips.
-pub fn with_strips(hull: &Geometry, edges: &[Edge], uv_set: usize) -> Shape {
-    let ends: Vec<End> = edges.iter().flat_map(|it| ends(hull, it)).collect();
+/// A hull for the outline shader, which turns each strip to the side of its edge where it shows. `uv_set` becomes
+/// the first UVs, and the second are as `strip_of` in `shaders/pack/outline.wgsl` reads them.
+pub fn with_strips(hull: &Geometry, edges: &[Edge], inner: &[Edge], uv_set: usize) -> Shape {
+    let ends: Vec<End> = edges.iter().chain(inner).flat_map(|it| ends(hull, it)).collect();
     let (mut geometry, count) = (with_fans(hull, &ends), hull.positions.len());
     geometry.uvs = [std::mem::take(&mut geometry.uvs[uv_set]), vec![Vec2::ZERO; count]];
     geometry.normals.truncate(count);
     let tangent_of = |normal: &Vec3| normal.any_orthonormal_vector().extend(1.0);
     let mut tangents: Vec<Vec4> = geometry.normals.iter().filter(|_| !ends.is_empty()).map(tangent_of).collect();
-    for (end, point) in ends.iter().flat_map(|end| (0..=ARC_POINTS).map(move |point| (end, point))) {
-        // The 1 keeps rounding from carrying an angle of 0 into the point's number.
+    for (place, end) in ends.iter().enumerate() {
+        let kind = if place < 2 * edges.len() { 0 } else { 1 + place as u32 % 2 };
+        // The 1 keeps rounding from carrying an angle of 0 into the whole number.
         let angles = (end.angles - 1.0).rem_euclid(Vec2::splat(TAU)) + 1.0;
-        geometry.uvs[1].push(angles + Vec2::X * 8.0 * (point + 1) as f32);
-        geometry.normals.push(end.normal);
-        tangents.push(end.along.extend(1.0));
+        for point in 0..=ARC_POINTS {
+            geometry.uvs[1].push(angles + Vec2::X * 8.0 * (8 * kind + point + 1) as f32);
+            geometry.normals.push(end.normal);
+            tangents.push(end.along.extend(1.0));
+        }
+    }
+    geometry.uvs[1][..count].iter_mut().for_each(|uv| uv.y = 1.0);
+    for (vertex, uv) in geometry.uvs[1].iter_mut().enumerate() {
+        uv.y += 8.0 * (geometry.widths.get(vertex).unwrap_or(&1.0) * 32.0).round();
     }
     for first in (count as u32..geometry.positions.len() as u32).step_by(2 * (ARC_POINTS as usize + 1)) {
         // Which way a strip faces depends on the side that it is turned to, so it has both windings.

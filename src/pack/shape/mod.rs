@@ -9,7 +9,7 @@ mod pieces;
 
 use glam::Vec4;
 
-pub use self::pieces::{Piece, is_rigged, pieces};
+pub use self::pieces::{Cut, Piece, is_rigged, pieces};
 use crate::asset::Geometry;
 
 /// A mesh to be written.

@@ -2,18 +2,61 @@
 
 use glam::{Mat3, Mat4, Vec3, Vec4};
 
-use crate::asset::{AssetId, Geometry, Joint, Mesh, Model, Morph, Move, Part, Pose};
+use crate::asset::{Crease, Geometry, Joint, Mesh, Model, Morph, Move, Part, Pose};
+use crate::stage;
+
+/// One of a model's surfaces, and what is wanted of it.
+#[derive(Clone, PartialEq)]
+pub struct Cut {
+    part: usize,
+    section: usize,
+    /// The first cut that looks the same.
+    look: usize,
+    has_line: bool,
+    inner_angle: Option<f32>,
+    /// The node that it hangs on in place of a skin, so that a billboard can turn about that node as it moves.
+    pub bone: Option<usize>,
+}
+
+impl Cut {
+    /// One for each of an object's parts.
+    pub fn all(model: &Model, parts: &[&stage::Part], hangs_billboards: bool) -> Vec<Self> {
+        let mut looks: Vec<usize> = Vec::new();
+        let cut = |(place, part): (usize, &&stage::Part)| {
+            let look = |it: &stage::Part| (it.material_number, it.pivot);
+            let is_alike = |known: &usize| look(parts[*known]) == look(part) && parts[*known].material == part.material;
+            let look = looks.iter().copied().find(is_alike).unwrap_or_else(|| *looks.push_mut(place));
+            let line = part.material.line.as_ref();
+            let can_hang = hangs_billboards
+                && is_rigged(model)
+                && model.parts[part.number].skin.is_empty()
+                && part.copies.is_none();
+            Self {
+                part: part.number,
+                section: part.section,
+                look,
+                has_line: line.is_some(),
+                inner_angle: line.filter(|it| it.inner > 0.0).map(|it| it.inner_angle),
+                bone: part.pivot.filter(|_| can_hang),
+            }
+        };
+        parts.iter().enumerate().map(cut).collect()
+    }
+}
 
 #[derive(Clone)]
 pub struct Piece {
-    /// The mesh and the section that it was cut from.
-    pub source: (AssetId, usize),
+    /// The place of the first cut that it is made of.
+    pub cut: usize,
     /// Its material's place in the model.
     pub material: usize,
     pub surface: Geometry,
     /// The same vertices with welded normals. Empty if no hull was asked for.
     pub hull: Geometry,
     pub edges: Vec<Edge>,
+    /// Each half of each inner line.
+    pub inner: Vec<Edge>,
+    pub bone: Option<usize>,
     pub skin: Vec<Joint>,
     /// The node whose weights its morph targets follow.
     pub node: usize,
@@ -30,49 +73,59 @@ pub fn is_rigged(model: &Model) -> bool {
     !model.clips.is_empty() || model.parts.iter().any(|part| !part.skin.is_empty())
 }
 
-/// `widening` is applied to a model that is not rigged. Still pieces that share a material are joined.
-pub fn pieces(model: &Model, widening: Mat4, with_hulls: bool) -> Vec<Piece> {
+/// `widening` is applied to a model that is not rigged. Still pieces that look the same are joined.
+pub fn pieces(model: &Model, widening: Mat4, cuts: &[Cut]) -> Vec<Piece> {
     let (rest, is_rigged, mut pieces) = (model.pose(None), is_rigged(model), Vec::<Piece>::new());
-    for part in &model.parts {
-        let (surface, hull) = surface_and_hull(&part.mesh, with_hulls);
-        let creases = if with_hulls { part.mesh.creases() } else { vec![Vec::new(); part.mesh.sections.len()] };
-        for instance in &part.instances {
-            let (model_from_mesh, skin) = if is_rigged {
-                bound(part, &rest, *instance)
-            } else {
-                (widening * rest.world[part.node] * *instance, Vec::new())
-            };
-            for (number, (section, creases)) in part.mesh.sections.iter().zip(&creases).enumerate() {
-                let indices = &surface.indices[section.indices.start as usize..section.indices.end as usize];
-                let (first, last) =
-                    indices.iter().fold((u32::MAX, 0), |(least, most), it| (least.min(*it), most.max(*it)));
-                let cut = |whole: &Geometry| {
-                    let own =
-                        whole.gather(&Vec::from_iter(first..=last), indices.iter().map(|it| it - first).collect());
-                    with_joints(transformed(own, model_from_mesh), part, is_rigged)
+    for own in Vec::from_iter(cuts.iter().enumerate()).chunk_by(|a, b| a.1.part == b.1.part) {
+        let (part, has_lines) = (&model.parts[own[0].1.part], own.iter().any(|it| it.1.has_line));
+        let (surface, hull) = surface_and_hull(&part.mesh, has_lines);
+        let creases = has_lines.then(|| part.mesh.creases());
+        for &(place, cut) in own {
+            let (section, inner) =
+                (&part.mesh.sections[cut.section], cut.inner_angle.map(|it| part.mesh.inner_edges(it)));
+            let first = section.vertices.start as u32;
+            let indices = &surface.indices[section.indices.start as usize..section.indices.end as usize];
+            for instance in &part.instances {
+                let at_rest = rest.world[part.node] * *instance;
+                let (model_from_mesh, skin) = match cut.bone {
+                    Some(bone) if bone == part.node => (*instance, Vec::new()),
+                    Some(bone) => (rest.world[bone].inverse() * at_rest, Vec::new()),
+                    None if is_rigged => bound(part, &rest, *instance),
+                    None => (widening * at_rest, Vec::new()),
                 };
-                let corner = |vertex: u32| model_from_mesh.transform_point3(surface.positions[vertex as usize]);
-                let edges = creases.iter().map(|[a, b, left, right]| Edge {
-                    ends: [a - first, b - first],
-                    corners: [corner(*left), corner(*right)],
-                });
+                let vertices = |whole: &Geometry| {
+                    let sources = Vec::from_iter(first..section.vertices.end as u32);
+                    let own = whole.gather(&sources, indices.iter().map(|it| it - first).collect());
+                    with_joints(transformed(own, model_from_mesh), part, !skin.is_empty())
+                };
+                let edge = |[a, b, left, right]: &Crease| Edge {
+                    // A mirror turns the triangles round.
+                    ends: if model_from_mesh.determinant() < 0.0 {
+                        [b - first, a - first]
+                    } else {
+                        [a - first, b - first]
+                    },
+                    corners: [left, right].map(|it| model_from_mesh.transform_point3(surface.positions[*it as usize])),
+                };
+                let edges =
+                    |all: &Option<Vec<Vec<Crease>>>| all.iter().flat_map(|it| &it[cut.section]).map(edge).collect();
                 let piece = Piece {
-                    source: (part.mesh.id, number),
+                    cut: place,
                     material: section.material,
-                    surface: cut(&surface),
-                    hull: hull.as_ref().map(cut).unwrap_or_default(),
-                    edges: edges.collect(),
-                    skin: skin.clone(),
+                    surface: vertices(&surface),
+                    hull: hull.as_ref().map(vertices).unwrap_or_default(),
+                    edges: edges(&creases),
+                    inner: edges(&inner),
+                    bone: cut.bone,
+                    skin,
                     node: part.node,
                 };
-                let has_same_sides = |known: &Piece| {
-                    model
-                        .parts
-                        .iter()
-                        .any(|it| it.mesh.id == known.source.0 && it.mesh.two_sided == part.mesh.two_sided)
+                let has_same_strips = |known: &Piece| {
+                    let [own, theirs] = [cut, &cuts[known.cut]].map(|it| &model.parts[it.part].mesh);
+                    (own.is_open || own.is_doubled) == (theirs.is_open || theirs.is_doubled) || !cut.has_line
                 };
                 let can_join =
-                    |known: &&mut Piece| known.is_still() && known.material == piece.material && has_same_sides(known);
+                    |known: &&mut Piece| known.is_still() && cuts[known.cut].look == cut.look && has_same_strips(known);
                 match pieces.iter_mut().filter(|_| piece.is_still()).find(can_join) {
                     Some(known) => known.append(piece),
                     None => pieces.push(piece),
@@ -96,7 +149,9 @@ impl Piece {
 
     fn append(&mut self, other: Self) {
         let first = self.surface.positions.len() as u32;
-        self.edges.extend(other.edges.iter().map(|edge| Edge { ends: edge.ends.map(|it| it + first), ..*edge }));
+        let moved = |edge: &Edge| Edge { ends: edge.ends.map(|it| it + first), ..*edge };
+        self.edges.extend(other.edges.iter().map(moved));
+        self.inner.extend(other.inner.iter().map(moved));
         self.surface.append(other.surface);
         self.hull.append(other.hull);
     }
@@ -129,11 +184,11 @@ fn bound(part: &Part, rest: &Pose, instance: Mat4) -> (Mat4, Vec<Joint>) {
     (model_from_mesh, joints.iter().map(rebound).collect())
 }
 
-fn with_joints(geometry: Geometry, part: &Part, is_rigged: bool) -> Geometry {
+fn with_joints(geometry: Geometry, part: &Part, has_skin: bool) -> Geometry {
     if !part.skin.is_empty() {
         return geometry;
     }
-    let count = if is_rigged { geometry.positions.len() } else { 0 };
+    let count = if has_skin { geometry.positions.len() } else { 0 };
     Geometry { joints: vec![[0; 4]; count], weights: vec![Vec4::X; count], ..geometry }
 }
 
@@ -146,6 +201,10 @@ fn transformed(mut geometry: Geometry, matrix: Mat4) -> Geometry {
     }
     geometry.positions.iter_mut().for_each(|it| *it = matrix.transform_point3(*it));
     geometry.normals.iter_mut().for_each(|it| *it = (for_normals * *it).normalize_or(*it));
+    let carried = |it: &Vec4| {
+        (linear * it.truncate()).normalize_or_zero().extend(if is_mirrored == (it.w < 0.0) { 1.0 } else { -1.0 })
+    };
+    geometry.tangents = geometry.tangents.iter().map(carried).collect();
     if is_mirrored {
         geometry.indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
     }

@@ -46,7 +46,8 @@ struct Flooded<'a> {
 /// The flooded objects, from near to far. Their ranks count from 1.
 pub struct Floods<'a> {
     objects: Vec<Flooded<'a>>,
-    ranks: FxHashMap<usize, usize>,
+    /// By the object's place in the scene. Parts whose lines differ count as objects of their own.
+    ranks: FxHashMap<usize, Vec<(&'a Line, usize)>>,
 }
 
 #[derive(Default)]
@@ -67,7 +68,7 @@ struct Field {
 }
 
 fn flood_of(part: &Part) -> Option<&Line> {
-    part.material.line.as_ref().filter(|line| line.is_flood())
+    part.material.line.as_ref().filter(|line| line.has_flood())
 }
 
 impl<'a> Flooded<'a> {
@@ -141,18 +142,32 @@ impl<'a> Flooded<'a> {
 
 impl<'a> Floods<'a> {
     pub fn rank(stage: &'a Stage) -> Self {
-        let flooded: Vec<&Part> = stage.parts.iter().filter(|part| flood_of(part).is_some()).collect();
-        let objects = flooded.chunk_by(|a, b| a.object == b.object);
-        let objects = objects.filter_map(|parts| Some((parts[0].object, Flooded::new(parts)?)));
-        let mut objects: Vec<_> = objects.collect();
+        let (mut alike, mut places) = (Vec::<Vec<&Part>>::new(), FxHashMap::<usize, Vec<(&Line, usize)>>::default());
+        for (part, line) in stage.parts.iter().filter_map(|part| Some((part, flood_of(part)?))) {
+            let known = places.entry(part.object).or_default();
+            match known.iter().find(|(own, _)| own.floods_like(line)) {
+                Some((_, place)) => alike[*place].push(part),
+                None => {
+                    known.push((line, alike.len()));
+                    alike.push(vec![part]);
+                }
+            }
+        }
+        let mut objects =
+            Vec::from_iter(alike.iter().filter_map(|parts| Some((parts[0].object, Flooded::new(parts)?))));
         objects.sort_by(|(_, a), (_, b)| a.bounds.centre().length().total_cmp(&b.bounds.centre().length()));
-        let ranks = objects.iter().zip(1..).map(|((object, _), rank)| (*object, MAX_RANK.min(rank))).collect();
+        let mut ranks = FxHashMap::<usize, Vec<(&Line, usize)>>::default();
+        for ((object, flooded), rank) in objects.iter().zip(1..) {
+            ranks.entry(*object).or_default().push((flooded.line, MAX_RANK.min(rank)));
+        }
         Self { ranks, objects: objects.into_iter().map(|(_, flooded)| flooded).collect() }
     }
 
     /// What the mask shows for a part, if it is flooded.
     pub fn id_of(&self, part: &Part) -> Option<u32> {
-        flood_of(part).and(self.ranks.get(&part.object)).map(|rank| (*rank as u32) << COPY_BITS)
+        let line = flood_of(part)?;
+        let (_, rank) = self.ranks.get(&part.object)?.iter().find(|(own, _)| own.floods_like(line))?;
+        Some((*rank as u32) << COPY_BITS)
     }
 
     /// Plans the floods, and gives the calls that draw their lines.

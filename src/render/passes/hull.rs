@@ -1,4 +1,4 @@
-//! Draws hull outlines, and the strips along creases that make `pixels` exact on hard edges.
+//! Draws hull outlines, the strips along creases that make `pixels` exact on hard edges, and inner lines.
 //!
 //! A hull is the mesh again, pushed outward, with its front faces culled. The surface's depth hides all but its rim.
 //! A see-through surface writes no depth, so two masks hide its hull instead: one of the nearest such object at each
@@ -19,8 +19,8 @@ use crate::stage::Part;
 const CREASE_TRIANGLES: &[u32] =
     &[0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5, 6, 7, 8, 6, 8, 9, 6, 9, 10, 6, 10, 11, 0, 1, 7, 0, 7, 6];
 
-fn has_hull(batch: &Batch<'_>) -> bool {
-    batch.line().is_some_and(|line| !line.is_flood())
+fn is_drawn_here(batch: &Batch<'_>) -> bool {
+    batch.line().is_some_and(|line| line.has_hull() || line.inner > 0.0)
 }
 
 /// What the masks show for a part.
@@ -29,29 +29,52 @@ pub fn id_of(part: &Part) -> u32 {
 }
 
 fn line_calls(prepared: &Prepared<'_>, camera: &Viewpoint, index: usize) -> Result<Vec<Call>> {
-    let (batch, resources) = (&prepared.batches[index], prepared.resources);
-    let (Some(line), Part { mesh, section, material, .. }) = (batch.line(), batch.part) else { return Ok(Vec::new()) };
-    let is_plain = line.is_even() && material.alpha == Alpha::Opaque && !(prepared.variant.haze && material.is_lit());
-    let variant = Variant { modulated: !is_plain, supersample: masks::supersample(prepared), ..batch.look.variant };
-    let fragment = if material.is_see_through() { "fs_masked_line" } else { "fs_line" };
-    let [hull, crease] = if is_plain {
-        ["vs_plain_hull", "vs_plain_crease"]
-            .map(|it| prepared.opaque(Entry::new("hull", it, "fs_plain_line"), variant, Depth::Write))
-    } else {
-        ["vs_hull", "vs_crease"].map(|it| prepared.blended(Entry::new("hull", it, fragment), variant, Depth::Write))
+    let batch = &prepared.batches[index];
+    let (Some(line), material, look) = (batch.line(), batch.material(), batch.look.variant) else {
+        return Ok(Vec::new());
     };
-    let mut calls =
-        Vec::from_iter(prepared.mesh_call(camera, index, Recipe { cull: Some(wgpu::Face::Front), ..hull })?);
-    if batch.part.has_crease_strips() {
-        let creases = resources.creases(mesh)?;
-        let (run, each) = (&creases.runs[*section], CREASE_TRIANGLES.len() as u32);
-        if !run.is_empty() {
-            let work = Work::Indices(resources.repeated(CREASE_TRIANGLES, run.end)?, run.start * each..run.end * each);
-            let pulled = vec![prepared.vertices(batch.part)?, creases.all, resources.stream(mesh, Stream::Paint)?];
-            calls.extend(prepared.pulling_call(camera, index, crease, work, pulled)?);
-        }
+    let is_plain = line.is_even()
+        && !look.painted
+        && material.alpha == Alpha::Opaque
+        && !(prepared.variant.haze && material.is_lit());
+    let variant = Variant { modulated: !is_plain, supersample: masks::supersample(prepared), ..look };
+    let fragment = if material.is_see_through() { "fs_masked_line" } else { "fs_line" };
+    let modulated = |vertex| prepared.blended(Entry::new("hull", vertex, fragment), variant, Depth::Write);
+    let plain = |vertex| prepared.opaque(Entry::new("hull", vertex, "fs_plain_line"), variant, Depth::Write);
+    let [hull, crease] = if is_plain {
+        ["vs_plain_hull", "vs_plain_crease"].map(plain)
+    } else {
+        ["vs_hull", "vs_crease"].map(modulated)
+    };
+    let mut calls = Vec::new();
+    if line.has_hull() {
+        calls.extend(prepared.mesh_call(camera, index, Recipe { cull: Some(wgpu::Face::Front), ..hull })?);
+    }
+    if line.has_hull() && batch.part.has_crease_strips() {
+        calls.extend(strips_call(prepared, camera, index, crease, None)?);
+    }
+    if line.inner > 0.0 {
+        calls.extend(strips_call(prepared, camera, index, modulated("vs_inner"), Some(line.inner_angle))?);
     }
     Ok(calls)
+}
+
+fn strips_call(
+    prepared: &Prepared<'_>,
+    camera: &Viewpoint,
+    index: usize,
+    recipe: Recipe,
+    inner_angle: Option<f32>,
+) -> Result<Option<Call>> {
+    let (part, resources) = (prepared.batches[index].part, prepared.resources);
+    let creases = resources.creases(&part.mesh, inner_angle)?;
+    let (run, each) = (&creases.runs[part.section], CREASE_TRIANGLES.len() as u32);
+    if run.is_empty() {
+        return Ok(None);
+    }
+    let work = Work::Indices(resources.repeated(CREASE_TRIANGLES, run.end)?, run.start * each..run.end * each);
+    let pulled = vec![prepared.vertices(part)?, creases.all, resources.stream(&part.mesh, Stream::Paint)?];
+    prepared.pulling_call(camera, index, recipe, work, pulled)
 }
 
 /// The camera, with the two masks beside it.
@@ -60,7 +83,7 @@ fn plan_masks(prepared: &Prepared<'_>, plan: &mut Plan) -> Result<Viewpoint> {
     for (slot, farthest) in [false, true].into_iter().enumerate() {
         let calls = masks::identity_calls(prepared, |batch| {
             let variant = Variant { farthest, portion: batch.sheer_portion(), ..batch.look.variant };
-            (has_hull(batch) && batch.material().is_see_through()).then_some(variant)
+            (is_drawn_here(batch) && batch.material().is_see_through()).then_some(variant)
         })?;
         planned.push(Resource::Integers(masks::plan(prepared, "hull masks", slot, calls, plan)?));
     }
@@ -69,10 +92,10 @@ fn plan_masks(prepared: &Prepared<'_>, plan: &mut Plan) -> Result<Viewpoint> {
 
 /// Plans any masks, and gives the calls that draw the lines.
 pub fn plan(prepared: &Prepared<'_>, plan: &mut Plan) -> Result<Vec<Call>> {
-    let needs_masks = prepared.batches(has_hull).any(|(_, batch)| batch.material().is_see_through());
+    let needs_masks = prepared.batches(is_drawn_here).any(|(_, batch)| batch.material().is_see_through());
     let masked = needs_masks.then(|| plan_masks(prepared, plan)).transpose()?;
     let mut calls = Vec::new();
-    for (index, batch) in prepared.batches(has_hull) {
+    for (index, batch) in prepared.batches(is_drawn_here) {
         let camera = masked.as_ref().filter(|_| batch.material().is_see_through()).unwrap_or(&prepared.camera);
         calls.extend(line_calls(prepared, camera, index)?);
     }

@@ -6,6 +6,7 @@ use crate::gpu::{Call, Depth, Recipe, Work};
 use crate::render::prepared::{Entry, Prepared};
 use crate::render::resources::Stream;
 use crate::render::variant::Variant;
+use crate::stage::Form;
 
 /// The two triangles of a thick line.
 const LINE_CORNERS: u32 = 6;
@@ -15,7 +16,7 @@ pub fn calls(prepared: &Prepared<'_>) -> Result<Vec<Call>> {
     let recipe = |vertex: &'static str, variant: Variant, depth: Depth| {
         prepared.opaque(Entry::new("overlay", vertex, "fs_overlay"), variant, depth)
     };
-    for (index, batch) in prepared.batches(|batch| !batch.material().is_caption) {
+    for (index, batch) in prepared.batches(|batch| !batch.material().is_caption && batch.part.form != Form::Highlight) {
         let (mesh, variant) = (&batch.part.mesh, batch.look.variant);
         let (is_billboard, is_outlined) = (batch.material().facing.turns(), batch.line().is_some());
         if overlay.wireframe && (is_billboard || is_outlined) {

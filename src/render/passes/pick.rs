@@ -34,5 +34,5 @@ pub async fn run(resources: Resources<'_>, stage: &Stage, pixel: UVec2) -> Resul
         return Ok(stage.effects.get((id ^ EFFECT) as usize).map(|effect| effect.thing));
     }
     let part = (id >> COPY_BITS).checked_sub(1).and_then(|number| stage.parts.get(number as usize));
-    Ok(part.map(|part| Thing::Object { index: part.object, material: part.material_number }))
+    Ok(part.map(|part| Thing::Object { index: part.object, node: part.node, material: part.material_number }))
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use glam::Vec4;
 
-use crate::asset::Wrap;
+use crate::asset::{Minify, Wrap};
 use crate::gpu::{Attachments, Recipe, Recorder, Resource, Target, Work};
 use crate::render::resources::{Filter, Resources, TRILINEAR};
 
@@ -33,7 +33,10 @@ pub fn record(
     let places: Vec<[Vec4; 2]> = patches.iter().map(|patch| [patch.area, patch.source]).collect();
     let places = gpu.upload("patches", 0, &places, wgpu::BufferUsages::VERTEX)?;
     let calls = patches.iter().zip(0..).map(|(patch, index)| {
-        let sampler = resources.sampler([Wrap::Clamp; 2], if patch.blocky { Filter::Nearest } else { TRILINEAR });
+        let sampler = resources.sampler(
+            [Wrap::Clamp; 2],
+            if patch.blocky { Filter::AsFile { nearest: true, minify: Minify::SMOOTH } } else { TRILINEAR },
+        );
         // A copy in a plain format hands over the encoded bytes, so no pixel of the window decodes and encodes them.
         let source = patch.picture.texture();
         let plain = Target::new(

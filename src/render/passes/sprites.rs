@@ -80,6 +80,7 @@ impl<'a> Sprites<'a> {
         let variant = Variant {
             shadings: Set::of(materials.iter().map(|it| it.lighting)),
             coarse_shadows: materials.iter().all(|it| matches!(it.lighting, Lighting::Ball | Lighting::Unlit)),
+            styled: materials.iter().any(|it| !it.tones.is_plain()),
             alpha: materials[0].alpha,
             // Light adds up the same in any order.
             sorted: !layers.is_empty() || materials.iter().any(|it| it.alpha == Alpha::Blend),

@@ -54,14 +54,16 @@ pub fn opaque(prepared: &Prepared<'_>) -> Result<Vec<Call>> {
 fn see_through(
     prepared: &Prepared<'_>,
     wanted: impl Fn(&Material) -> bool,
-    recipe: impl Fn(Entry, Variant) -> Recipe,
+    recipe: impl Fn(Entry, Variant, Depth) -> Recipe,
 ) -> Result<Vec<Layer>> {
-    let mut layers = Vec::new();
+    let (order, mut layers) = (&prepared.stage.order, Vec::new());
     for (index, batch) in
         prepared.batches(|it| is_drawn_here(prepared, it) && it.material().is_see_through() && wanted(it.material()))
     {
         let portion = batch.sheer_portion();
-        let recipe = recipe(entry(prepared, batch, portion), Variant { portion, ..batch.look.variant });
+        let layering = batch.material().layering;
+        let depth = if layering.is_some_and(|it| it.writes_depth) { Depth::Write } else { Depth::Test };
+        let recipe = recipe(entry(prepared, batch, portion), Variant { portion, ..batch.look.variant }, depth);
         // Of a closed mesh, the faces that look away are the farther ones.
         let culled: &[Face] = if batch.material().two_sided { &[Face::Front, Face::Back] } else { &[Face::Back] };
         let mut calls = Vec::new();
@@ -74,19 +76,24 @@ fn see_through(
         }
         for piece in batch.pieces(prepared.camera.clip_from_world) {
             let calls = calls.iter().map(|call| call.instanced(piece.instances.clone())).collect();
-            layers.push(Layer { key: prepared.stage.order.key(piece.bounds.centre()), calls });
+            let among_equals = (layering.map_or(0, |it| it.queue), order.key(piece.bounds.centre()));
+            layers.push((among_equals, Layer { key: order.key(piece.middle), calls }));
         }
     }
-    Ok(layers)
+    // Layers with equal keys keep this order.
+    layers.sort_by_key(|(among_equals, _)| *among_equals);
+    Ok(layers.into_iter().map(|(_, layer)| layer).collect())
 }
 
 pub fn layers(prepared: &Prepared<'_>) -> Result<Vec<Layer>> {
-    see_through(prepared, |it| !it.is_caption, |entry, variant| prepared.blended(entry, variant, Depth::Test))
+    see_through(prepared, |it| !it.is_caption, |entry, variant, depth| prepared.blended(entry, variant, depth))
 }
 
 pub fn plan_captions(prepared: &Prepared<'_>, picture: &wgpu::TextureView, plan: &mut Plan) -> Result<()> {
-    let recipe =
-        |entry: Entry, variant: Variant| Recipe { blend: true, ..entry.recipe(variant, &[picture.texture().format()]) };
+    let recipe = |entry: Entry, variant: Variant, _: Depth| Recipe {
+        blend: true,
+        ..entry.recipe(variant, &[picture.texture().format()])
+    };
     let captions = see_through(prepared, |it| it.is_caption, recipe)?;
     if !captions.is_empty() {
         plan.render("captions", Attachments::over(picture), layers::interleave(layers::in_order(captions), Vec::new()));

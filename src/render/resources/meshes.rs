@@ -19,6 +19,21 @@ const MAX_CREASES: usize = 500_000;
 /// Position, normal and welded normal.
 type Posed = [Vec3; 3];
 
+/// After its `Posed` vertices, a mesh's buffer has any tangents and then any painted widths. These count floats.
+pub struct Tails {
+    pub tangents: usize,
+    pub widths: usize,
+    end: usize,
+}
+
+impl Tails {
+    pub fn of(mesh: &Mesh) -> Self {
+        let tangents = 9 * mesh.geometry.positions.len();
+        let widths = tangents + 4 * mesh.geometry.tangents.len();
+        Self { tangents, widths, end: widths + mesh.geometry.widths.len() }
+    }
+}
+
 #[derive(Clone)]
 pub struct Creases {
     pub all: Buffer,
@@ -74,7 +89,8 @@ struct Repetition {
 pub struct Meshes {
     streams: Cache<OfMesh<Stream>, Buffer>,
     morphs: Cache<OfMesh<usize>, Buffer>,
-    creases: Cache<AssetId, Creases>,
+    /// With the bits of an angle for inner lines.
+    creases: Cache<OfMesh<Option<u32>>, Creases>,
     offsets: Cache<Vec<AssetId>, Buffer>,
     patterns: Cache<Repetition, Buffer>,
 }
@@ -104,11 +120,12 @@ impl Meshes {
 impl Resources<'_> {
     /// Whether shaders can fetch a mesh's vertices by number, which skinning, creases and overlays do.
     pub fn can_pull(&self, mesh: &Mesh) -> bool {
-        (mesh.geometry.positions.len() * size_of::<Posed>()) as u64 <= self.gpu.storage_limit()
+        (Tails::of(mesh).end * size_of::<f32>()) as u64 <= self.gpu.storage_limit()
     }
 
     pub fn stream(&self, mesh: &Mesh, stream: Stream) -> Result<Buffer> {
-        self.uploads.meshes.streams.try_get(OfMesh { mesh: mesh.id, which: stream }, |_| {
+        let owner = if stream == Stream::Rest { mesh.id } else { mesh.shape };
+        self.uploads.meshes.streams.try_get(OfMesh { mesh: owner, which: stream }, |_| {
             let (gpu, geometry) = (self.gpu, &mesh.geometry);
             let vertices = 0..geometry.positions.len();
             let usage =
@@ -117,7 +134,10 @@ impl Resources<'_> {
                 Stream::Rest => {
                     let posed =
                         vertices.map(|at| [geometry.positions[at], geometry.normals[at], mesh.welded_normals[at]]);
-                    gpu.filled_buffer("mesh's vertices", &posed.collect::<Vec<Posed>>(), usage | BufferUsages::COPY_SRC)
+                    let mut numbers: Vec<f32> = bytemuck::cast_vec(posed.collect::<Vec<Posed>>());
+                    numbers
+                        .extend(bytemuck::cast_slice::<Vec4, f32>(&geometry.tangents).iter().chain(&geometry.widths));
+                    gpu.filled_buffer("mesh's vertices", &numbers, usage | BufferUsages::COPY_SRC)
                 }
                 Stream::Paint => {
                     let paint = vertices.map(|at| Paint {
@@ -147,21 +167,27 @@ impl Resources<'_> {
     }
 
     pub fn morph(&self, mesh: &Mesh, target: usize) -> Result<Buffer> {
-        self.uploads.meshes.morphs.try_get(OfMesh { mesh: mesh.id, which: target }, |_| {
+        self.uploads.meshes.morphs.try_get(OfMesh { mesh: mesh.shape, which: target }, |_| {
             let offsets =
                 mesh.morph_gains(target).into_iter().map(|(vertex, gains)| uniforms::MorphOffset { vertex, gains });
             self.gpu.filled_buffer("mesh's morph targets", &offsets.collect::<Vec<_>>(), BufferUsages::STORAGE)
         })
     }
 
-    pub fn creases(&self, mesh: &Mesh) -> Result<Creases> {
-        self.uploads.meshes.creases.try_get(mesh.id, |_| {
+    /// The edges of inner lines at this angle, or with none those of the hull's strips.
+    pub fn creases(&self, mesh: &Mesh, inner_angle: Option<f32>) -> Result<Creases> {
+        self.uploads.meshes.creases.try_get(OfMesh { mesh: mesh.shape, which: inner_angle.map(f32::to_bits) }, |_| {
             let found = self
                 .can_pull(mesh)
-                .then(|| mesh.creases())
+                .then(|| inner_angle.map_or_else(|| mesh.creases(), |angle| mesh.inner_edges(angle)))
                 .filter(|it| it.iter().map(Vec::len).sum::<usize>() <= MAX_CREASES);
             let sections = found.unwrap_or_else(|| {
-                self.warn("a mesh is too dense for exact creases; its line may thin at hard edges".into());
+                let lost = if inner_angle.is_some() {
+                    "inner lines"
+                } else {
+                    "exact creases; its line may thin at hard edges"
+                };
+                self.warn(format!("a mesh is too dense for {lost}"));
                 vec![Vec::new(); mesh.sections.len()]
             });
             let mut all: Vec<Crease> = Vec::new();

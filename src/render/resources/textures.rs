@@ -4,11 +4,11 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, ensure};
 use image::{Rgba, RgbaImage};
-use wgpu::{AddressMode, FilterMode, TextureFormat, TextureView};
+use wgpu::{AddressMode, FilterMode, MipmapFilterMode, TextureFormat, TextureView};
 
 use super::{ASSET_LIFETIME, Resources};
 use crate::asset::mips::{self, Encoding};
-use crate::asset::{AssetId, Image, Wrap, texture_set};
+use crate::asset::{AssetId, Image, Minify, Wrap, texture_set};
 use crate::gpu::{Cache, view_of};
 
 /// Images that share an array are resampled to one size, which this bounds.
@@ -25,7 +25,10 @@ enum Key {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Filter {
-    Nearest,
+    AsFile {
+        nearest: bool,
+        minify: Minify,
+    },
     /// From the nearest mip level alone.
     Bilinear,
     Linear {
@@ -124,16 +127,20 @@ impl Resources<'_> {
                 Wrap::Clamp => AddressMode::ClampToEdge,
                 Wrap::Mirror => AddressMode::MirrorRepeat,
             });
+            let (nearest, minify) = match filter {
+                Filter::AsFile { nearest, minify } => (nearest, minify),
+                Filter::Comparison | Filter::Bilinear => (false, Minify { blends_levels: false, ..Minify::SMOOTH }),
+                Filter::Linear { .. } => (false, Minify::SMOOTH),
+            };
+            let blending = |blends: bool| if blends { FilterMode::Linear } else { FilterMode::Nearest };
             self.gpu.device.wgpu.create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u,
                 address_mode_v,
-                mag_filter: if filter == Filter::Nearest { FilterMode::Nearest } else { FilterMode::Linear },
-                min_filter: FilterMode::Linear,
-                mipmap_filter: if matches!(filter, Filter::Comparison | Filter::Bilinear) {
-                    wgpu::MipmapFilterMode::Nearest
-                } else {
-                    wgpu::MipmapFilterMode::Linear
-                },
+                mag_filter: blending(!nearest),
+                min_filter: blending(minify.blends_texels),
+                mipmap_filter: if minify.blends_levels { MipmapFilterMode::Linear } else { MipmapFilterMode::Nearest },
+                // At a level of 0 the filter for magnifying would be used.
+                lod_max_clamp: if minify.has_mipmaps { 32.0 } else { 0.25 },
                 anisotropy_clamp: if let Filter::Linear { anisotropy } = filter { anisotropy as u16 } else { 1 },
                 compare: (filter == Filter::Comparison).then_some(wgpu::CompareFunction::GreaterEqual),
                 ..Default::default()

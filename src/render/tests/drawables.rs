@@ -72,6 +72,8 @@ impl Drawable {
 
 pub fn all() -> Vec<Drawable> {
     use Kind::*;
+    const NUMBERS: &str = "toon={threshold=0.7,softness=1,linear=true}";
+    const MAPS: &str = "toon={ramp='ramp-warm',matcap='matcap-gloss',matcap_color='#800000',rim_lighting=0}";
     let mut all = vec![
         Drawable::new("opaque mesh", Model, "shading=pbr"),
         Drawable::new("cut-out mesh", Model, "alpha=cutout;texture=hole.png"),
@@ -87,6 +89,9 @@ pub fn all() -> Vec<Drawable> {
         Drawable::new("additive particle", Particle, "alpha=add;opacity=0.6;lit=true"),
         Drawable::new("beam", Beam, ""),
         Drawable::new("impostor", Impostor, "impostor=true").like(Model, ""),
+        Drawable::new("toon quad", Quad, &format!("alpha=blend;opacity=0.6;{NUMBERS}"))
+            .like(Quad, &format!("opacity=0.6;{NUMBERS}")),
+        Drawable::new("toon impostor", Impostor, &format!("impostor=true;{MAPS}")).like(Model, MAPS),
     ];
     for mode in ["view-plane", "viewpoint", "axis", "ground"] {
         let keys = format!("billboard.mode={mode};alpha=cutout;texture=hole.png");

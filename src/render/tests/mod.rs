@@ -200,7 +200,7 @@ fn picking_finds_the_object_and_material_as_drawn() {
     let (library, renderer) = (loaded(&scene), renderer());
     let picked = [(36, 60), (80, 60), (80, 42), (150, 10)]
         .map(|pixel| renderer.block_on(renderer.pick(&shot(&scene, &library).frame(), pixel.into())).unwrap());
-    let object = |index: usize, material: usize| Some(Thing::Object { index, material });
+    let object = |index: usize, material: usize| Some(Thing::Object { index, node: 0, material });
     assert_eq!(picked, [object(0, 0), object(1, 1), object(1, 0), None]);
 }
 

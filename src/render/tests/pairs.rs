@@ -196,7 +196,7 @@ fn picking(setup: &Setup<'_>) -> Result<()> {
     let expected = match setup.it.kind {
         Kind::Particle => Thing::Emitter(0),
         Kind::Beam => Thing::Beam(0),
-        _ => Thing::Object { index: 1, material: 0 },
+        _ => Thing::Object { index: 1, node: 0, material: 0 },
     };
     let backed = setup.beside("[[object]];mesh='cube';position=[0,-1,-3];scale=[9,9,1]");
     ensure!(backed.pick(MIDDLE) == Some(expected), "its middle picks {:?}", backed.pick(MIDDLE));

@@ -5,45 +5,37 @@ use glam::Vec3;
 use serde_json::Value;
 
 use super::buffers::Document;
+use super::glossy::Converter;
 use super::json::{list, number, numbers};
 use super::mtoon;
 use super::textures::Textures;
 use crate::asset::import::source::Source;
-use crate::asset::import::values::clay;
 use crate::asset::{Material, Slot};
 use crate::scene::Alpha;
 
 /// The file's materials, then one for primitives with none, then one for those with only vertex colours.
 pub fn convert_all(document: &Document<'_>, source: &mut Source<'_>) -> Result<Vec<Material>> {
     let textures = Textures::read(document, source);
+    let mut glossy = Converter::default();
     let materials = list(&document.json["materials"]).iter().enumerate().map(|(index, description)| {
+        let restated = mtoon::restated(description, &document.json["extensions"]["VRM"]["materialProperties"][index]);
+        let description = restated.as_ref().unwrap_or(description);
         let mut material = convert(description, &textures)?;
-        mtoon::apply(
-            &mut material,
-            description,
-            &document.json["extensions"]["VRM"]["materialProperties"][index],
-            &textures,
-        )?;
+        mtoon::apply(&mut material, &description["extensions"]["VRMC_materials_mtoon"], &textures)?;
+        glossy.apply(&mut material, &description["extensions"]["KHR_materials_pbrSpecularGlossiness"], &textures)?;
         Ok(material)
     });
-    materials.chain([Ok(clay()), Ok(Material::named("vertex colours"))]).collect()
+    materials.chain([Ok(Material::named("default")), Ok(Material::named("vertex colours"))]).collect()
 }
 
 fn convert(from: &Value, textures: &Textures<'_>) -> Result<Material> {
     let (pbr, extensions) = (&from["pbrMetallicRoughness"], &from["extensions"]);
-    let glossy = &extensions["KHR_materials_pbrSpecularGlossiness"];
-    let (color, base, metallic, roughness) = if glossy.is_object() {
-        (&glossy["diffuseFactor"], &glossy["diffuseTexture"], 0.0, 1.0 - 0.7 * number(&glossy["glossinessFactor"], 1.0))
-    } else {
-        let factor = |key: &str| number(&pbr[key], 1.0);
-        (&pbr["baseColorFactor"], &pbr["baseColorTexture"], factor("metallicFactor"), factor("roughnessFactor"))
-    };
     let mut material = Material {
-        color: numbers(color, [1.0; 4]).into(),
+        color: numbers(&pbr["baseColorFactor"], [1.0; 4]).into(),
         emissive: Vec3::from(numbers(&from["emissiveFactor"], [0.0; 3]))
             * number(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0),
-        metallic,
-        roughness,
+        metallic: number(&pbr["metallicFactor"], 1.0),
+        roughness: number(&pbr["roughnessFactor"], 1.0),
         normal_scale: number(&from["normalTexture"]["scale"], 1.0),
         occlusion_strength: number(&from["occlusionTexture"]["strength"], 1.0),
         alpha: match from["alphaMode"].as_str() {
@@ -57,7 +49,7 @@ fn convert(from: &Value, textures: &Textures<'_>) -> Result<Material> {
         ..Material::named(from["name"].as_str().unwrap_or_default())
     };
     for (slot, info) in [
-        (Slot::Base, base),
+        (Slot::Base, &pbr["baseColorTexture"]),
         (Slot::Normal, &from["normalTexture"]),
         (Slot::MetallicRoughness, &pbr["metallicRoughnessTexture"]),
         (Slot::Occlusion, &from["occlusionTexture"]),

@@ -6,11 +6,13 @@
 mod accessor;
 mod buffers;
 mod draco;
+mod glossy;
 mod json;
 mod material;
 mod mtoon;
 mod primitive;
 mod textures;
+mod vrm;
 
 use std::sync::Arc;
 
@@ -38,11 +40,13 @@ const SUPPORTED: &[&str] = &[
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_node_visibility",
     "KHR_texture_basisu",
     "KHR_texture_transform",
     "VRM",
     "VRMC_materials_mtoon",
     "VRMC_vrm",
+    "VRMC_vrm_animation",
 ];
 
 pub fn import(bytes: &[u8], source: &mut Source<'_>) -> Result<Model> {
@@ -106,6 +110,7 @@ pub fn import(bytes: &[u8], source: &mut Source<'_>) -> Result<Model> {
         model.parts.push(Part { node: place[index], mesh: mesh.clone(), skin, instances });
     }
     model.clips = list(&json["animations"]).iter().map(|it| clip(&document, it, &place)).collect::<Result<_>>()?;
+    (model.humanoid, model.expressions) = (vrm::humanoid(&json, &place), vrm::expressions(&json, &place));
     Ok(model)
 }
 
@@ -131,15 +136,17 @@ fn node_order(json: &Value) -> Result<Vec<(usize, Option<usize>)>> {
     Ok(order)
 }
 
-/// The nodes of the default scene, or all of them in a file with no scenes.
+/// The nodes of the default scene, or all of them in a file with no scenes, less any that it hides.
 fn shown_nodes(json: &Value, order: &[(usize, Option<usize>)]) -> Result<Vec<usize>> {
-    let mut shown = vec![list(&json["scenes"]).is_empty(); order.len()];
+    let mut shown = vec![false; order.len()];
+    order.iter().for_each(|(node, parent)| shown[*node] = parent.is_none() && list(&json["scenes"]).is_empty());
     let scene = if json["scene"].is_null() { &json["scenes"][0] } else { item(json, "scenes", &json["scene"])?.1 };
     for root in list(&scene["nodes"]) {
         shown[item(json, "nodes", root)?.0] = true;
     }
     for (node, parent) in order {
         shown[*node] |= parent.is_some_and(|parent| shown[parent]);
+        shown[*node] &= json["nodes"][node]["extensions"]["KHR_node_visibility"]["visible"] != false;
     }
     Ok((0..shown.len()).filter(|node| shown[*node]).collect())
 }
@@ -147,9 +154,9 @@ fn shown_nodes(json: &Value, order: &[(usize, Option<usize>)]) -> Result<Vec<usi
 fn node(json: &Value, node: &Value, targets: usize) -> Node {
     let mesh = whole(&node["mesh"]).map_or(&Value::Null, |index| &json["meshes"][index]);
     let weights = if node["weights"].is_array() { &node["weights"] } else { &mesh["weights"] };
+    let names = &mesh["extras"]["targetNames"];
     Node {
-        name: node["name"].as_str().unwrap_or_default().into(),
-        parent: None,
+        name: node["name"].as_str().or(mesh["name"].as_str()).unwrap_or_default().into(),
         translation: numbers(&node["translation"], [0.0; 3]).into(),
         rotation: rotation(&numbers(&node["rotation"], [0.0, 0.0, 0.0, 1.0])),
         scale: numbers(&node["scale"], [1.0; 3]).into(),
@@ -158,12 +165,13 @@ fn node(json: &Value, node: &Value, targets: usize) -> Node {
             Mat4::IDENTITY.to_cols_array(),
         )))
         .into(),
-        morph_names: list(&mesh["extras"]["targetNames"])
+        morph_names: list(if names.is_array() { names } else { &mesh["primitives"][0]["extras"]["targetNames"] })
             .iter()
             .take(targets)
             .map(|it| it.as_str().unwrap_or_default().into())
             .collect(),
         morph_weights: (0..targets).map(|target| number(&weights[target], 0.0)).collect(),
+        ..Node::default()
     }
 }
 
@@ -222,5 +230,5 @@ fn clip(document: &Document<'_>, animation: &Value, place: &[usize]) -> Result<C
         let [times, values] = [&sampler["input"], &sampler["output"]].map(|it| document.flat_floats(it));
         channels.push(Channel::new(node, property, interpolation, times?, values?)?);
     }
-    Ok(Clip { name: animation["name"].as_str().unwrap_or_default().into(), channels })
+    Ok(Clip { name: animation["name"].as_str().unwrap_or_default().into(), channels: channels.into() })
 }

@@ -94,14 +94,24 @@ fn geometry(document: &Document<'_>, primitive: &Value) -> Result<Geometry> {
     let sets = [0, 1].map(|set| anyhow::Ok((fours(format!("JOINTS_{set}"))?, fours(format!("WEIGHTS_{set}"))?)));
     let sets = sets.into_iter().collect::<Result<Vec<_>>>()?;
     let (joints, weights) = (0..sets[0].0.len()).map(|vertex| strongest(&sets, vertex)).unzip();
+    // Only a normal map has a use for them, and the specification has them ignored where there are no normals.
+    let is_mapped =
+        whole(&primitive["material"]).is_some_and(|it| document.json["materials"][it]["normalTexture"].is_object());
+    let has_normals = !primitive["attributes"]["NORMAL"].is_null();
+    let needs_tangents = is_mapped && has_normals;
     Ok(Geometry {
         positions: used.read(Some(positions), [0.0; 3])?,
         normals: used.read(attribute("NORMAL")?, [0.0; 3])?,
+        tangents: used.read(attribute("TANGENT")?.filter(|_| needs_tangents), [0.0; 4])?,
+        widths: Vec::new(),
         uvs: [used.read(attribute("TEXCOORD_0")?, [0.0; 2])?, used.read(attribute("TEXCOORD_1")?, [0.0; 2])?],
         colors: used.read(attribute("COLOR_0")?, [1.0; 4])?,
         joints,
         weights,
-        morphs: list(&primitive["targets"]).iter().map(|it| morph(document, it, &used)).collect::<Result<_>>()?,
+        morphs: list(&primitive["targets"])
+            .iter()
+            .map(|it| morph(document, it, &used, has_normals))
+            .collect::<Result<_>>()?,
         indices: triangle_list(corners, if draco.is_some() { TRIANGLES } else { mode(primitive) }),
     })
 }
@@ -140,7 +150,8 @@ impl Used {
     }
 }
 
-fn morph(document: &Document<'_>, target: &Value, used: &Used) -> Result<Morph> {
+/// Where the mesh `has_normals`, a target that gives none leaves them as they are.
+fn morph(document: &Document<'_>, target: &Value, used: &Used, has_normals: bool) -> Result<Morph> {
     document.spend(used.vertices.len())?;
     let gains = |name: &str| {
         let accessor = (!target[name].is_null()).then(|| document.accessor(&target[name])).transpose()?;
@@ -151,7 +162,7 @@ fn morph(document: &Document<'_>, target: &Value, used: &Used) -> Result<Morph> 
         let [position, normal] = [&positions, &normals].map(|gains| gains.get(vertex).copied().unwrap_or_default());
         Move { vertex: vertex as u32, position, normal }
     });
-    Ok(Morph::new(moves, !normals.is_empty()))
+    Ok(Morph::new(moves, has_normals))
 }
 
 type JointsAndWeights = (Vec<[f32; 4]>, Vec<[f32; 4]>);

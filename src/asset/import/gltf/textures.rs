@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::buffers::{Document, read_data_uri};
 use super::json::{item, list, number, numbers, whole};
 use crate::asset::import::source::Source;
-use crate::asset::{Image, TextureUse, Wrap};
+use crate::asset::{Image, Minify, TextureUse, Wrap};
 
 pub struct Textures<'a> {
     json: &'a Value,
@@ -82,7 +82,7 @@ impl<'a> Textures<'a> {
         Self { json, images: places.into_iter().map(|place| decoded.get(&place?)?.clone()).collect() }
     }
 
-    pub fn by_index(&self, index: &Value) -> Result<Option<TextureUse>> {
+    fn by_index(&self, index: &Value) -> Result<Option<TextureUse>> {
         if index.is_null() {
             return Ok(None);
         }
@@ -94,7 +94,11 @@ impl<'a> Textures<'a> {
             Some(33648) => Wrap::Mirror,
             _ => Wrap::Repeat,
         });
-        Ok(image.map(|image| TextureUse { wrap, nearest: sampler["magFilter"] == 9728, ..TextureUse::plain(image) }))
+        // OpenGL's numbers: 9728 and 9729 have no mipmaps, and 9984 to 9987 count through the ways to read them.
+        let (nearest, filter) = (sampler["magFilter"] == 9728, whole(&sampler["minFilter"]).unwrap_or(9987));
+        let minify =
+            Minify { blends_texels: filter % 2 == 1, has_mipmaps: filter >= 9984, blends_levels: filter >= 9986 };
+        Ok(image.map(|image| TextureUse { wrap, nearest, minify, ..TextureUse::plain(image) }))
     }
 
     pub fn by_info(&self, info: &Value) -> Result<Option<TextureUse>> {

@@ -55,6 +55,7 @@ varying vec3 s_normal;
 varying vec3 s_finish;
 varying vec3 s_emission;
 varying vec3 s_shade;
+varying vec4 s_toon;
 #endif
 
 const Sun NO_SUN = Sun(vec3(0.0, 1.0, 0.0), vec3(0.0));
@@ -158,6 +159,7 @@ void fragment() {
 	s_finish = surface.finish;
 	s_emission = surface.emission;
 	s_shade = surface.shade;
+	s_toon = surface.toon;
 #else
 	ALBEDO = color_out(look_color(surface, sight, Sun(sun_toward, sun_color), 1.0));
 #endif
@@ -168,7 +170,7 @@ void fragment() {
 
 #ifdef LIT
 void light() {
-	Surface surface = Surface(s_world, s_albedo.rgb, s_albedo.a, s_normal, s_finish, s_emission, s_shade, 0.0);
+	Surface surface = Surface(s_world, s_albedo.rgb, s_albedo.a, s_normal, s_finish, s_emission, s_shade, 0.0, s_toon);
 	Sight sight = sight_of(INV_VIEW_MATRIX, PROJECTION_MATRIX, VIEWPORT_SIZE.y, INV_VIEW_MATRIX[3].xyz);
 	// A lamp's attenuation is mostly its falloff, and the sun's is its shadow.
 	Sun lamp = Sun(mat3(INV_VIEW_MATRIX) * LIGHT, LIGHT_COLOR / PI * (LIGHT_IS_DIRECTIONAL ? 1.0 : ATTENUATION));
@@ -176,6 +178,12 @@ void light() {
 	vec3 unlit = look_color(surface, sight, NO_SUN, 0.0);
 	// Compatibility draws a light that has shadows in a pass of its own, and adds that in sRGB.
 	bool is_own_pass = LIGHT_IS_DIRECTIONAL && sun_has_shadows;
-	DIFFUSE_LIGHT += max(is_own_pass ? color_in(color_out(lit) - color_out(unlit)) : lit - unlit, 0.0);
+	vec3 added = is_own_pass ? color_in(color_out(lit) - color_out(unlit)) : lit - unlit;
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	DIFFUSE_LIGHT += max(added, 0.0);
+#else
+	// The sun may take from a channel in which MToon's shade is the brighter.
+	DIFFUSE_LIGHT += LIGHT_IS_DIRECTIONAL ? lit - unlit : max(added, 0.0);
+#endif
 }
 #endif

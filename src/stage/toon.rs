@@ -1,0 +1,89 @@
+//! The inputs of toon shading: an MToon material's own, under whatever the scene, the object and its parts give.
+
+use glam::Vec3;
+
+use super::frame::Frame;
+use crate::asset::{self, MToon, Slot, TextureUse};
+use crate::scene::{Group, ImageName, Object, Toon};
+
+/// Colours are linear.
+#[derive(Clone, PartialEq)]
+pub struct Tones {
+    pub settings: Toon,
+    /// MToon's colour in shade. It stands alone, where the setting multiplies the surface's colour.
+    pub own_shade: Option<Vec3>,
+    pub rim_color: Vec3,
+    pub matcap_color: Vec3,
+    pub shift_scale: f32,
+}
+
+impl Tones {
+    pub fn as_set(settings: Toon) -> Self {
+        let (rim_color, matcap_color) = (settings.rim_color.linear(), settings.matcap_color.linear());
+        Self { settings, own_shade: None, rim_color, matcap_color, shift_scale: 0.0 }
+    }
+
+    /// Also puts the maps that the settings name among `maps`, and takes out those that they override.
+    pub fn new(frame: &Frame<'_>, object: &Object, file: &asset::Material, maps: &mut [Option<TextureUse>]) -> Self {
+        let asked = object.toon_over(&frame.scene.toon).into_owned();
+        let image = |name: &ImageName| frame.library.image(name).cloned().map(TextureUse::clamped);
+        maps[Slot::Ramp as usize] = image(&asked.ramp);
+        let Some(own) = &file.mtoon else {
+            maps[Slot::Matcap as usize] = image(&asked.matcap);
+            return Self::as_set(asked);
+        };
+        // A scene's file leaves out its defaults, so only an object or a part can give a default's value.
+        let defaults = Toon::default();
+        let is_given = |key: &str| object.toon.gives(key) || asked.get(key) != defaults.get(key);
+        if is_given("matcap") {
+            maps[Slot::Matcap as usize] = image(&asked.matcap);
+        }
+        if is_given("shade") {
+            maps[Slot::Shade as usize] = None;
+        }
+        Self::over_file(own, &asked, is_given)
+    }
+
+    fn over_file(own: &MToon, asked: &Toon, is_given: impl Fn(&str) -> bool) -> Self {
+        let (mut settings, has_rim) = (own.toon.clone(), own.rim_color != Vec3::ZERO);
+        if !has_rim && !is_given("rim_color") {
+            settings.rim = 0.0;
+        }
+        if is_given("rim_width") || (!has_rim && is_given("rim")) {
+            settings.rim_power = 0.0;
+        }
+        for (key, value) in asked.values().iter().filter(|(key, _)| is_given(key)) {
+            // The value has passed this same call before.
+            let _ = settings.set(key, value);
+        }
+        let set = Self::as_set(settings);
+        Self {
+            own_shade: (!is_given("shade")).then_some(own.shade),
+            rim_color: if has_rim && !is_given("rim_color") { own.rim_color } else { set.rim_color },
+            matcap_color: if is_given("matcap") || is_given("matcap_color") {
+                set.matcap_color
+            } else {
+                own.matcap_color
+            },
+            shift_scale: own.shift_scale,
+            ..set
+        }
+    }
+
+    /// Whether it has nothing but steps, softness, shade and a white band of rim, which a shorter shader draws.
+    pub fn is_plain(&self) -> bool {
+        let Toon { steps, softness, shade, rim, rim_width, .. } = self.settings;
+        self.settings == Toon { steps, softness, shade, rim, rim_width, ..Toon::default() }
+    }
+
+    /// Whether light may reach a side that is turned from the sun, which its own shadow must then not darken.
+    pub fn lights_far_side(&self) -> bool {
+        let it = &self.settings;
+        it.threshold < Toon::default().threshold || it.linear || !it.ramp.0.is_empty()
+    }
+
+    /// Whether back faces keep their normals. A sphere's point outward whichever side of a leaf shows.
+    pub fn keeps_normals(&self) -> bool {
+        self.settings.sphere >= 0.5
+    }
+}
