@@ -138,6 +138,7 @@ pub struct Panel {
     scrolls_to: Option<Rect>,
     /// A drag in the picture paints the line's width, and does not orbit.
     pub is_painting: bool,
+    was_painting: bool,
     brush: Brush,
     /// Where the stroke that is going on has got to.
     painted_to: Option<egui::Pos2>,
@@ -162,6 +163,7 @@ impl Default for Panel {
             reveal_part: false,
             scrolls_to: None,
             is_painting: false,
+            was_painting: false,
             painted_to: None,
             brush: Brush { radius: 24.0, width: 0.0 },
             edits_right: false,
@@ -182,7 +184,7 @@ impl Panel {
             // Otherwise S would fly the camera, if it is let go after Ctrl.
             ui.input_mut(|input| input.keys_down.remove(&egui::Key::S));
         }
-        let was_painting = self.is_painting;
+        self.was_painting = self.is_painting;
         self.shortcuts(ui, session);
         // The window is cleared to the panel's colour, which spares a software adapter from filling it.
         let frame = egui::Frame::new().inner_margin(egui::Margin { right: 4, ..egui::Margin::symmetric(10, 6) });
@@ -203,7 +205,7 @@ impl Panel {
         });
         // The brush needs one model, and one that holds still.
         self.is_painting &= session.editor.current_object().is_some();
-        session.editor.clock.playing &= was_painting || !self.is_painting;
+        session.editor.clock.playing &= self.was_painting || !self.is_painting;
         egui::CentralPanel::no_frame().show(ui, |ui| self.picture(ui, session));
         self.code_window(ui, session);
         self.plot_windows(ui, session);

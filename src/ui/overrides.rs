@@ -20,7 +20,7 @@ pub fn usage(ui: &mut Ui, rows: &mut Rows<'_>, field: &Field, shared: &Table, fi
     if on {
         let all = if let Kind::Table(fields) = field.kind { fields } else { &[] };
         let others = Vec::from_iter(all.iter().map(|it| it.key).filter(|key| !first.contains(key)));
-        ui.push_id(field.key, |ui| {
+        ui.indent(field.key, |ui| {
             overrides(ui, rows, field.key, shared, first);
             let title = if first.is_empty() { "Its own settings" } else { "More of its own settings" };
             fold(ui, title, |ui| overrides(ui, rows, field.key, shared, &others));

@@ -146,6 +146,9 @@ impl Panel {
         };
         folded_section(ui, "Parts", self.reveal_part.then_some(true), |ui| self.parts(ui, side, index, model));
         folded_section(ui, "Pose", None, |ui| self.pose(ui, side, index, model));
+        if self.is_painting && !self.was_painting {
+            self.scrolls_to = Some(ui.cursor());
+        }
         folded_section(ui, "Paint the line", self.is_painting.then_some(true), |ui| {
             self.brush_settings(ui, side, index)
         });
