@@ -176,7 +176,14 @@ impl Model {
     pub(super) fn name_everything(&mut self) {
         make_unique(self.materials.iter_mut().map(|material| &mut material.name), "material");
         make_unique(self.clips.iter_mut().map(|clip| &mut clip.name), "clip");
-        let mut labels: Vec<String> = self.nodes.iter().map(|node| node.name.to_string()).collect();
+        let mut uses = rustc_hash::FxHashMap::<&str, usize>::default();
+        self.nodes.iter().for_each(|node| *uses.entry(&node.name).or_default() += 1);
+        // A shared name matches all its nodes, so even the first needs a label of its own.
+        let label = |(index, node): (usize, &Node)| match uses[&*node.name] {
+            2.. if !node.name.is_empty() => format!("{} {index}", node.name),
+            _ => node.name.to_string(),
+        };
+        let mut labels: Vec<String> = self.nodes.iter().enumerate().map(label).collect();
         make_unique(labels.iter_mut(), "node");
         for (node, label) in self.nodes.iter_mut().zip(labels) {
             let given = |target: usize| node.morph_names.get(target).filter(|it| !it.is_empty()).cloned();
@@ -185,12 +192,13 @@ impl Model {
         }
     }
 
-    /// The labels of the nodes that have a name or a mesh.
+    /// The names and labels of the nodes that have a name or a mesh, each once.
     pub fn node_names(&self) -> impl Iterator<Item = &str> {
         let with_meshes: rustc_hash::FxHashSet<usize> = self.parts.iter().map(|part| part.node).collect();
         let listed =
             self.nodes.iter().enumerate().filter(move |(at, it)| !it.name.is_empty() || with_meshes.contains(at));
-        listed.map(|(_, node)| &*node.label)
+        let mut seen = rustc_hash::FxHashSet::from_iter([""]);
+        listed.flat_map(|(_, node)| [&*node.name, &*node.label]).filter(move |name| seen.insert(*name))
     }
 
     pub fn has_moving_uvs(&self) -> bool {

@@ -9,7 +9,7 @@ use super::mesh::Mesh;
 #[derive(Clone, Debug)]
 pub struct Node {
     pub name: Arc<str>,
-    /// The name, or something like it if the node has none or an earlier node has the same.
+    /// The name, or something like it if the node has none or another node has the same.
     pub label: Arc<str>,
     /// Always an earlier node.
     pub parent: Option<usize>,

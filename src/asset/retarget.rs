@@ -61,17 +61,17 @@ fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
     if names.len() > 4 { format!("{} and others", names[..4].join(", ")) } else { names.join(", ") }
 }
 
+/// Morph targets are matched by name, and by number only where one of the two has no name.
+fn morph_twin(theirs: &Node, target: usize, own: &Node) -> Option<usize> {
+    let is_named = |node: &Node| node.morph_names.get(target).is_some_and(|it| *it != target.to_string());
+    let by_name = own.morph_names.iter().position(|it| Some(it) == theirs.morph_names.get(target));
+    by_name.or((target < own.morph_names.len() && !(is_named(theirs) && is_named(own))).then_some(target))
+}
+
 /// The model with the clips of `source` before its own.
 pub fn with_clips(model: &Model, source: &Model) -> Result<Model> {
     ensure!(!source.clips.is_empty(), "it has no clips");
-    let exact: FxHashMap<&str, usize> = model.nodes.iter().enumerate().rev().map(|(at, it)| (&*it.name, at)).collect();
-    let loose: FxHashMap<String, usize> = exact.iter().map(|(name, at)| (plain(name), *at)).collect();
-    let twin = |node: &Node| {
-        let loosely = || loose.get(&Some(plain(&node.name)).filter(|it| !it.is_empty())?);
-        exact.get(&*node.name).filter(|_| !node.name.is_empty()).or_else(loosely).copied()
-    };
-    let pair = Pair { from: Rig::new(source), to: Rig::new(model), twins: source.nodes.iter().map(twin).collect() };
-
+    let pair = Pair::new(source, model);
     let mut moved: Vec<usize> = source.clips.iter().flat_map(|clip| clip.channels.iter().map(|it| it.node)).collect();
     moved.sort_unstable();
     moved.dedup();
@@ -97,6 +97,9 @@ pub fn with_clips(model: &Model, source: &Model) -> Result<Model> {
         let (count, all, names) = (lost.len(), moved.len(), listed(lost.into_iter()));
         result.warnings.push(format!("it lacks {count} of the {all} nodes that the borrowed clips move: {names}"));
     }
+    if let Some(morphs) = Some(pair.lost_morphs()).filter(|it| !it.is_empty()) {
+        result.warnings.push(format!("it lacks morph targets that the borrowed clips move: {}", listed(morphs.into_iter())));
+    }
     let carry = |clip: &Clip| {
         let channels = if is_by_bones { pair.by_bones(clip)? } else { pair.by_names(clip)? };
         Ok(Clip { name: clip.name.clone(), channels: channels.into() })
@@ -106,7 +109,29 @@ pub fn with_clips(model: &Model, source: &Model) -> Result<Model> {
     Ok(result)
 }
 
-impl Pair<'_> {
+impl<'a> Pair<'a> {
+    fn new(source: &'a Model, model: &'a Model) -> Self {
+        let exact: FxHashMap<&str, usize> = model.nodes.iter().enumerate().rev().map(|(at, it)| (&*it.name, at)).collect();
+        let loose: FxHashMap<String, usize> = exact.iter().map(|(name, at)| (plain(name), *at)).collect();
+        let twin = |node: &Node| {
+            let loosely = || loose.get(&Some(plain(&node.name)).filter(|it| !it.is_empty())?);
+            exact.get(&*node.name).filter(|_| !node.name.is_empty()).or_else(loosely).copied()
+        };
+        Self { from: Rig::new(source), to: Rig::new(model), twins: source.nodes.iter().map(twin).collect() }
+    }
+
+    /// The names of the morph targets that the source's clips move, and that their nodes' twins lack.
+    fn lost_morphs(&self) -> std::collections::BTreeSet<&str> {
+        let mut lost = std::collections::BTreeSet::new();
+        for channel in self.from.model.clips.iter().flat_map(|clip| clip.channels.iter()) {
+            let (Property::Weights(first), Some(twin)) = (channel.property, self.twins[channel.node]) else { continue };
+            let (own, theirs) = (&self.to.model.nodes[twin], &self.from.model.nodes[channel.node]);
+            let lacking = (first..first + channel.width()).filter(|it| morph_twin(theirs, *it, own).is_none());
+            lost.extend(lacking.filter_map(|it| theirs.morph_names.get(it)).map(String::as_str));
+        }
+        lost
+    }
+
     /// From a node's parent's space to its twin's parent's. Two exports of one rig may differ there in axes or units.
     /// It is used only if it brings their rests closer together.
     fn conversion(&self, node: usize, twin: usize) -> Mat4 {
@@ -143,8 +168,7 @@ impl Pair<'_> {
                 }
                 Property::Weights(first) => {
                     for slot in 0..channel.width() {
-                        let name = theirs.morph_names.get(first + slot);
-                        let target = own.morph_names.iter().position(|it| Some(it) == name).unwrap_or(first + slot);
+                        let Some(target) = morph_twin(theirs, first + slot, own) else { continue };
                         channels.push(channel.mapped(twin, Property::Weights(target), |key, _| vec![key[slot]])?);
                     }
                 }

@@ -34,22 +34,18 @@ pub fn bends(scene: &Scene, object: &Object, model: &Model) -> Vec<Bend> {
         let own = object.for_part(&model.materials[material].name, &parts::rules_of(&applied));
         let toon = own.toon_over(&scene.toon);
         if own.visible && own.shading == Shading::Toon && toon.sphere > 0.0 {
-            let giver = applied.iter().rfind(|it| it.rule.settings.toon.gives("sphere")).map(|it| (it.number, it.node));
-            let giver = giver.map(|(rule, node)| (rule, if applied_to_nodes(object, rule) { node } else { 0 }));
+            let rule = applied.iter().rfind(|it| it.rule.settings.toon.gives("sphere"));
+            // Each node that a rule chooses has a sphere of its own, as each of many leafy branches needs.
+            let owner = rule.map(|it| (it.number, (!it.rule.settings.node.is_empty()).then_some(it.node)));
             let bend = Bend { surfaces: Vec::new(), share: toon.sphere, offset: toon.sphere_offset };
             bends
-                .entry((giver, toon.sphere_offset.to_array().map(f32::to_bits)))
+                .entry((owner, toon.sphere_offset.to_array().map(f32::to_bits)))
                 .or_insert(bend)
                 .surfaces
                 .push(surface);
         }
     }
     bends.into_values().collect()
-}
-
-/// Then each node that it chooses has a sphere of its own, as each of many leafy branches needs.
-fn applied_to_nodes(object: &Object, rule: usize) -> bool {
-    !object.part.0[rule].settings.node.is_empty()
 }
 
 fn at_rest(rest: &Pose, part: &Part) -> Vec<Vec3> {

@@ -97,7 +97,7 @@ impl Touch {
     }
 }
 
-/// The triangles that show and that come near the stroke.
+/// The triangles that show and that come near the stroke. A billboard part's are elsewhere, so they are left out.
 fn triangles_near(
     stroke: &Stroke,
     object: &Object,
@@ -114,7 +114,8 @@ fn triangles_near(
         let (mesh, rest_matrix) = (&part.mesh, rest.vertex_matrices(part));
         let posed = Vec::from_iter(now.positions(part).map(|it| view_from_model.transform_point3(it)));
         let shows = |material: usize| {
-            object.for_part(&model.materials[material].name, &parts::rules_of(&matches.at(part.node, material))).visible
+            let own = object.for_part(&model.materials[material].name, &parts::rules_of(&matches.at(part.node, material)));
+            own.visible && !own.billboard.on
         };
         let shown = mesh.sections.iter().filter(|it| shows(it.material));
         let corners = shown.flat_map(|it| &mesh.geometry.indices[it.indices.start as usize..it.indices.end as usize]);
@@ -169,8 +170,8 @@ impl Editor {
         };
         let Some(model) = self.library.dressed_model(scene, object) else { return Ok(()) };
         ensure!(
-            !(object.billboard.on || object.scatter.on),
-            "switch the object's billboard and scatter off to paint it"
+            !(object.billboard.on || object.scatter.on || object.impostor.on),
+            "switch the object's billboard, impostor and scatter off to paint it"
         );
 
         let (camera, placed) = (&scene.camera, scene.hierarchy().place(index, time));

@@ -215,9 +215,15 @@ impl Editor {
 
     fn travel(&mut self, step: fn(&mut History) -> Option<&Step>) {
         self.commit();
+        let model = |it: &Self| it.selected("object").map(|at| &it.scene.objects[at]).map(|it| (it.mesh.clone(), it.z_up));
+        let before = model(self);
         if let Some(step) = step(&mut self.history) {
             (self.scene, self.current, self.unloadable) = (step.scene.clone(), step.document, None);
             self.keep_unsaved();
+        }
+        // Another model numbers its nodes otherwise.
+        if model(self) != before {
+            self.selection.iter_mut().for_each(|it| it.part = Choice::default());
         }
     }
 

@@ -69,32 +69,40 @@ impl Choice {
 
     /// The node and the material of each of its surfaces.
     pub fn surfaces(self, model: &Model) -> impl Iterator<Item = (usize, usize)> {
-        parts::surfaces(model).map(|(_, node, material)| (node, material)).filter(move |(node, material)| {
-            self.material.is_none_or(|it| it == *material)
-                && self.node.is_none_or(|it| model.lineage(*node).any(|own| own == it))
-        })
+        let all = parts::surfaces(model).map(|(_, node, material)| (node, material));
+        all.filter(move |(node, material)| self.has(model, *node, *material))
+    }
+
+    fn has(self, model: &Model, node: usize, material: usize) -> bool {
+        self.material.is_none_or(|it| it == material)
+            && self.node.is_none_or(|it| model.lineage(node).any(|own| own == it))
     }
 
     fn is_named_by(self, model: &Model, rule: &Rule) -> bool {
         self.names(model) == [&rule.settings.node, &rule.settings.material]
     }
 
-    /// Whether a rule singles out some of its surfaces.
+    /// The row that a rule names. One with a pattern names none.
+    fn of_rule(model: &Model, rule: &Rule) -> Option<Self> {
+        let own = &rule.settings;
+        let node = model.nodes.iter().position(|it| *it.label == own.node);
+        let choice = Self { node, material: model.materials.iter().position(|it| it.name == own.material) };
+        choice.is_named_by(model, rule).then_some(choice)
+    }
+
+    /// Whether a rule is another row's, all of whose surfaces are among its own.
     fn holds(self, model: &Model, rule: &Rule) -> bool {
-        let (own, [_, material]) = (&rule.settings, self.names(model));
-        let Some(node) = model.nodes.iter().position(|it| !own.node.is_empty() && *it.label == own.node) else {
-            return false;
-        };
-        let is_within = self.node.is_none_or(|it| model.lineage(node).any(|above| above == it));
-        is_within
-            && (material.is_empty() || self.node.is_none() || own.material == material)
-            && !self.is_named_by(model, rule)
+        let other = Self::of_rule(model, rule).filter(|it| *it != self);
+        other.is_some_and(|it| it.surfaces(model).all(|(node, material)| self.has(model, node, material)))
+    }
+
+    pub fn own_place(self, object: &Object, model: &Model) -> Option<usize> {
+        object.part.0.iter().rposition(|rule| self.is_named_by(model, rule))
     }
 
     /// Its own rule's place, or else where a new one goes: before any that are narrower, so that those still win.
     pub fn place(self, object: &Object, model: &Model) -> Result<usize, usize> {
-        let rules = &object.part.0;
-        let own = rules.iter().rposition(|rule| self.is_named_by(model, rule));
+        let (rules, own) = (&object.part.0, self.own_place(object, model));
         own.ok_or_else(|| rules.iter().position(|rule| self.holds(model, rule)).unwrap_or(rules.len()))
     }
 
@@ -107,13 +115,14 @@ impl Choice {
         })
     }
 
-    /// The object as its first surface would see it without its own rule, or any later one.
-    pub fn inherited(self, object: &Object, model: &Model) -> Option<Object> {
-        let ((node, material), place) =
-            (self.surfaces(model).next()?, self.place(object, model).unwrap_or_else(|it| it));
-        let mut applied = Matches::new(object, model).at(node, material);
-        applied.retain(|it| it.number < place);
-        Some(object.for_part(&model.materials[material].name, &parts::rules_of(&applied)).into_owned())
+    /// The object as each of its surfaces would see it without its own rule, or any later one.
+    pub fn inherited<'a>(self, object: &'a Object, model: &'a Model) -> impl Iterator<Item = Object> + 'a {
+        let (place, matches) = (self.place(object, model).unwrap_or_else(|it| it), Matches::new(object, model));
+        self.surfaces(model).map(move |(node, material)| {
+            let mut applied = matches.at(node, material);
+            applied.retain(|it| it.number < place);
+            object.for_part(&model.materials[material].name, &parts::rules_of(&applied)).into_owned()
+        })
     }
 
     pub fn is_visible(self, object: &Object, model: &Model, matches: &Matches<'_>) -> bool {
@@ -124,16 +133,19 @@ impl Choice {
 
     /// A value that it would inherit anyway is not kept, and nor is a rule that is left with none.
     pub fn set(self, object: &mut Object, model: &Model, key: &str, value: &Value) -> Result<(), Fault> {
-        let (inherited, place) = (self.inherited(object, model).unwrap_or_default(), self.own_rule(object, model));
-        let rules = Arc::make_mut(&mut object.part.0);
-        rules[place].give(key, value)?;
-        if rules[place].settings.get(key) == Some(as_inherited(&inherited, key)) {
-            rules[place].take_back(key);
+        let inherited = Vec::from_iter(self.inherited(object, model).map(|it| as_inherited(&it, key)));
+        let place = self.own_rule(object, model);
+        let rule = &mut Arc::make_mut(&mut object.part.0)[place];
+        rule.give(key, value)?;
+        if inherited.into_iter().all(|it| rule.settings.get(key) == Some(it)) {
+            rule.take_back(key);
         }
-        if key == "visible" {
-            rules.iter_mut().filter(|rule| self.holds(model, rule)).for_each(|rule| rule.take_back(key));
+        // Narrower rules keep their say, unless that would leave the row's own switch without effect.
+        if key == "visible" && *value != self.is_visible(object, model, &Matches::new(object, model)).into() {
+            let opposes = |rule: &&mut Rule| self.holds(model, rule) && *value != rule.settings.visible.into();
+            Arc::make_mut(&mut object.part.0).iter_mut().filter(opposes).for_each(|rule| rule.take_back(key));
         }
-        rules.retain(|rule| !rule.changes_nothing());
+        Arc::make_mut(&mut object.part.0).retain(|rule| !rule.changes_nothing());
         Ok(())
     }
 

@@ -315,8 +315,11 @@ fn a_rows_settings_go_in_one_rule_that_narrower_ones_still_override() {
         [wide, narrow].map(|it| it.is_visible(object, model, &Matches::new(object, model)))
     };
     assert_eq!(shown(&object), [true, false]);
-    wide.set(&mut object, model, "visible", &true.into()).unwrap();
-    assert_eq!(shown(&object), [true, true]);
+    for (on, expected) in [(false, [false, false]), (true, [true, false])] {
+        wide.set(&mut object, model, "visible", &on.into()).unwrap();
+        assert_eq!(shown(&object), expected, "hiding and showing the whole leaves its part hidden");
+    }
+    narrow.set(&mut object, model, "visible", &true.into()).unwrap();
     narrow.set(&mut object, model, "color", &"#00ff00".into()).unwrap();
     wide.set(&mut object, model, "color", &"#ffffff".into()).unwrap();
     assert!(object.part.0.is_empty());

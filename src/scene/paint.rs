@@ -12,7 +12,7 @@ pub const MAX_DABS: usize = 20_000;
 /// The most that paint multiplies a line's width by.
 pub const WIDEST_PAINT: f32 = 4.0;
 
-/// A ball in the space of the model's file, at rest.
+/// A ball in the axes of the model's file, at rest, and from the model's own origin if that is far off.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Dab {

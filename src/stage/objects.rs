@@ -13,7 +13,7 @@ use super::poses::{Posed, Poses};
 use super::wardrobe::Wardrobe;
 use crate::asset::scatter::Points;
 use crate::asset::{Bounds, Model};
-use crate::scene::{Hierarchy, Impostor, ImpostorMode};
+use crate::scene::{Hierarchy, Impostor, ImpostorMode, WIDEST_PAINT};
 
 /// A mesh starts to fade into its impostor at this share of the distance that is set.
 const FADE_START: f32 = 0.8;
@@ -160,6 +160,7 @@ impl<'a> Figure<'a> {
     /// A section of one of the model's parts, not yet placed or posed.
     fn part(&self, number: usize, section: usize, material: Material) -> Part {
         let mesh = &self.model.parts[number].mesh;
+        let paint = if mesh.geometry.widths.is_empty() { 1.0 } else { WIDEST_PAINT };
         Part {
             object: self.index,
             material_number: mesh.sections[section].material,
@@ -170,7 +171,7 @@ impl<'a> Figure<'a> {
             mesh: mesh.clone(),
             section,
             deformation: None,
-            line_reach: material.line.as_ref().map(|line| line.reach(self.frame)).unwrap_or_default(),
+            line_reach: material.line.as_ref().map(|line| line.reach(self.frame).times(paint)).unwrap_or_default(),
             material,
             placements: Vec::new(),
             copies: self.copies.cloned(),

@@ -57,7 +57,7 @@ impl Panel {
 
     fn part_settings(&mut self, ui: &mut Ui, scene: &mut Scene, index: usize, model: &Model, choice: Choice) {
         let object = &scene.objects[index];
-        let Some(inherited) = choice.inherited(object, model) else { return };
+        let Some(inherited) = choice.inherited(object, model).next() else { return };
         let place = choice.place(object, model);
         let own = place.map_or(Table::new(), |place| object.part.0[place].table());
         let defaults =
@@ -121,8 +121,8 @@ fn tree_row(ui: &mut Ui, side: &mut Side<'_>, index: usize, model: &Model, row: 
             Some(if was_selected { Selection { part: Choice::default(), ..selection } } else { selection });
     }
     let is_tuned = choice
-        .place(object, model)
-        .is_ok_and(|it| object.part.0[it].given().any(|key| !["node", "material", "visible"].contains(&key)));
+        .own_place(object, model)
+        .is_some_and(|it| object.part.0[it].given().any(|key| !["node", "material", "visible"].contains(&key)));
     let notes = [(!material.is_empty()).then_some("material"), is_tuned.then_some("tuned")];
     ui.label(RichText::new(Vec::from_iter(notes.into_iter().flatten()).join(", ")).small().color(theme::HINT));
 }

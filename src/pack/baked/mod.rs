@@ -74,7 +74,12 @@ pub fn write(request: &Request<'_>, baker: &Baker<'_>, gaps: &[Gap]) -> Result<F
                 None => groups.push(vec![part]),
             }
         }
-        groups.iter().try_for_each(|parts| writer.add_object(parts))?;
+        let object = &scene.objects[parts[0].object];
+        let (name, clips) = (writer.names.plain(&object.title(), "object"), &request.model(object)?.clips);
+        let mut animations = Vec::from_iter(clips.iter().map(|_| Animation::default()));
+        groups.iter().try_for_each(|parts| writer.add_object(&name, parts, &mut animations))?;
+        let names = clips.iter().map(|clip| writer.names.plain(&format!("{name} {}", clip.name), "clip"));
+        writer.other_clips.extend(names.zip(animations));
     }
     writer.add_camera_and_sun();
     // A viewer plays the first.
@@ -87,11 +92,11 @@ pub fn write(request: &Request<'_>, baker: &Baker<'_>, gaps: &[Gap]) -> Result<F
 }
 
 impl Writer<'_> {
-    /// `parts` are of one object, and turn together.
-    fn add_object(&mut self, parts: &[&Part]) -> Result<()> {
+    /// `parts` are of one object, and turn together. `animations` has one for each of its model's clips.
+    fn add_object(&mut self, name: &str, parts: &[&Part], animations: &mut [Animation]) -> Result<()> {
         let object = &self.request.scene.objects[parts[0].object];
         let model = self.request.model(object)?;
-        let (name, widening) = (self.names.plain(&object.title(), "object"), self.request.library.widening(object));
+        let widening = self.request.library.widening(object);
         (self.request.progress)(&format!("Baking {}", object.title()));
         let clip = model.clip(&object.clip)?;
         let nodes = model.posed_nodes(clip.map(|clip| (clip, self.request.time + f64::from(object.clip_offset))));
@@ -104,7 +109,7 @@ impl Writer<'_> {
         self.known_cuts.extend((known == self.known_cuts.len()).then(|| source.clone()));
         for (number, piece) in shape::pieces(model, widening, &source.2).iter().enumerate() {
             let part = parts[piece.cut];
-            let own = format!("{name}_{}", names.plain(&piece.title(model), "mesh"));
+            let own = self.names.unique(format!("{name}_{}", names.plain(&piece.title(model), "mesh")));
             let posed = Posed::new(piece, &nodes, world_from_object);
             let surface = self.add_surface(&own, (known, number), piece, part, &posed)?;
             members.push(Member::new(&mut self.glb, own.clone(), surface, piece, &nodes));
@@ -121,15 +126,13 @@ impl Writer<'_> {
                 members.push(Member::new(&mut self.glb, name, primitive.wearing(material), piece, &nodes));
             }
         }
-        let copies = self.nodes_of_copies(&name, parts[0], unturn);
+        let copies = self.nodes_of_copies(name, parts[0], unturn);
         let rigs: Vec<Rig> =
             copies.into_iter().map(|parent| rig::add(&mut self.glb, Some(parent), &nodes, &members)).collect();
-        for each in &model.clips {
-            let mut own = Animation::default();
+        for (each, own) in model.clips.iter().zip(animations) {
             let is_playing = clip.is_some_and(|it| it.name == each.name);
-            let animation = if is_playing { &mut self.playing } else { &mut own };
+            let animation = if is_playing { &mut self.playing } else { own };
             animation.add_clip(&mut self.glb, &rigs, each, &nodes, &members);
-            self.other_clips.push((self.names.plain(&format!("{name} {}", each.name), "clip"), own));
         }
         Ok(())
     }

@@ -23,8 +23,10 @@ impl Cut {
     pub fn all(model: &Model, parts: &[&stage::Part], hangs_billboards: bool) -> Vec<Self> {
         let mut looks: Vec<usize> = Vec::new();
         let cut = |(place, part): (usize, &&stage::Part)| {
-            let look = |it: &stage::Part| (it.material_number, it.pivot);
-            let is_alike = |known: &usize| look(parts[*known]) == look(part) && parts[*known].material == part.material;
+            let is_alike = |known: &usize| {
+                let known = parts[*known];
+                (known.material_number, known.pivot, &known.material) == (part.material_number, part.pivot, &part.material)
+            };
             let look = looks.iter().copied().find(is_alike).unwrap_or_else(|| *looks.push_mut(place));
             let line = part.material.line.as_ref();
             let can_hang = hangs_billboards
@@ -80,9 +82,12 @@ pub fn pieces(model: &Model, widening: Mat4, cuts: &[Cut]) -> Vec<Piece> {
         let (part, has_lines) = (&model.parts[own[0].1.part], own.iter().any(|it| it.1.has_line));
         let (surface, hull) = surface_and_hull(&part.mesh, has_lines);
         let creases = has_lines.then(|| part.mesh.creases());
+        let (mut inner_angle, mut inner) = (None, None);
         for &(place, cut) in own {
-            let (section, inner) =
-                (&part.mesh.sections[cut.section], cut.inner_angle.map(|it| part.mesh.inner_edges(it)));
+            if std::mem::replace(&mut inner_angle, cut.inner_angle) != cut.inner_angle {
+                inner = cut.inner_angle.map(|it| part.mesh.inner_edges(it));
+            }
+            let section = &part.mesh.sections[cut.section];
             let first = section.vertices.start as u32;
             let indices = &surface.indices[section.indices.start as usize..section.indices.end as usize];
             for instance in &part.instances {
