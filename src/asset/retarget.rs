@@ -98,7 +98,9 @@ pub fn with_clips(model: &Model, source: &Model) -> Result<Model> {
         result.warnings.push(format!("it lacks {count} of the {all} nodes that the borrowed clips move: {names}"));
     }
     if let Some(morphs) = Some(pair.lost_morphs()).filter(|it| !it.is_empty()) {
-        result.warnings.push(format!("it lacks morph targets that the borrowed clips move: {}", listed(morphs.into_iter())));
+        result
+            .warnings
+            .push(format!("it lacks morph targets that the borrowed clips move: {}", listed(morphs.into_iter())));
     }
     let carry = |clip: &Clip| {
         let channels = if is_by_bones { pair.by_bones(clip)? } else { pair.by_names(clip)? };
@@ -111,7 +113,8 @@ pub fn with_clips(model: &Model, source: &Model) -> Result<Model> {
 
 impl<'a> Pair<'a> {
     fn new(source: &'a Model, model: &'a Model) -> Self {
-        let exact: FxHashMap<&str, usize> = model.nodes.iter().enumerate().rev().map(|(at, it)| (&*it.name, at)).collect();
+        let exact: FxHashMap<&str, usize> =
+            model.nodes.iter().enumerate().rev().map(|(at, it)| (&*it.name, at)).collect();
         let loose: FxHashMap<String, usize> = exact.iter().map(|(name, at)| (plain(name), *at)).collect();
         let twin = |node: &Node| {
             let loosely = || loose.get(&Some(plain(&node.name)).filter(|it| !it.is_empty())?);

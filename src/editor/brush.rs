@@ -114,7 +114,8 @@ fn triangles_near(
         let (mesh, rest_matrix) = (&part.mesh, rest.vertex_matrices(part));
         let posed = Vec::from_iter(now.positions(part).map(|it| view_from_model.transform_point3(it)));
         let shows = |material: usize| {
-            let own = object.for_part(&model.materials[material].name, &parts::rules_of(&matches.at(part.node, material)));
+            let own =
+                object.for_part(&model.materials[material].name, &parts::rules_of(&matches.at(part.node, material)));
             own.visible && !own.billboard.on
         };
         let shown = mesh.sections.iter().filter(|it| shows(it.material));

@@ -215,7 +215,8 @@ impl Editor {
 
     fn travel(&mut self, step: fn(&mut History) -> Option<&Step>) {
         self.commit();
-        let model = |it: &Self| it.selected("object").map(|at| &it.scene.objects[at]).map(|it| (it.mesh.clone(), it.z_up));
+        let model =
+            |it: &Self| it.selected("object").map(|at| &it.scene.objects[at]).map(|it| (it.mesh.clone(), it.z_up));
         let before = model(self);
         if let Some(step) = step(&mut self.history) {
             (self.scene, self.current, self.unloadable) = (step.scene.clone(), step.document, None);

@@ -20,6 +20,7 @@ mod paths;
 pub mod presets;
 pub mod reference;
 mod rewrite;
+mod surface;
 #[cfg(test)]
 pub mod tests;
 mod toon;
@@ -39,6 +40,7 @@ pub use outline::*;
 pub use paint::*;
 pub use part::*;
 pub use rewrite::Written;
+pub use surface::*;
 pub use toon::*;
 pub use triplanar::*;
 pub use values::*;

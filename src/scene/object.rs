@@ -4,30 +4,11 @@ use glam::{DAffine3, DMat3, DQuat, DVec3, EulerRot, Vec3};
 
 use super::camera::WORLD_EXTENT;
 use super::{
-    Billboard, ClipsName, Color, ImageName, Impostor, MeshName, Outline, Paint, Rules, Toon, Triplanar, Usage, Weights,
+    Alpha, Billboard, ClipsName, Color, ImageName, Impostor, MeshName, Outline, Paint, Rules, Shading, Toon, Triplanar,
+    Usage, Weights,
 };
 
 pub const MAX_COPIES: u32 = 10_000_000;
-
-choices!(Shading {
-    /// Flat tones with a coloured shade.
-    Toon = "toon",
-    /// Physically based light.
-    Pbr = "pbr",
-    /// The colour as it is, with no light.
-    Unlit = "unlit",
-});
-
-choices!(Alpha {
-    /// Ignores alpha. A model's materials keep their own modes.
-    Opaque = "opaque",
-    /// Cuts away whatever is below the cutoff: use it for leaves and hair.
-    Cutout = "cutout",
-    /// Blends, sorted from back to front: use it for smoke and glass.
-    Blend = "blend",
-    /// Adds light: use it for fire, sparks and glows.
-    Add = "add",
-});
 
 settings! {
     Scatter {

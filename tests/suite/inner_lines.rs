@@ -88,7 +88,8 @@ fn paint_multiplies_the_width_where_it_lies_and_stays_on_the_model() {
             "mesh='sphere';color='#ff0000';shading='unlit';scale=[2,2,2];outline={{mode='pixels',thickness=5}};{paint};{keys}"
         );
         let picture = draw(lab.object(&ball, ""));
-        [Vec2::NEG_X, Vec2::Y, Vec2::X].map(|direction| picture.ink_along(picture.middle(), direction))
+        // Left, up and right: a picture's y points down.
+        [Vec2::NEG_X, Vec2::NEG_Y, Vec2::X].map(|direction| picture.ink_along(picture.middle(), direction))
     };
     for (keys, expected) in
         [("", [0.0, 5.0, 10.0]), ("rotation=[0,0,90]", [5.0, 10.0, 5.0]), ("z_up=true", [0.0, 5.0, 10.0])]

@@ -25,7 +25,8 @@ impl Cut {
         let cut = |(place, part): (usize, &&stage::Part)| {
             let is_alike = |known: &usize| {
                 let known = parts[*known];
-                (known.material_number, known.pivot, &known.material) == (part.material_number, part.pivot, &part.material)
+                (known.material_number, known.pivot, &known.material)
+                    == (part.material_number, part.pivot, &part.material)
             };
             let look = looks.iter().copied().find(is_alike).unwrap_or_else(|| *looks.push_mut(place));
             let line = part.material.line.as_ref();
