@@ -86,6 +86,8 @@ settings! {
         mode: ImpostorMode = ImpostorMode::Octahedral, "Mode";
         /// Copies nearer than this cross-fade to the real mesh. 0 never draws the mesh.
         distance: f32 = 0.0, "Mesh within", range(0.0, 1e4).slider(0.0, 100.0).unit("m");
+        /// The share of that distance over which the two are dithered together. At 0 they swap at once.
+        fade: f32 = 0.2, "Cross-fade";
         /// The number of baked views along each side of the atlas.
         views: u32 = 12, "Views", range(3.0, 16.0).unit("a side");
         /// The size of each baked view.

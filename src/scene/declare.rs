@@ -24,11 +24,16 @@ pub enum Kind {
     Names,
     Image,
     Mesh,
+    Panorama,
     /// The path of a file of clips.
     Clips,
     /// Numbers by name.
     Weights,
     Paint,
+    /// Pairs of an age and a number.
+    Curve,
+    /// Pairs of an age and a colour.
+    Gradient,
     /// A list of tables, each of which gives some of these fields.
     List(&'static [Field]),
     /// `false`, `true`, or a table that overrides some of these fields.
@@ -37,7 +42,7 @@ pub enum Kind {
 
 impl Kind {
     pub fn may_be_path(self) -> bool {
-        matches!(self, Self::Image | Self::Mesh | Self::Clips)
+        matches!(self, Self::Image | Self::Mesh | Self::Panorama | Self::Clips)
     }
 }
 

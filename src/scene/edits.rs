@@ -87,15 +87,26 @@ impl Scene {
                 count += 1;
             }
         }
-        let parents =
-            self.objects.iter_mut().map(|it| &mut it.parent).chain(self.emitters.iter_mut().map(|it| &mut it.parent));
-        count + parents.filter(|name| *name == old).map(|name| *name = parent.into()).count()
+        count + self.parents_mut().filter(|name| *name == old).map(|name| *name = parent.into()).count()
+    }
+
+    fn parents_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        (self.objects.iter_mut().map(|it| &mut it.parent))
+            .chain(self.emitters.iter_mut().map(|it| &mut it.parent))
+            .chain(self.beams.iter_mut().map(|it| &mut it.parent))
+            .chain(self.lamps.iter_mut().map(|it| &mut it.parent))
     }
 
     /// Takes a parent's transform into its children's own. Any shear is lost, since a child cannot hold it.
     fn carry_children(&mut self, parent: &str, transform: DAffine3) {
         for emitter in self.emitters.iter_mut().filter(|it| it.parent == parent) {
             emitter.position = transform.transform_point3(emitter.position);
+        }
+        for beam in self.beams.iter_mut().filter(|it| it.parent == parent) {
+            [beam.from, beam.to] = [beam.from, beam.to].map(|end| transform.transform_point3(end));
+        }
+        for lamp in self.lamps.iter_mut().filter(|it| it.parent == parent) {
+            lamp.position = transform.transform_point3(lamp.position);
         }
         for child in self.objects.iter_mut().filter(|it| it.parent == parent) {
             child.position = transform.transform_point3(child.position);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Background, Color};
+use super::{Background, Color, PanoramaName};
 
 settings! {
     Light {
@@ -24,6 +24,12 @@ settings! {
         clouds: f32 = 0.35, "Clouds";
         /// How fast distant things fade into the horizon's colour.
         haze: f32 = 0.0, "Haze", range(0.0, 1000.0).slider(0.0, 30.0).unit("/km");
+        /// An equirectangular image, best an `.hdr`, that lights the scene and takes the sky's place.
+        environment: PanoramaName = PanoramaName::default(), "Environment";
+        /// Turns the environment about the vertical, anticlockwise from above.
+        environment_turn: f32 = 0.0, "Environment turn", within(360.0).slider(-180.0, 180.0).unit("°");
+        /// Multiplies the environment, both where it is seen and where it lights.
+        environment_intensity: f32 = 1.0, "Environment intensity", range(0.0, 1e4).slider(0.0, 4.0).unit("×");
     }
 }
 
@@ -89,6 +95,12 @@ settings! {
         shadows: bool = true, "Shadows";
         /// Rolls highlights off. While it is off, an unlit colour reaches the picture exactly as typed.
         tonemap: bool = false, "Tone mapping";
+        /// How much of the light above 1 spreads into a glow.
+        bloom: f32 = 0.0, "Bloom";
+        /// Ambient occlusion: how much creases, and the ground where things stand on it, are darkened.
+        occlusion: f32 = 0.0, "Contact shading";
+        /// How far contact shading reaches.
+        occlusion_radius: f32 = 0.5, "Contact reach", range(0.001, 1000.0).slider(0.05, 5.0).log().unit("m");
         /// The most samples a texture fetch takes on a slanted surface.
         anisotropy: u32 = 8, "Anisotropy", range(1.0, 16.0).unit("samples");
         /// The order in which blended billboards are drawn.

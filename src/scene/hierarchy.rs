@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Fault, MAX_COPIES, Placed, Scene, shortened, suggestion};
+use super::{Fault, MAX_COPIES, MAX_LAMPS, Placed, Scene, shortened, suggestion};
 
 /// Bounds the work of placing an object, and finds parent loops.
 const MAX_DEPTH: usize = 256;
@@ -26,6 +26,11 @@ impl Hierarchy<'_> {
     pub fn place(&self, index: usize, time: f64) -> Placed {
         let lineage: Vec<usize> = self.lineage(index).collect();
         lineage.iter().rev().fold(Placed::ROOT, |parent, child| self.scene.objects[*child].placed_under(&parent, time))
+    }
+
+    /// The place of the object that a `parent` key names. With none, that is the world itself.
+    pub fn place_of_parent(&self, name: &str, time: f64) -> Placed {
+        self.find(name).map_or(Placed::ROOT, |index| self.place(index, time))
     }
 
     fn check_name(&self, name: &str) -> Result<(), Fault> {
@@ -53,7 +58,7 @@ impl Scene {
         let hierarchy = self.hierarchy();
         let mut copies: u64 = 0;
         let mut count = |more: u64| {
-            copies += more;
+            copies = copies.saturating_add(more);
             let excess = format!("makes {copies} copies and particles in all; the limit is {MAX_COPIES}");
             if copies > u64::from(MAX_COPIES) { Err(Fault::new(excess)) } else { Ok(()) }
         };
@@ -72,7 +77,18 @@ impl Scene {
         for (index, emitter) in self.emitters.iter().enumerate() {
             let at = |key: &'static str| move |fault: Fault| fault.under(key).under(index).under("emitter");
             hierarchy.check_name(&emitter.parent).map_err(at("parent"))?;
-            count(emitter.capacity()).map_err(at("rate"))?;
+            count(emitter.steady_capacity()).map_err(at("rate"))?;
+            emitter.bursts.iter().try_for_each(|burst| count(emitter.burst_capacity(burst))).map_err(at("bursts"))?;
+        }
+        for (index, beam) in self.beams.iter().enumerate() {
+            hierarchy.check_name(&beam.parent).map_err(|fault| fault.under("parent").under(index).under("beam"))?;
+        }
+        for (index, lamp) in self.lamps.iter().enumerate() {
+            hierarchy.check_name(&lamp.parent).map_err(|fault| fault.under("parent").under(index).under("lamp"))?;
+        }
+        if self.lamps.len() > MAX_LAMPS {
+            let excess = format!("the scene has {} lamps; the limit is {MAX_LAMPS}", self.lamps.len());
+            return Err(Fault::new(excess).under(MAX_LAMPS).under("lamp"));
         }
         self.right_side().map(drop)
     }

@@ -91,7 +91,7 @@ macro_rules! tables {
 
 tables!(
     camera, light, render, billboard, outline, toon, triplanar, impostor, flare, overlay, compare;
-    "object": objects, "emitter": emitters, "beam": beams
+    "object": objects, "emitter": emitters, "beam": beams, "lamp": lamps
 );
 
 impl Scene {
@@ -114,7 +114,7 @@ impl Scene {
         Self::LISTS.iter().find_map(|list| Some((*list, self.groups(list).iter().position(|it| it.id() == Some(id))?)))
     }
 
-    /// The first object, emitter or beam that has a name.
+    /// The first object, emitter, beam or lamp that has a name.
     pub fn thing_named(&self, name: &str) -> anyhow::Result<Id> {
         let things = Self::LISTS.iter().flat_map(|list| self.groups(list));
         let named: Vec<(String, Id)> =

@@ -5,6 +5,7 @@ mod declare;
 mod billboard;
 mod camera;
 mod compare;
+mod curves;
 mod dressing;
 mod edits;
 mod effects;
@@ -12,6 +13,7 @@ mod environment;
 mod file;
 mod hierarchy;
 mod keys;
+mod lamp;
 mod object;
 mod outline;
 mod paint;
@@ -30,11 +32,13 @@ mod values;
 pub use billboard::*;
 pub use camera::*;
 pub use compare::*;
+pub use curves::*;
 pub use declare::*;
 pub use effects::*;
 pub use environment::*;
 pub use hierarchy::Hierarchy;
 pub use keys::Override;
+pub use lamp::*;
 pub use object::*;
 pub use outline::*;
 pub use paint::*;
@@ -62,6 +66,7 @@ pub struct Scene {
     pub objects: Vec<Object>,
     pub emitters: Vec<Emitter>,
     pub beams: Vec<Beam>,
+    pub lamps: Vec<Lamp>,
     /// A comparison's overrides for the right side, by dotted key.
     pub right: Option<toml::Table>,
 }

@@ -45,6 +45,8 @@ settings! {
         parent: String = String::new(), "Parent";
         /// Multiplies the surface colour.
         color: Color = Color::WHITE, "Colour";
+        /// Multiplies the colour again. Above 1, an unlit or additive object blooms.
+        intensity: f32 = 1.0, "Intensity", range(0.0, 100.0).slider(0.0, 8.0).unit("×");
         /// Multiplies alpha.
         opacity: f32 = 1.0, "Opacity";
         /// An image that takes the place of the mesh's own colour map.

@@ -1,6 +1,6 @@
 //! Writes the tables of the scene-key reference from the settings' declarations.
 
-use super::{Field, Group, Kind, PartSettings, Scatter, Scene};
+use super::{Burst, Field, Group, Kind, PartSettings, Scatter, Scene};
 
 pub fn markdown() -> String {
     let mut defaults = Scene::default();
@@ -11,7 +11,9 @@ pub fn markdown() -> String {
         let heading = if defaults.append(name).is_some() { format!("[[{name}]]") } else { format!("[{name}]") };
         page += &table(&heading, defaults.groups(name)[0]);
     }
-    page + &table("scatter = { ... }", &Scatter::default()) + &table("[[object.part]]", &PartSettings::default())
+    page += &table("scatter = { ... }", &Scatter::default());
+    page += &table("[[object.part]]", &PartSettings::default());
+    page + &table("[[emitter.bursts]]", &Burst::default())
 }
 
 fn table(heading: &str, group: &dyn Group) -> String {
@@ -35,9 +37,11 @@ fn values(field: &Field) -> String {
         Kind::Choice(_) => "one of:".into(),
         Kind::Text | Kind::Background => "text".into(),
         Kind::Names => "list of names".into(),
-        Kind::Image | Kind::Mesh | Kind::Clips => "name or path".into(),
+        Kind::Image | Kind::Mesh | Kind::Panorama | Kind::Clips => "name or path".into(),
         Kind::Weights => format!("table of numbers, {range}"),
         Kind::Paint => "list of 5 numbers each".into(),
+        Kind::Curve => format!("list of pairs, factors {range}"),
+        Kind::Gradient => "list of pairs".into(),
         Kind::List(_) => "list of tables".into(),
         Kind::Table(_) => "true, false or a table".into(),
     }

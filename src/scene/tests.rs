@@ -17,7 +17,7 @@ fn random_value(field: &Field, random: &mut fastrand::Rng) -> Option<Value> {
     };
     Some(match field.kind {
         // These only make a frame slow.
-        _ if ["count", "rate", "lifetime", "views", "resolution"].contains(&field.key) => return None,
+        _ if ["count", "rate", "repeat", "lifetime", "views", "resolution"].contains(&field.key) => return None,
         Kind::Number => number().into(),
         Kind::Whole => number().round().into(),
         Kind::Vector(length) => (0..length).map(|_| number()).collect::<Vec<_>>().into(),
@@ -26,6 +26,9 @@ fn random_value(field: &Field, random: &mut fastrand::Rng) -> Option<Value> {
         Kind::Choice(choices) => choices[random.usize(..choices.len())].name.into(),
         Kind::Image => ["", "letter", "cobbles-normal"][random.usize(..3)].into(),
         Kind::Mesh => ["quad", "cube", "sphere", "mushroom"][random.usize(..4)].into(),
+        Kind::Panorama => ["", "studio", "sunset"][random.usize(..3)].into(),
+        Kind::Curve => vec![vec![0.0, number()], vec![0.3, number()], vec![0.3, number()]].into(),
+        Kind::Gradient => vec![vec![Value::from(random.f64()), "#ff8800".into()], vec![0.5.into(), "#04f".into()]].into(),
         Kind::Table(_) => random.bool().into(),
         Kind::Weights => toml::Table::from_iter([("a.b c".into(), number().into())]).into(),
         Kind::Paint => vec![vec![0.25, 0.0, -0.1, 0.5, 0.0], vec![0.0, 0.5, 0.0, 0.3, 2.5]].into(),
@@ -46,7 +49,7 @@ fn random_value(field: &Field, random: &mut fastrand::Rng) -> Option<Value> {
 /// Each setting is changed with the given chance.
 pub fn random_scene(seed: u64, chance: f32) -> Scene {
     let (mut scene, mut random) = (Scene::default(), fastrand::Rng::with_seed(seed));
-    for list in ["object", "object", "emitter", "beam"] {
+    for list in ["object", "object", "emitter", "beam", "lamp"] {
         scene.append(list);
     }
     for table in Scene::table_names() {

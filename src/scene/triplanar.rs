@@ -119,6 +119,12 @@ settings! {
         top_metallic_map: ImageName = ImageName::default(), "Top metallic";
         /// The steepest slope that the top set covers.
         top_slope: f32 = 35.0, "Top slope", range(0.0, 85.0).unit("°");
+        /// How gradually the top set thins out at its edge.
+        top_softness: f32 = 0.03, "Top softness", range(0.0, 1.0).slider(0.0, 0.5);
+        /// How far noise moves the top set's edge, so that moss or snow grows in patches.
+        top_noise: f32 = 0.0, "Top noise";
+        /// How many patches the noise makes to the metre.
+        top_noise_scale: f32 = 1.0, "Top noise scale", range(0.0001, 1000.0).slider(0.05, 10.0).log().unit("/m");
         /// The top set's scale, as a multiple of the main scale.
         top_scale: u32 = 1, "Top scale", range(1.0, 16.0).unit("×");
         /// Shifts the projection along X.

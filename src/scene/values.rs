@@ -94,6 +94,7 @@ setting!(Color, Kind::Color, |it| it.to_string(), |value, _| {
 });
 setting!(ImageName, Kind::Image, |it| it.0.as_str(), |value, field| Ok(Self(asset_name(value, field)?)));
 setting!(MeshName, Kind::Mesh, |it| it.0.as_str(), |value, field| Ok(Self(asset_name(value, field)?)));
+setting!(PanoramaName, Kind::Panorama, |it| it.0.as_str(), |value, field| Ok(Self(asset_name(value, field)?)));
 setting!(ClipsName, Kind::Clips, |it| it.0.as_str(), |value, field| Ok(Self(asset_name(value, field)?)));
 setting!(
     Weights,
@@ -174,6 +175,10 @@ pub struct ImageName(pub String);
 /// A built-in mesh's name or a model file's path. Empty means none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MeshName(pub String);
+
+/// A built-in environment's name or an equirectangular image's path. Empty means none.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PanoramaName(pub String);
 
 /// The path of a file whose clips are borrowed, or the name of a built-in character. Empty means none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
