@@ -13,6 +13,14 @@ struct Daylight {
     ambient: f32,
 }
 
+/// The light on a surface from all but the sun.
+struct Surroundings {
+    diffuse: vec3f,
+    mirrored: vec3f,
+    /// What multiplies a toon's shade colour.
+    in_shade: vec3f,
+}
+
 /// From the ground's colour, through the horizon's, to the one overhead.
 fn sky_gradient(day: Daylight, direction: vec3f) -> vec3f {
     let is_above = direction.y > 0.0;
@@ -52,6 +60,12 @@ fn ambient_light(day: Daylight, normal: vec3f) -> vec3f {
     return mix(below, above, normal.y * 0.5 + 0.5) * day.ambient * 0.55;
 }
 
+fn sky_surroundings(day: Daylight, normal: vec3f, to_eye: vec3f, roughness: f32) -> Surroundings {
+    let way = reflect(-to_eye, normal);
+    let mirrored = mix(sky_gradient(day, way) * day.ambient, ambient_light(day, way), roughness);
+    return Surroundings(ambient_light(day, normal), mirrored, vec3f(min(day.ambient, 1.0)));
+}
+
 /// Flat tones from `shade` to `albedo`, and a rim. `toon` is steps, softness, rim strength and rim width.
 fn toon_color(day: Daylight, albedo: vec3f, shade: vec3f, toon: vec4f, normal: vec3f, to_eye: vec3f, sun: f32) -> vec3f {
     return toon_lit(day, toon_plain(toon), albedo, shade, normal, to_eye, sun);
@@ -59,10 +73,15 @@ fn toon_color(day: Daylight, albedo: vec3f, shade: vec3f, toon: vec4f, normal: v
 
 /// The same with all of a `Toon`'s inputs. Under a white sun and an ambient of 1, it is MToon under a light of pi.
 fn toon_lit(day: Daylight, toon: Toon, albedo: vec3f, shade: vec3f, normal: vec3f, to_eye: vec3f, sun: f32) -> vec3f {
+    return toon_lit_under(day, Surroundings(vec3f(0.0), vec3f(0.0), vec3f(min(day.ambient, 1.0))), toon, albedo, shade, normal, to_eye, sun);
+}
+
+/// The same under any surroundings, such as an environment's.
+fn toon_lit_under(day: Daylight, around: Surroundings, toon: Toon, albedo: vec3f, shade: vec3f, normal: vec3f, to_eye: vec3f, sun: f32) -> vec3f {
     let facing_sun = dot(normal, day.to_sun);
     let unshadowed = mix(1.0, smoothstep(0.2, 0.8, sun), toon.takes_shadows);
     let tone = toon_tone_from(toon.threshold, facing_sun, toon.steps, toon.softness, toon.straight) * unshadowed;
-    let ambient = min(day.ambient, 1.0);
+    let ambient = around.in_shade;
     // Under a dim sun the lit side sinks to the shade's level, and no further.
     let in_light = max(albedo * day.sunlight, min(shade, albedo) * ambient);
     let gleam = toon_rim_light(toon, albedo, dot(normal, to_eye), facing_sun) + toon.matcap;
@@ -75,21 +94,29 @@ fn toon_lit(day: Daylight, toon: Toon, albedo: vec3f, shade: vec3f, normal: vec3
 
 /// Sunlight, skylight and the mirrored sky. `finish` is metallic, roughness and occlusion.
 fn physical_color(day: Daylight, albedo: vec3f, finish: vec3f, normal: vec3f, to_eye: vec3f, sun: f32) -> vec3f {
+    return physical_color_under(day, sky_surroundings(day, normal, to_eye, finish.y), albedo, finish, normal, to_eye, sun);
+}
+
+/// The same under any surroundings.
+fn physical_color_under(day: Daylight, around: Surroundings, albedo: vec3f, finish: vec3f, normal: vec3f, to_eye: vec3f, sun: f32) -> vec3f {
     let metallic = finish.x;
     let roughness = finish.y;
     let occlusion = finish.z;
     let direct = physical_sun(albedo, metallic, roughness, normal, to_eye, day.to_sun);
-    let mirrored = reflect(-to_eye, normal);
-    let surroundings = mix(sky_gradient(day, mirrored) * day.ambient, ambient_light(day, mirrored), roughness);
-    let reflected = surroundings * physical_reflectance(albedo, metallic, roughness, dot(normal, to_eye));
-    let diffuse = albedo * (1.0 - metallic) * ambient_light(day, normal);
+    let reflected = around.mirrored * physical_reflectance(albedo, metallic, roughness, dot(normal, to_eye));
+    let diffuse = albedo * (1.0 - metallic) * around.diffuse;
     // With the default ambient light, 0.75 brings white facing the sun to about 1.
     return direct * day.sunlight * sun * 0.75 * mix(occlusion, 1.0, 0.5) + (diffuse + reflected) * occlusion;
 }
 
 /// A particle, lit as a soft ball.
 fn ball_color(day: Daylight, albedo: vec3f, normal: vec3f, sun: f32) -> vec3f {
-    return albedo * (ambient_light(day, unit_or_zero(normal)) + day.sunlight * sun * wrapped_light(normal, day.to_sun));
+    return ball_color_under(day, Surroundings(ambient_light(day, unit_or_zero(normal)), vec3f(0.0), vec3f(0.0)), albedo, normal, sun);
+}
+
+/// The same under any surroundings.
+fn ball_color_under(day: Daylight, around: Surroundings, albedo: vec3f, normal: vec3f, sun: f32) -> vec3f {
+    return albedo * (around.diffuse + day.sunlight * sun * wrapped_light(normal, day.to_sun));
 }
 
 /// The light that may tint an outline.

@@ -36,6 +36,21 @@ fn particle_velocity(velocity: vec3f, gravity: vec3f, drag: f32, age: f32) -> ve
     return velocity * terms.x + gravity * terms.y;
 }
 
+/// The flow of Arnold, Beltrami and Childress. It has no sources or sinks, so particles swirl and do not clump.
+fn swirling_flow(place: vec3f) -> vec3f {
+    return sin(place.zxy) + cos(place.yzx);
+}
+
+/// How far the air has moved a particle: at most 1, and nothing at birth. `place` is on its path, counted in swirls.
+/// Three random `numbers` let neighbours part a little. It repeats when `clock` has grown by 20 pi.
+fn particle_swirl(place: vec3f, numbers: vec3f, clock: f32, age: f32) -> vec3f {
+    let at = place * 3.1415927 + numbers * 1.6;
+    let wide = swirling_flow(at + clock * vec3f(0.7, -1.1, 0.5));
+    let fine = swirling_flow(at.yzx * 2.1 + clock * vec3f(-1.3, 0.9, 1.7) + 1.7);
+    let air = wide * 0.45 + fine.zxy * 0.2;
+    return air / max(length(air), 1.0) * (1.0 - exp(-2.5 * age));
+}
+
 /// Opacity over a life from 0 to 1, given the shares of it spent fading in and out.
 fn particle_fade(life: f32, shares: vec2f) -> f32 {
     let ramps = saturate((vec2f(life, 1.0 - life) + 1e-6) / max(shares, vec2f(1e-6)));

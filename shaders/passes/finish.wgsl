@@ -1,12 +1,25 @@
-// The end of a picture that was blended in floats: tone mapping, the backdrop, and the mean of the samples.
+// The end of a picture that was blended in floats: bloom, tone mapping, the backdrop, and the mean of the samples.
 // The target encodes the result as sRGB.
 //#include passes/common/view.wgsl
 
 @group(1) @binding(0) var pixels: texture_2d<f32>;
 @group(1) @binding(0) var samples: texture_multisampled_2d<f32>;
+@group(1) @binding(1) var spread_light: texture_2d<f32>;
+@group(1) @binding(2) var spread_sampler: sampler;
 
-fn displayed(blended: vec4f) -> vec4f {
+fn glow_at(place: vec2f) -> vec3f {
+    if !BLOOM {
+        return vec3f(0.0);
+    }
+    return textureSampleLevel(spread_light, spread_sampler, place / view.size, 0.0).rgb;
+}
+
+fn displayed(blended: vec4f, glow: vec3f) -> vec4f {
     var color = blended;
+    if BLOOM {
+        // What a pixel gives to the glow it loses, so the picture's light stays the same in all.
+        color += vec4f(glow - light_above_white(color.rgb), 0.0) * view.bloom;
+    }
     if TONEMAP {
         let behind = 1.0 - color.a;
         // The limit turns an overflow into white.
@@ -25,12 +38,13 @@ fn vs_cover(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
 
 @fragment
 fn fs_pixel(@builtin(position) place: vec4f) -> @location(0) vec4f {
-    return displayed(textureLoad(pixels, vec2i(place.xy), 0));
+    return displayed(textureLoad(pixels, vec2i(place.xy), 0), glow_at(place.xy));
 }
 
 @fragment
 fn fs_samples(@builtin(position) place: vec4f) -> @location(0) vec4f {
     let pixel = vec2i(place.xy);
-    let first_two = displayed(textureLoad(samples, pixel, 0)) + displayed(textureLoad(samples, pixel, 1));
-    return (first_two + displayed(textureLoad(samples, pixel, 2)) + displayed(textureLoad(samples, pixel, 3))) / 4.0;
+    let glow = glow_at(place.xy);
+    let first_two = displayed(textureLoad(samples, pixel, 0), glow) + displayed(textureLoad(samples, pixel, 1), glow);
+    return (first_two + displayed(textureLoad(samples, pixel, 2), glow) + displayed(textureLoad(samples, pixel, 3), glow)) / 4.0;
 }

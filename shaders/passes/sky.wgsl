@@ -1,5 +1,5 @@
 // The sky, or nothingness, drawn wherever nothing else was.
-//#include passes/common/view.wgsl
+//#include passes/common/surroundings.wgsl
 
 @group(1) @binding(0) var cloud_noise: texture_2d<f32>;
 @group(1) @binding(1) var cloud_sampler: sampler;
@@ -18,6 +18,11 @@ fn vs_sky(@builtin(vertex_index) vertex: u32) -> Varyings {
 @fragment
 fn fs_sky(in: Varyings) -> @location(0) vec4f {
     let direction = normalize(in.direction);
+    if ENVIRONMENT {
+        // The level is worked out here, since the image's own coordinates jump at its seam.
+        let texels = length(dpdy(direction)) * f32(textureDimensions(environment).y) / 3.1415927;
+        return finish_unlit(environment_light(direction, clamp(log2(max(texels, 1.0)), 0.0, last_environment_level() - 3.0)));
+    }
     if CLOUDS {
         let uvs = cloud_uvs(daylight(), direction);
         let densities = vec2f(textureSample(cloud_noise, cloud_sampler, uvs.xy).r, textureSample(cloud_noise, cloud_sampler, uvs.zw).r);

@@ -10,8 +10,8 @@ struct SpriteJob {
 }
 
 @group(1) @binding(1) var<storage> copy_offsets: array<f32>;
-/// Pairs of a position and a rotation.
-@group(1) @binding(2) var<storage> trails: array<vec4f>;
+/// The emitters' lists, as pairs of a position and a rotation, and their curves, as values with an age in w.
+@group(1) @binding(2) var<storage> lists: array<vec4f>;
 @group(1) @binding(3) var sprites: texture_storage_2d<rgba32uint, write>;
 @group(1) @binding(4) var<storage, read_write> keys: array<Sorted>;
 @group(1) @binding(5) var<uniform> job: SpriteJob;
@@ -56,32 +56,52 @@ fn copy_quad(source: Source, index: u32) -> Quad {
     return Quad(centre, sides, source.material.color * vec4f(vec3f(variation.y), 1.0), source.sheet.frame);
 }
 
+/// `curve` is where its points start, and how many there are.
+fn over_life(curve: vec2u, life: f32) -> vec3f {
+    var before = lists[curve.x];
+    var value = before.xyz;
+    for (var index = 1u; index < curve.y; index++) {
+        let after = lists[curve.x + index];
+        value = mix(value, after.xyz, saturate((life - before.w) / max(after.w - before.w, 1e-6)));
+        before = after;
+    }
+    return value;
+}
+
 /// Index 0 is the oldest, so that particles with equal keys keep their order as they age.
 fn particle_quad(source: Source, index: u32) -> Quad {
     let it = source.particles;
     let elders = source.count - 1u - index;
-    let age = it.newest_age + f32(elders) * it.interval;
+    let volleys = elders / max(it.volley, 1u);
+    let age = it.newest_age + f32(volleys) * it.interval;
     let life = age / it.lifetime;
-    let seed = particle_seed(it.newest - elders, source.seed);
+    let seed = particle_seed(it.newest - (elders - volleys * it.volley), source.seed);
     let numbers = random_triple(seed + 2u) * 2.0 - 1.0;
 
     let steps = it.trail_lead + min(age, it.lifetime) * it.trail_rate;
     let at = it.trail + 2u * u32(steps);
-    let emitter = source.origin + mix(trails[at].xyz, trails[at + 2u].xyz, fract(steps));
-    let rotation = normalize(mix(trails[at + 1u], trails[at + 3u], fract(steps)));
+    let emitter = source.origin + mix(lists[at].xyz, lists[at + 2u].xyz, fract(steps));
+    let rotation = normalize(mix(lists[at + 1u], lists[at + 3u], fract(steps)));
     let velocity = rotated(rotation, it.mirror * (it.velocity + it.spread * point_in_ball(random_triple(seed + 1u))));
     let start = emitter + rotated(rotation, it.mirror * particle_birthplace(it.shape, random_triple(seed)) * it.extent / 2.0);
 
     var quad: Quad;
     quad.centre = start + particle_travel(velocity, it.gravity, it.drag, age);
-    let size = mix(it.size.x, it.size.y, life) * (1.0 + source.vary * numbers.x) * f32(life < 1.0);
+    var size = mix(it.size.x, it.size.y, life) * (1.0 + source.vary * numbers.x) * f32(life < 1.0);
+    var color = mix(source.material.color.rgb, it.color_end, saturate(life));
+    if SHAPED {
+        let clock = select(age, it.clock, it.volley == 0u);
+        quad.centre += it.turbulence * particle_swirl((quad.centre - emitter) / it.swirl_size, random_triple(seed + 3u), clock, age);
+        size *= select(1.0, over_life(it.size_curve, life).x, it.size_curve.y > 0u);
+        color = select(color, over_life(it.gradient, life), it.gradient.y > 0u);
+    }
     if it.stretch > 0.0 {
         let streak = particle_velocity(velocity, it.gravity, it.drag, age) * it.stretch;
         quad.sides = stretched_quad(streak, size, toward_eye(quad.centre), camera_axes()) * f32(life < 1.0);
     } else {
         quad.sides = faced(source, quad.centre, size, particle_angle(numbers.yz, it.spin, age));
     }
-    quad.color = vec4f(mix(source.material.color.rgb, it.color_end, saturate(life)), source.material.color.a * particle_fade(life, it.fade));
+    quad.color = vec4f(color, source.material.color.a * particle_fade(life, it.fade));
     let frames = source.sheet.grid.x * source.sheet.grid.y;
     let whole_life = saturate(life) * (frames - source.sheet.cross_fade);
     quad.frame = select(source.sheet.frame + floor(frames * (numbers.z * 0.5 + 0.5)), whole_life, it.plays_once > 0.0);

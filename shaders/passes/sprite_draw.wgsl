@@ -136,7 +136,7 @@ fn fs_sprite(in: Varyings) -> @location(0) vec4f {
     material.shading = in.numbers.x;
     var surface = plain_surface(material, color, in.normal);
     surface.is_additive = in.place.w > 0.5;
-    return shade(surface, in.world, ShadowProbe(in.world, in.normal));
+    return shade(with_lamplight(surface, in.world), in.world, ShadowProbe(in.world, in.normal));
 }
 
 @fragment

@@ -1,4 +1,4 @@
-//! Decodes image files to 8-bit RGBA, upright.
+//! Decodes image files, upright: to 8-bit RGBA, or to an environment.
 
 use std::io::Cursor;
 use std::path::Path;
@@ -7,9 +7,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 
-use super::AssetId;
+use super::{AssetId, Panorama};
 use crate::files::{self, Store};
-use crate::scene::srgb_from_linear;
+use crate::scene::{linear_from_srgb, srgb_from_linear};
 
 const MAX_SIDE: u32 = 16384;
 
@@ -36,7 +36,7 @@ impl Image {
 
     /// The bytes say what the format is. Only TGA has no signature, and needs `name`.
     pub fn decode(bytes: &[u8], name: &Path) -> Result<Arc<Self>> {
-        let pixels = if bytes.starts_with(b"\xabKTX 20") { decode_ktx2(bytes) } else { decode(bytes, name) };
+        let pixels = if bytes.starts_with(b"\xabKTX 20") { decode_ktx2(bytes) } else { decode_to_bytes(bytes, name) };
         pixels.map(Self::new).with_context(|| name.display().to_string())
     }
 
@@ -50,7 +50,29 @@ impl Image {
     }
 }
 
-fn decode(bytes: &[u8], name: &Path) -> Result<RgbaImage> {
+pub fn load_panorama(store: &Store, path: &Path) -> Result<Panorama> {
+    let decoded = store.read(path).and_then(|bytes| decode(&bytes, path, Panorama::check_size));
+    let linear = match decoded.with_context(|| path.display().to_string())? {
+        DynamicImage::ImageRgb32F(linear) => linear,
+        encoded => {
+            let mut pixels = encoded.into_rgb32f();
+            pixels.iter_mut().for_each(|channel| *channel = linear_from_srgb(*channel));
+            pixels
+        }
+    };
+    Ok(Panorama::of_image(&linear))
+}
+
+fn decode_to_bytes(bytes: &[u8], name: &Path) -> Result<RgbaImage> {
+    let mut decoded = decode(bytes, name, |_| Ok(()))?;
+    if let DynamicImage::ImageRgb32F(linear) = &mut decoded {
+        linear.iter_mut().for_each(|channel| *channel = srgb_from_linear(*channel));
+    }
+    Ok(decoded.into_rgba8())
+}
+
+/// `check_own_size` may refuse an image before any of it is decoded.
+fn decode(bytes: &[u8], name: &Path, check_own_size: fn((u32, u32)) -> Result<()>) -> Result<DynamicImage> {
     let signed = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     let format = signed.or((files::extension(name) == "tga").then_some(ImageFormat::Tga));
     let format = format.context("it is not an image in a format that shadelab reads")?;
@@ -58,6 +80,7 @@ fn decode(bytes: &[u8], name: &Path) -> Result<RgbaImage> {
     reader.no_limits();
     let mut decoder = reader.into_decoder().map_err(describe)?;
     let (width, height) = decoder.dimensions();
+    check_own_size((width, height))?;
     check_size((width, height))?;
     let most_pixels = most_pixels_a_byte(format).saturating_mul(bytes.len() as u64).saturating_add(1 << 20);
     ensure!(u64::from(width) * u64::from(height) <= most_pixels, "it is cut short: it claims {width}x{height} pixels");
@@ -69,10 +92,7 @@ fn decode(bytes: &[u8], name: &Path) -> Result<RgbaImage> {
     let orientation = decoder.orientation().map_err(describe)?;
     let mut decoded = DynamicImage::from_decoder(decoder).map_err(describe)?;
     decoded.apply_orientation(orientation);
-    if let DynamicImage::ImageRgb32F(linear) = &mut decoded {
-        linear.iter_mut().for_each(|channel| *channel = srgb_from_linear(*channel));
-    }
-    Ok(decoded.into_rgba8())
+    Ok(decoded)
 }
 
 fn describe(error: ImageError) -> anyhow::Error {

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scatter::{Points, Request, RequestKey};
 use super::steps::Step;
-use super::{AssetId, Image, Model, generate, load_clips, load_model, parts, text};
+use super::{AssetId, Image, Model, Panorama, generate, image, load_clips, load_model, parts, text};
 use crate::files::{self, Store};
 use crate::scene::{Hierarchy, ImageName, ImpostorMode, MAX_COPIES, Object, Scene, as_file};
 
@@ -24,6 +24,7 @@ enum Key {
     Model(String, u32),
     Clips(String),
     Image(String),
+    Panorama(String),
     Caption(String),
 }
 
@@ -31,6 +32,7 @@ enum Key {
 enum Asset {
     Model(Arc<Model>),
     Image(Arc<Image>),
+    Panorama(Arc<Panorama>),
     /// There is no file at its path.
     Missing,
 }
@@ -70,6 +72,7 @@ fn keys(scene: &Scene) -> FxHashSet<Key> {
         }
     }
     keys.extend(images.into_iter().filter(|name| !name.is_empty()).map(Key::Image));
+    keys.extend(Some(scene.light.environment.0.clone()).filter(|name| !name.is_empty()).map(Key::Panorama));
     keys
 }
 
@@ -85,6 +88,9 @@ fn load(store: &Store, key: &Key) -> Result<Asset> {
         Key::Image(name) => {
             Asset::Image(as_file(name).map_or_else(|| generate::image(name), |path| Image::load(store, path))?)
         }
+        Key::Panorama(name) => Asset::Panorama(Arc::new(
+            as_file(name).map_or_else(|| generate::panorama(name), |path| image::load_panorama(store, path))?,
+        )),
         Key::Caption(caption) => Asset::Image(Image::new(text::label(caption, 64.0))),
     })
 }
@@ -119,7 +125,7 @@ impl Library {
         // Generators use every core themselves, and share caches that nested work could wait on.
         let (files, generated): (Vec<&Key>, Vec<&Key>) = missing.into_iter().partition(|key| own_file(key).is_some());
         let load_one = |key: &Key| {
-            let (Key::Model(name, _) | Key::Clips(name) | Key::Image(name) | Key::Caption(name)) = key;
+            let (Key::Model(name, _) | Key::Clips(name) | Key::Image(name) | Key::Panorama(name) | Key::Caption(name)) = key;
             report(name);
             Ok((key.clone(), load(&self.store, key)?))
         };
@@ -258,6 +264,13 @@ impl Library {
         self.image_for(&Key::Image(name.0.clone()))
     }
 
+    pub fn environment(&self, scene: &Scene) -> Option<&Arc<Panorama>> {
+        match self.assets.get(&Key::Panorama(scene.light.environment.0.clone()))? {
+            Asset::Panorama(panorama) => Some(panorama),
+            _ => None,
+        }
+    }
+
     /// The object's caption, or else its texture.
     pub fn texture(&self, object: &Object) -> Option<&Arc<Image>> {
         if object.text.is_empty() {
@@ -317,7 +330,7 @@ impl Library {
 
 fn own_file(key: &Key) -> Option<&Path> {
     match key {
-        Key::Model(name, _) | Key::Clips(name) | Key::Image(name) => as_file(name),
+        Key::Model(name, _) | Key::Clips(name) | Key::Image(name) | Key::Panorama(name) => as_file(name),
         Key::Caption(_) => None,
     }
 }

@@ -19,6 +19,7 @@ mod morph;
 mod nodes;
 mod normals;
 pub mod open;
+pub mod panorama;
 pub mod parts;
 mod pose;
 mod posing;
@@ -42,6 +43,7 @@ pub use mesh::Mesh;
 pub use model::Model;
 pub use morph::{Morph, Move};
 pub use nodes::{Joint, Node, Part};
+pub use panorama::Panorama;
 pub use pose::Pose;
 
 pub const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "tga", "webp", "bmp", "gif", "hdr", "ktx2"];

@@ -25,6 +25,10 @@ pub fn picture_variant(stage: &Stage) -> Variant {
         tonemap: stage.output.tonemap,
         haze: stage.light.haze > 0.0 && stage.output.view == View::Shaded,
         shadows: stage.shadows.is_some(),
+        environment: stage.environment.is_some(),
+        lamps: stage.lamps.len() as u32,
+        contact: stage.output.occlusion > 0.0,
+        bloom: stage.output.bloom > 0.0,
         ..Variant::PLAIN
     }
 }
@@ -108,6 +112,7 @@ fn variant(part: &Part, picture: Variant) -> Variant {
         hex: projection.settings.hex,
         maps: present(&projection.sides),
         top_maps: present(&projection.top),
+        top_noise: projection.settings.top_noise > 0.0,
         ..plain
     })
 }

@@ -1,6 +1,6 @@
 //! Copies the stage's plain values into the structs that shaders read.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::resources::Tails;
 use super::uniforms::{self, rows};
@@ -32,8 +32,17 @@ pub fn view(stage: &Stage) -> uniforms::View {
         ground: light.ground.linear(),
         samples: output.samples as f32,
         flare: stage.flare.as_ref().map_or(Vec3::ZERO, |it| Vec3::new(it.intensity, it.size, it.radius / 100.0)),
+        bloom: output.bloom,
+        environment: Vec2::new(light.environment_intensity, light.environment_turn / 360.0),
+        occlusion: Vec2::new(output.occlusion, output.occlusion_radius),
         ..Default::default()
     };
+    if let Some(panorama) = &stage.environment {
+        [view.sky, view.horizon, view.ground] = panorama.bands.map(|band| band * light.environment_intensity);
+    }
+    for (slot, lamp) in view.lamps.iter_mut().zip(&stage.lamps) {
+        *slot = uniforms::Lamp { position: lamp.position, range: lamp.range, light: lamp.light, spare: 0.0 };
+    }
     if let Some(shadows) = &stage.shadows {
         view.shadow_from_world = shadows.depth_from_view * shadows.view_from_world;
         view.cascade_count = shadows.cascades.len() as f32;
@@ -159,6 +168,8 @@ fn projection(it: &Projection) -> uniforms::Projection {
         finish: Vec2::new(1.0 - settings.smoothness, settings.metallic),
         top_scale: settings.top_scale as f32,
         occlusion_strength: settings.occlusion_strength,
+        top_edge: Vec3::new(settings.top_softness, settings.top_noise, settings.top_noise_scale / settings.scale),
+        spare: 0.0,
     }
 }
 
@@ -174,9 +185,14 @@ pub fn placement(it: &Placement, id: u32) -> uniforms::Placement {
     }
 }
 
-/// `trail` is where the stream's own starts among the frame's.
-pub fn particles(it: &Stream, trail: u32) -> uniforms::Particles {
-    let settings = &it.settings;
+/// The stream's trail and its curves are added to `lists`, which holds those of the whole frame.
+pub fn particles(it: &Stream, lists: &mut Vec<Vec4>) -> uniforms::Particles {
+    let (settings, births) = (&it.settings, it.births);
+    let mut listed = |items: Vec<Vec4>| {
+        let run = UVec2::new(lists.len() as u32, items.len() as u32);
+        lists.extend(items);
+        run
+    };
     uniforms::Particles {
         velocity: settings.velocity,
         spread: settings.spread,
@@ -188,16 +204,22 @@ pub fn particles(it: &Stream, trail: u32) -> uniforms::Particles {
         stretch: settings.stretch,
         size: settings.size,
         fade: settings.fade,
-        newest: it.newest,
-        newest_age: it.newest_age,
-        interval: 1.0 / settings.rate,
+        newest: births.newest,
+        newest_age: births.newest_age,
+        interval: births.interval,
         lifetime: settings.lifetime,
-        trail,
+        trail: listed(it.trail.iter().flat_map(|(place, turn)| [place.extend(0.0), Vec4::from(*turn)]).collect()).x,
         trail_lead: it.trail_lead,
         trail_rate: it.trail_rate,
         spin: settings.spin.to_radians(),
         mirror: it.mirror,
         plays_once: it.plays_once.into(),
+        volley: births.volley,
+        turbulence: settings.turbulence,
+        swirl_size: settings.swirl_size,
+        clock: births.clock,
+        size_curve: listed(settings.size_curve.0.iter().map(|(age, factor)| Vec3::splat(*factor).extend(*age)).collect()),
+        gradient: listed(it.gradient.clone()),
     }
 }
 

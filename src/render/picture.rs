@@ -11,7 +11,7 @@ use super::passes::canvas::Canvas;
 use super::passes::flood::Floods;
 use super::passes::sprite_sort::Sorter;
 use super::passes::sprites::Sprites;
-use super::passes::{deform, flare, hull, impostor, overlay, scene_depth, shadows, sky, surfaces};
+use super::passes::{contact, deform, flare, hull, impostor, overlay, scene_depth, shadows, sky, surfaces};
 use super::prepared::Prepared;
 use super::resources::Resources;
 use crate::gpu::Plan;
@@ -42,6 +42,7 @@ pub fn prepare(
     let mut plan = Plan::default();
     deform::plan(prepared, &mut plan)?;
     shadows::plan(prepared, &mut plan)?;
+    contact::plan(prepared, &mut plan)?;
     let hulls = hull::plan(prepared, &mut plan)?;
     let flood_lines = floods.plan(prepared, &mut plan)?;
     let layers = layers::in_order(surfaces::layers(prepared)?.into_iter().chain(flood_lines.fringes).collect());

@@ -10,15 +10,17 @@ use super::atlas::Atlas;
 use super::batch::{self, Batch};
 use super::look::{self, Look};
 use super::packing;
-use super::resources::{Filter, Resources, Stream, VERTEX_STREAMS};
+use super::resources::{Filter, Resources, Stream, TRILINEAR, VERTEX_STREAMS};
 use super::uniforms::{self, Draw};
 use super::variant::Variant;
 use crate::asset::Wrap;
+use crate::asset::mips::Encoding;
 use crate::gpu::{Bound, Call, Depth, Gpu, Recipe, Resource, Target, Work};
 use crate::scene::View;
 use crate::stage::{Deformation, Part, Stage};
 
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+const CONTACT_FORMAT: TextureFormat = TextureFormat::R8Unorm;
 
 /// The camera, or the sun for one shadow map.
 pub struct Viewpoint {
@@ -26,6 +28,7 @@ pub struct Viewpoint {
     pub bound: Bound,
     pub view_from_world: Mat4,
     pub clip_from_world: Mat4,
+    /// The view and the shadow maps.
     inputs: Vec<Resource>,
 }
 
@@ -42,6 +45,8 @@ pub struct Prepared<'a> {
     /// The cascades lie side by side.
     pub shadow_map: wgpu::TextureView,
     pub sun: Vec<Viewpoint>,
+    /// The share of its light that each pixel keeps, if there is contact shading.
+    pub contact: Option<wgpu::TextureView>,
     /// Where each of the stage's deformations leaves its vertices.
     pub posed: Vec<wgpu::Buffer>,
     draws: Bound,
@@ -66,36 +71,43 @@ impl Entry {
 }
 
 impl Viewpoint {
-    /// `slot` is a number of its own among the frame's views.
+    /// `slot` is a number of its own among the frame's views. `surroundings` are bound after its own inputs.
     fn new(
         resources: Resources<'_>,
         view: uniforms::View,
         slot: usize,
         shadow_map: &wgpu::TextureView,
+        surroundings: Vec<Resource>,
     ) -> Result<Self> {
         let inputs = vec![
             Resource::Uniform(resources.gpu.upload("view", slot, &[view], BufferUsages::UNIFORM)?),
             Resource::Depth(shadow_map.clone()),
             Resource::Comparison(resources.sampler([Wrap::Clamp; 2], Filter::Comparison)),
         ];
+        let stages = ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE;
         Ok(Self {
-            bound: resources.gpu.bind_for(ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE, inputs.clone()),
+            bound: resources.gpu.bind_for(stages, [inputs.clone(), surroundings].concat()),
             inputs,
             view_from_world: view.view_from_world,
             clip_from_world: view.clip_from_view * view.view_from_world,
         })
     }
 
-    /// The same, with `more` bound after its own inputs.
+    /// The same, with `more` bound in place of the surroundings: a device may allow only 16 textures in all.
     pub fn with_inputs(&self, gpu: &Gpu, more: Vec<Resource>) -> Self {
-        let inputs = [self.inputs.clone(), more].concat();
-        Self { bound: gpu.bind(inputs.clone()), inputs, ..*self }
+        Self { bound: gpu.bind([self.inputs.clone(), more].concat()), inputs: self.inputs.clone(), ..*self }
     }
 
     /// The same, but nothing is culled: this projection puts every point within its sides.
     pub fn all_round(&self) -> Self {
         Self { bound: self.bound.clone(), inputs: self.inputs.clone(), clip_from_world: Mat4::ZERO, ..*self }
     }
+}
+
+/// A draft's has a quarter of the pixels.
+fn contact_target(gpu: &Gpu, stage: &Stage) -> Result<Option<wgpu::TextureView>> {
+    let size = if stage.output.is_draft { (stage.output.size + 1) / 2 } else { stage.output.size };
+    (stage.output.occlusion > 0.0).then(|| gpu.target(Target::new("contact", size, CONTACT_FORMAT))).transpose()
 }
 
 fn room_to_pose(resources: Resources<'_>, slot: usize, deformation: &Deformation) -> Result<wgpu::Buffer> {
@@ -147,13 +159,21 @@ impl<'a> Prepared<'a> {
                 let (view_from_world, clip_from_view) = (shadows.view_from_world, shadows.clip_from_view(cascade));
                 let view =
                     uniforms::View { view_from_world, clip_from_view, display_from_view: clip_from_view, ..view };
-                sun.push(Viewpoint::new(resources, view, slot, &no_shadows)?);
+                sun.push(Viewpoint::new(resources, view, slot, &no_shadows, Vec::new())?);
             }
         }
-        let camera = Viewpoint::new(resources, view, 0, &shadow_map)?;
+        let contact = contact_target(gpu, stage)?;
+        let environment = stage.environment.as_ref().map(|panorama| resources.panorama(panorama));
+        let or_white = |it: Option<wgpu::TextureView>| it.unwrap_or_else(|| resources.texture(None, Encoding::Data));
+        let surroundings = vec![
+            Resource::Texture(or_white(environment)),
+            Resource::Sampler(resources.sampler([Wrap::Repeat, Wrap::Clamp], TRILINEAR)),
+            Resource::Texture(or_white(contact.clone())),
+        ];
+        let camera = Viewpoint::new(resources, view, 0, &shadow_map, surroundings)?;
         let posed = stage.deformations.iter().enumerate().map(|(slot, it)| room_to_pose(resources, slot, it));
         let (posed, variant) = (posed.collect::<Result<_>>()?, look::picture_variant(stage));
-        Ok(Self { stage, resources, gpu, variant, format, batches, camera, shadow_map, sun, posed, draws })
+        Ok(Self { stage, resources, gpu, variant, format, batches, camera, shadow_map, sun, contact, posed, draws })
     }
 
     fn counts_layers(&self) -> bool {

@@ -1,11 +1,18 @@
 //! The Rust side of every struct that the shaders read. The WGSL of the same name explains each field.
 
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use crate::asset::Slot;
+use crate::scene::MAX_LAMPS;
 use crate::stage::{MAX_CASCADES, MAX_DIVIDERS};
 
 crate::gpu::layout::gpu_structs! {
+    Lamp {
+        position: Vec3,
+        range: f32,
+        light: Vec3,
+        spare: f32,
+    }
     View {
         view_from_world: Mat4,
         clip_from_view: Mat4,
@@ -31,7 +38,15 @@ crate::gpu::layout::gpu_structs! {
         ground: Vec3,
         samples: f32,
         flare: Vec3,
-        spare: f32,
+        bloom: f32,
+        environment: Vec2,
+        occlusion: Vec2,
+        lamps: [Lamp; MAX_LAMPS],
+    }
+    BloomStep {
+        coarser: f32,
+        own: f32,
+        spare: Vec2,
     }
     Facing {
         axis: Vec3,
@@ -109,6 +124,8 @@ crate::gpu::layout::gpu_structs! {
         finish: Vec2,
         top_scale: f32,
         occlusion_strength: f32,
+        top_edge: Vec3,
+        spare: f32,
     }
     Impostor {
         centre: Vec3,
@@ -190,6 +207,12 @@ crate::gpu::layout::gpu_structs! {
         spin: f32,
         mirror: Vec3,
         plays_once: f32,
+        volley: u32,
+        turbulence: f32,
+        swirl_size: f32,
+        clock: f32,
+        size_curve: UVec2,
+        gradient: UVec2,
     }
     Source {
         material: Material,

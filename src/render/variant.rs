@@ -222,6 +222,10 @@ switches! {
     HAZE: haze: bool = false,
     SHADOWS: shadows: bool = false,
     CLOUDS: clouds: bool = false,
+    ENVIRONMENT: environment: bool = false,
+    LAMPS: lamps: u32 = 0,
+    CONTACT: contact: bool = false,
+    BLOOM: bloom: bool = false,
 
     SHADINGS: shadings: Set<Lighting> = Set::EMPTY,
     COARSE_SHADOWS: coarse_shadows: bool = false,
@@ -264,8 +268,10 @@ switches! {
     HEX: hex: bool = false,
     MAPS: maps: Set<Map> = Set::EMPTY,
     TOP_MAPS: top_maps: Set<Map> = Set::EMPTY,
+    TOP_NOISE: top_noise: bool = false,
 
     KINDS: kinds: Set<Kind> = Set::EMPTY,
+    SHAPED: shaped: bool = false,
     SORTED: sorted: bool = false,
     BY_DISTANCE: by_distance: bool = false,
     SINGLE_SAMPLE: single_sample: bool = false,

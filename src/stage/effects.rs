@@ -1,13 +1,14 @@
 //! Emitters and beams at one moment. Each is one entry, however many particles the shaders make of it.
 
-use glam::{DAffine3, DMat3, DQuat, DVec3, Quat, Vec2, Vec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3, Quat, Vec2, Vec3, Vec4};
 
+use super::births::Births;
 use super::facing::{Facing, Sheet};
 use super::frame::Frame;
 use super::material::{Lighting, Material};
 use super::part::Thing;
 use crate::asset::generate;
-use crate::scene::{Alpha, Beam, BillboardMode, Emitter, Hierarchy, ImageName, ParticleAlpha, Placed};
+use crate::scene::{Alpha, Beam, BillboardMode, Emitter, Hierarchy, ImageName, ParticleAlpha};
 
 /// A carried emitter's path over one lifetime is known at this many steps, and is straight between them.
 const TRAIL_STEPS: u32 = 126;
@@ -31,12 +32,14 @@ pub enum Shape {
     },
 }
 
-/// The particles that are alive. They start at even intervals, so each one's age follows from its number.
+/// An emitter's steady particles, or those of one of its bursts.
+#[derive(Clone)]
 pub struct Stream {
     pub settings: Emitter,
+    pub births: Births,
     pub color_end: Vec3,
-    pub newest: u32,
-    pub newest_age: f32,
+    /// Colours as they are drawn, each with its age.
+    pub gradient: Vec<Vec4>,
     /// Whether each plays its flipbook once over its life.
     pub plays_once: bool,
     /// The signs of the parent's scale. They apply before its rotation.
@@ -51,12 +54,9 @@ pub struct Stream {
 pub fn of_scene(frame: &Frame<'_>, hierarchy: &Hierarchy<'_>) -> Vec<Effect> {
     let emitters = frame.scene.emitters.iter().enumerate().filter(|(_, it)| it.visible);
     let beams = frame.scene.beams.iter().enumerate().filter(|(_, it)| it.visible);
-    let particles = emitters.filter_map(|(index, emitter)| particles(frame, hierarchy, index, emitter));
-    particles.chain(beams.flat_map(|(index, it)| beam(frame, index, it))).filter(|it| it.origin.is_finite()).collect()
-}
-
-fn from_eye(frame: &Frame<'_>, point: DVec3) -> Vec3 {
-    (point - frame.scene.camera.eye()).as_vec3()
+    let particles = emitters.flat_map(|(index, emitter)| particles(frame, hierarchy, index, emitter));
+    let beams = beams.flat_map(|(index, it)| beam(frame, hierarchy, index, it));
+    particles.chain(beams).filter(|it| it.origin.is_finite()).collect()
 }
 
 /// What is left of a transform once its mirror and its scale are taken out.
@@ -65,10 +65,10 @@ pub fn rotation_of(transform: DAffine3, mirror: Vec3) -> DQuat {
     Some(unmirrored.to_scale_rotation_translation().1.normalize()).filter(|it| it.is_finite()).unwrap_or_default()
 }
 
-fn particles(frame: &Frame<'_>, hierarchy: &Hierarchy<'_>, index: usize, emitter: &Emitter) -> Option<Effect> {
+fn particles(frame: &Frame<'_>, hierarchy: &Hierarchy<'_>, index: usize, emitter: &Emitter) -> Vec<Effect> {
     let parent = hierarchy.find(&emitter.parent);
-    let parent_at = |time: f64| parent.map_or(Placed::ROOT, |parent| hierarchy.place(parent, time));
-    let now = Some(parent_at(frame.time)).filter(|it| it.visible)?;
+    let parent_at = |time: f64| hierarchy.place_of_parent(&emitter.parent, time);
+    let Some(now) = Some(parent_at(frame.time)).filter(|it| it.visible) else { return Vec::new() };
     let (origin, mirror) = (now.world_from_object.transform_point3(emitter.position), now.scale.signum());
 
     // Steps lie at fixed times, so that a particle's birthplace does not waver from frame to frame.
@@ -93,27 +93,38 @@ fn particles(frame: &Frame<'_>, hierarchy: &Hierarchy<'_>, index: usize, emitter
     if let Some(billboard) = &billboard {
         material.apply_billboard(billboard, frame.time);
     }
-    let births = frame.time * f64::from(emitter.rate);
-    let stream = Stream {
+    let brightness = emitter.intensity * material.tint.truncate();
+    let steady = Stream {
         settings: emitter.clone(),
-        color_end: emitter.color_end.linear() * emitter.intensity * material.tint.truncate(),
-        newest: births.floor() as i64 as u32,
-        newest_age: (births - births.floor()) as f32 / emitter.rate,
+        births: Births::steady(emitter, frame.time),
+        color_end: emitter.color_end.linear() * brightness,
+        gradient: emitter.gradient.0.iter().map(|(age, color)| (color.linear() * brightness).extend(*age)).collect(),
         plays_once: billboard.is_none_or(|it| it.frame_rate == 0.0),
         mirror,
         trail: trail.collect(),
         trail_lead: if parent.is_some() { (latest - frame.time / step) as f32 } else { 0.0 },
         trail_rate: if parent.is_some() { step.recip() as f32 } else { 0.0 },
     };
-    let shape = Shape::Particles(stream.into());
-    Some(Effect { thing: Thing::Emitter(index), material, origin: from_eye(frame, origin), shape })
+    let bursts = (0..emitter.bursts.len()).filter_map(|burst| Births::of_burst(emitter, burst, frame.time));
+    let effect = |births: Births| Effect {
+        thing: Thing::Emitter(index),
+        material: material.clone(),
+        origin: frame.relative_to_eye(origin),
+        shape: Shape::Particles(Stream { births, ..steady.clone() }.into()),
+    };
+    // The steady stream is listed even with no particles, so that the frame's shaders stay the same between bursts.
+    std::iter::once(steady.births).chain(bursts).map(effect).collect()
 }
 
 /// Its body, and its caps.
-fn beam(frame: &Frame<'_>, index: usize, beam: &Beam) -> Vec<Effect> {
+fn beam(frame: &Frame<'_>, hierarchy: &Hierarchy<'_>, index: usize, beam: &Beam) -> Vec<Effect> {
+    let Some(parent) = Some(hierarchy.place_of_parent(&beam.parent, frame.time)).filter(|it| it.visible) else {
+        return Vec::new();
+    };
+    let [from, to] = [beam.from, beam.to].map(|end| parent.world_from_object.transform_point3(end));
     let wave = (frame.time * f64::from(beam.frequency) * std::f64::consts::TAU).cos() as f32;
     let throb = 1.0 - beam.pulse * (0.5 - 0.5 * wave);
-    let (width, span) = (beam.width * (0.4 + 0.6 * throb), (beam.to - beam.from).as_vec3());
+    let (width, span) = (beam.width * (0.4 + 0.6 * throb), (to - from).as_vec3());
     // A little white in the colour makes the core clip to white while the halo keeps its hue.
     let color = ((beam.color.linear() + 0.2 * beam.color.linear().max_element()) * beam.intensity * throb).extend(1.0);
     let [mut body, mut cap] = generate::BEAM_IMAGES.map(|name| Material {
@@ -128,10 +139,10 @@ fn beam(frame: &Frame<'_>, index: usize, beam: &Beam) -> Vec<Effect> {
     let effect = |material: Material, centre: DVec3, shape: Shape| Effect {
         thing: Thing::Beam(index),
         material,
-        origin: from_eye(frame, centre),
+        origin: frame.relative_to_eye(centre),
         shape,
     };
-    let ends = [beam.from, beam.to].into_iter().filter(|_| beam.caps);
+    let ends = [from, to].into_iter().filter(|_| beam.caps);
     let caps = ends.map(|end| effect(cap.clone(), end, Shape::Cap { width: width * 1.5 }));
-    std::iter::once(effect(body, beam.from.midpoint(beam.to), Shape::Beam { span, width })).chain(caps).collect()
+    std::iter::once(effect(body, from.midpoint(to), Shape::Beam { span, width })).chain(caps).collect()
 }

@@ -1,6 +1,6 @@
 //! What is asked for, and what that makes of the picture's settings.
 
-use glam::{UVec2, Vec3};
+use glam::{DVec3, UVec2, Vec3};
 
 use crate::asset::Library;
 use crate::scene::{Background, Scene, View};
@@ -51,6 +51,9 @@ pub struct Output {
     pub shows_surfaces: bool,
     pub background: Background,
     pub tonemap: bool,
+    pub bloom: f32,
+    pub occlusion: f32,
+    pub occlusion_radius: f32,
 }
 
 impl Output {
@@ -91,6 +94,10 @@ impl<'a> Frame<'a> {
         Self { scene, library, time, size, scale: 1.0, purpose: Purpose::Picture, highlight: None }
     }
 
+    pub fn relative_to_eye(&self, point: DVec3) -> Vec3 {
+        (point - self.scene.camera.eye()).as_vec3()
+    }
+
     pub fn height_in_points(&self) -> f32 {
         self.size.y as f32 / self.scale
     }
@@ -109,6 +116,7 @@ impl<'a> Frame<'a> {
     pub fn output(&self) -> Output {
         let (render, is_draft) = (&self.scene.render, self.purpose == Purpose::Draft);
         let view = if render.view == View::Hull { View::Shaded } else { render.view };
+        let is_lit = view == View::Shaded && matches!(self.purpose, Purpose::Picture | Purpose::Draft);
         Output {
             size: self.size,
             scale: self.scale,
@@ -119,6 +127,9 @@ impl<'a> Frame<'a> {
             shows_surfaces: render.view != View::Hull,
             background: render.background,
             tonemap: render.tonemap && view == View::Shaded,
+            bloom: if is_lit { render.bloom } else { 0.0 },
+            occlusion: if is_lit { render.occlusion } else { 0.0 },
+            occlusion_radius: render.occlusion_radius,
         }
     }
 }

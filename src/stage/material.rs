@@ -125,7 +125,7 @@ impl Material {
         let object = &*Some(whole.for_part(&file.name, rules)).filter(|it| it.visible)?;
         let (scene, scatter) = (frame.scene, object.scatter().unwrap_or_default());
         let mut material = Self {
-            tint: object.color.linear().extend(object.opacity),
+            tint: (object.color.linear() * object.intensity).extend(object.opacity),
             two_sided: file.two_sided || object.two_sided,
             is_caption: !object.text.is_empty(),
             vary: scatter.vary,

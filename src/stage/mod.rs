@@ -4,10 +4,12 @@
 //! them in f64, so a scene far from the origin loses nothing.
 
 mod bake;
+mod births;
 mod effects;
 mod facing;
 mod frame;
 mod highlight;
+mod lamps;
 mod lens;
 mod line;
 mod material;
@@ -25,6 +27,7 @@ mod toon;
 mod wardrobe;
 
 pub use bake::Bake;
+pub use births::first_of_burst;
 pub use effects::{Effect, Shape, Stream, rotation_of};
 pub use facing::{Facing, Sheet};
 pub use frame::{Frame, Highlight, Purpose};

@@ -15,9 +15,6 @@ use crate::asset::scatter::Points;
 use crate::asset::{Bounds, Model};
 use crate::scene::{Hierarchy, Impostor, ImpostorMode, WIDEST_PAINT};
 
-/// A mesh starts to fade into its impostor at this share of the distance that is set.
-const FADE_START: f32 = 0.8;
-
 /// All that the objects come to.
 #[derive(Default)]
 pub struct Cast {
@@ -85,7 +82,9 @@ impl Cast {
         let impostor = object.impostor.over(&frame.scene.impostor);
         let impostor = impostor.filter(|it| it.mode != ImpostorMode::Mesh && frame.purpose != Purpose::Pick);
         if let Some(settings) = &impostor {
-            figure.fade = (settings.distance > 0.0).then(|| Vec2::new(FADE_START, 1.0) * settings.distance);
+            // The floor keeps the two distances apart, since the shaders divide by the gap.
+            let fade = Vec2::new(1.0 - settings.fade.max(1e-4), 1.0) * settings.distance;
+            figure.fade = (settings.distance > 0.0).then_some(fade);
             self.add_impostor(&figure, &wardrobe, settings);
         }
         if impostor.is_none() || figure.fade.is_some() {

@@ -60,7 +60,8 @@ impl Projection {
         let settings = &self.settings;
         let [eye, object] = [eye, object].map(|point| point * f64::from(settings.scale));
         // A pattern that does not repeat every four tiles would jump as the camera moved, so it follows the object.
-        let repeats = !settings.hex && settings.rotation == Vec3::ZERO && (self.aspects() * 4.0).fract() == Vec2::ZERO;
+        let is_random = settings.hex || settings.top_noise > 0.0;
+        let repeats = !is_random && settings.rotation == Vec3::ZERO && (self.aspects() * 4.0).fract() == Vec2::ZERO;
         let (anchor, step) = if repeats { (eye, 4.0) } else { (object, 1024.0) };
         (eye - (anchor / step).round() * step).as_vec3()
     }

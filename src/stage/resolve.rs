@@ -8,6 +8,7 @@ use glam::{UVec2, Vec3};
 use super::bake::Bake;
 use super::effects::{self, Effect};
 use super::frame::{Frame, Output, Purpose};
+use super::lamps::{self, Lamplight};
 use super::lens::Lens;
 use super::material::Material;
 use super::objects::Cast;
@@ -17,7 +18,7 @@ use super::poses::Deformation;
 use super::shadows::Shadows;
 use super::wardrobe::Wardrobe;
 use super::{highlight, sight};
-use crate::asset::{Bounds, Library, Mesh};
+use crate::asset::{Bounds, Library, Mesh, Panorama};
 use crate::scene::{Flare, Light, Overlay, Placed, Scene, View};
 
 /// All that is to be drawn. It holds no reference to the scene.
@@ -25,6 +26,8 @@ pub struct Stage {
     pub output: Output,
     pub lens: Lens,
     pub light: Light,
+    pub environment: Option<Arc<Panorama>>,
+    pub lamps: Vec<Lamplight>,
     pub parts: Vec<Part>,
     pub effects: Vec<Effect>,
     pub order: Order,
@@ -47,8 +50,9 @@ impl Stage {
             stage.overlay = scene.overlay.clone();
         }
         stage.order = Order::new(frame, &mut stage.parts, &stage.effects);
-        stage.parts.extend(highlight::parts(frame, &stage.parts));
+        stage.parts.extend(highlight::parts(frame, &hierarchy, &stage.parts));
         if scene.render.view == View::Shaded && matches!(frame.purpose, Purpose::Picture | Purpose::Draft) {
+            stage.lamps = lamps::of_scene(frame, &hierarchy);
             if scene.render.shadows && stage.materials().any(Material::is_lit) {
                 stage.shadows = Shadows::fit(frame, &casters, stage.lit_in_view());
             }
@@ -87,6 +91,8 @@ impl Stage {
             output: frame.output(),
             lens: Lens::new(frame, everything),
             light: frame.scene.light.clone(),
+            environment: frame.library.environment(frame.scene).cloned(),
+            lamps: Vec::new(),
             parts: cast.parts,
             effects: Vec::new(),
             order: Order::default(),

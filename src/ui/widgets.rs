@@ -149,8 +149,8 @@ impl<'a> Rows<'a> {
                     Kind::Background => background(ui, &value),
                     Kind::Choice(choices) => choice(ui, choices, &value, width, label.inner.id),
                     Kind::Text => text(ui, value.as_str().unwrap_or_default(), width, label.inner.id).map(Value::from),
-                    Kind::Image | Kind::Mesh | Kind::Clips => self.asset(ui, field, &key, width, label.inner.id),
-                    Kind::Names | Kind::Weights | Kind::Paint | Kind::List(_) | Kind::Table(_) => None,
+                    Kind::Image | Kind::Mesh | Kind::Panorama | Kind::Clips => self.asset(ui, field, &key, width, label.inner.id),
+                    Kind::Names | Kind::Weights | Kind::Paint | Kind::Curve | Kind::Gradient | Kind::List(_) | Kind::Table(_) => None,
                 };
                 self.changes.extend(changed.map(|value| (field.key, value)));
                 self.reset(ui, field);
@@ -171,6 +171,7 @@ impl<'a> Rows<'a> {
                 }
                 let built_in = match field.kind {
                     Kind::Mesh => generate::mesh_names(),
+                    Kind::Panorama => generate::panorama_names(),
                     Kind::Image => generate::image_names(),
                     _ => Vec::new(),
                 };

@@ -53,6 +53,9 @@ struct Projection {
     finish: vec2f,
     top_scale: f32,
     occlusion_strength: f32,
+    /// The top set's softness, its noise, and that noise's patches to a tile.
+    top_edge: vec3f,
+    spare: f32,
 }
 
 struct Impostor {

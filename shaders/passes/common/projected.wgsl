@@ -128,10 +128,15 @@ fn project(position: vec3f, normal: vec3f, uv: vec2f, tangent_frame: mat3x3f) ->
     }
     let spot = Spot(position + settings.origin, dpdx(position), dpdy(position));
     let has_top = TOP_MAPS != 0u;
-    var result = sample_sides(spot, normal, !has_top || triplanar_top_cover(normal, settings.top_cosine, 0.0, 1.0) < 1.0);
+    var limit = settings.top_cosine;
+    if has_top && TOP_NOISE {
+        limit += settings.top_edge.y * triplanar_top_noise(spot[0] * settings.top_edge.z);
+    }
+    let softness = settings.top_edge.x;
+    var result = sample_sides(spot, normal, !has_top || triplanar_soft_top_cover(normal, limit, softness, 0.0, 1.0) < 1.0);
     if has_top {
-        let top = sample_plane(true, 1u, spot * settings.top_scale, normal, triplanar_top_cover(normal, settings.top_cosine, 1.0, 0.0) > 0.0);
-        let cover = triplanar_top_cover(normal, settings.top_cosine, top.details.x, result.texel.details.x);
+        let top = sample_plane(true, 1u, spot * settings.top_scale, normal, triplanar_soft_top_cover(normal, limit, softness, 1.0, 0.0) > 0.0);
+        let cover = triplanar_soft_top_cover(normal, limit, softness, top.details.x, result.texel.details.x);
         result = Projected(triplanar_overlay(result.texel, top, cover), mix(result.weights, vec3f(0.0, 1.0, 0.0), cover));
     }
     if NORMAL_BLEND == NORMAL_TUTORIAL {

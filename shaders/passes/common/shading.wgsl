@@ -1,5 +1,6 @@
 // Lights a surface, or shows one of its properties. Meshes, impostors and sprites all describe a `Surface`, and call `shade`.
-//#include passes/common/view.wgsl
+//#include passes/common/surroundings.wgsl
+//#include lib/lamps.wgsl
 
 struct Material {
     color: vec4f,
@@ -40,6 +41,8 @@ struct Surface {
     shade: vec3f,
     occlusion: f32,
     toon: Toon,
+    /// What the lamps add to its colour.
+    lamplight: vec3f,
     /// Of the triplanar projections.
     weights: vec3f,
     shading: u32,
@@ -128,16 +131,38 @@ fn sun_visibility(probe: ShadowProbe) -> f32 {
     return mix(lit, 1.0, smoothstep(0.96, 0.995, reach_in(cascade, point.xy)));
 }
 
-fn lit_color(surface: Surface, to_eye: vec3f, sun: f32) -> vec3f {
+/// This comes before a ramp changes the surface's colour, since a ramp goes by the sun alone.
+fn with_lamplight(plain: Surface, world: vec3f) -> Surface {
+    var surface = plain;
+    let to_eye = toward_eye(world);
+    for (var index = 0u; index < LAMPS; index++) {
+        let lamp = view.lamps[index];
+        let span = lamp.position - world;
+        let to_lamp = unit_or_zero(span);
+        var share = vec3f(0.0);
+        if is_shaded_as(surface, SHADING_TOON) {
+            share = lamp_on_toon(surface.toon, surface.albedo, surface.normal, to_eye, to_lamp);
+        } else if is_shaded_as(surface, SHADING_PBR) {
+            share = lamp_on_physical(surface.albedo, vec3f(surface.metallic, surface.roughness, surface.occlusion), surface.normal, to_eye, to_lamp);
+        } else if is_shaded_as(surface, SHADING_BALL) {
+            share = surface.albedo * wrapped_light(surface.normal, to_lamp);
+        }
+        surface.lamplight += share * lamp.light * lamp_falloff(dot(span, span), lamp.range);
+    }
+    return surface;
+}
+
+/// All that a surface gives back of the light that falls on it.
+fn reflected_light(surface: Surface, around: Surroundings, to_eye: vec3f, sun: f32) -> vec3f {
     var color = vec3f(0.0);
     if is_shaded_as(surface, SHADING_TOON) {
-        color = toon_lit(daylight(), surface.toon, surface.albedo, surface.shade * surface.occlusion, surface.normal, to_eye, sun);
+        color = toon_lit_under(daylight(), around, surface.toon, surface.albedo, surface.shade * surface.occlusion, surface.normal, to_eye, sun);
     } else if is_shaded_as(surface, SHADING_PBR) {
-        color = physical_color(daylight(), surface.albedo, vec3f(surface.metallic, surface.roughness, surface.occlusion), surface.normal, to_eye, sun);
+        color = physical_color_under(daylight(), around, surface.albedo, vec3f(surface.metallic, surface.roughness, surface.occlusion), surface.normal, to_eye, sun);
     } else if is_shaded_as(surface, SHADING_BALL) {
-        color = ball_color(daylight(), surface.albedo, surface.normal, sun);
+        color = ball_color_under(daylight(), around, surface.albedo, surface.normal, sun);
     }
-    return color + surface.emissive;
+    return color + surface.lamplight;
 }
 
 /// Numbers to be stored as they are, in a picture that will encode them.
@@ -154,7 +179,11 @@ fn shade(surface: Surface, world: vec3f, probe: ShadowProbe) -> vec4f {
     } else if VIEW == VIEW_WEIGHTS {
         color = as_data(surface.weights);
     } else if VIEW == VIEW_SHADED && is_lit {
-        color = lit_color(surface, toward_eye(world), sun_visibility(probe));
+        let to_eye = toward_eye(world);
+        // A ball's normal is shorter than 1 away from its corners.
+        let normal = select(surface.normal, unit_or_zero(surface.normal), is_shaded_as(surface, SHADING_BALL));
+        let around = surroundings_of(normal, to_eye, surface.roughness);
+        color = reflected_light(surface, around, to_eye, sun_visibility(probe)) * contact_shading(world) + surface.emissive;
     }
     let alpha = select(1.0, saturate(surface.alpha), ALPHA == ALPHA_BLEND || ALPHA == ALPHA_ADD);
     return finish(vec4f(color, 1.0) * alpha, world, is_lit, surface.is_additive);

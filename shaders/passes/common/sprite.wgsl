@@ -23,7 +23,7 @@ struct Particles {
     newest_age: f32,
     interval: f32,
     lifetime: f32,
-    /// Where the emitter's past places start in `trails`, and the steps between them: before now, and per second.
+    /// Where the emitter's past places start in `lists`, and the steps between them: before now, and per second.
     trail: u32,
     trail_lead: f32,
     trail_rate: f32,
@@ -32,6 +32,14 @@ struct Particles {
     mirror: vec3f,
     /// Whether a particle plays its flipbook once over its life.
     plays_once: f32,
+    /// How many particles start at once in a burst, or 0 in a steady stream.
+    volley: u32,
+    turbulence: f32,
+    swirl_size: f32,
+    clock: f32,
+    /// Where each curve starts in `lists`, and how many points it has.
+    size_curve: vec2u,
+    gradient: vec2u,
 }
 
 struct Source {

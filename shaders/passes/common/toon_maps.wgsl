@@ -25,9 +25,9 @@ fn with_shading_maps(plain: Surface, uvs: vec4f) -> Surface {
     return surface;
 }
 
-/// The matcap and the ramp, which are read by the normal. The surface comes with what multiplies its matcap.
+/// The lamps, the matcap and the ramp, which all go by the normal. The surface comes with what multiplies its matcap.
 fn with_normals_maps(plain: Surface, world: vec3f) -> Surface {
-    var surface = plain;
+    var surface = with_lamplight(plain, world);
     if has_texture(SLOT_MATCAP) {
         let uv = toon_matcap_uv(surface.normal, toward_eye(world), camera_axes()[1]);
         surface.toon.matcap *= textureSampleLevel(matcap_map, matcap_sampler, placed_uv(SLOT_MATCAP, uv), 0.0).rgb;

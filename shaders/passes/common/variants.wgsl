@@ -5,6 +5,11 @@ override TONEMAP: bool;
 override HAZE: bool;
 override SHADOWS: bool;
 override CLOUDS: bool;
+override ENVIRONMENT: bool;
+/// How many lamps shine.
+override LAMPS: u32;
+override CONTACT: bool;
+override BLOOM: bool;
 
 /// A bit for each kind of shading in the draw. A mesh has one, and sprites may have several.
 override SHADINGS: u32;
@@ -66,9 +71,12 @@ override HEX: bool;
 /// A bit for each map of the main set, and of the top set.
 override MAPS: u32;
 override TOP_MAPS: u32;
+override TOP_NOISE: bool;
 
 /// A bit for each kind of source that the sprites have.
 override KINDS: u32;
+/// Some emitter has a curve, a gradient or turbulence.
+override SHAPED: bool;
 override SORTED: bool;
 override BY_DISTANCE: bool;
 /// Without MSAA a shader can cut a quad out of a larger triangle and lose nothing.

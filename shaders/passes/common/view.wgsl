@@ -2,6 +2,14 @@
 //#include passes/common/variants.wgsl
 //#include lib/daylight.wgsl
 
+struct Lamp {
+    position: vec3f,
+    range: f32,
+    /// Colour times intensity.
+    light: vec3f,
+    spare: f32,
+}
+
 struct View {
     view_from_world: mat4x4f,
     /// The projection that the techniques answer to.
@@ -40,7 +48,12 @@ struct View {
     samples: f32,
     /// The lens flare's intensity, size and sun radius.
     flare: vec3f,
-    spare: f32,
+    bloom: f32,
+    /// The environment's intensity, and the share of a full turn that it is turned by.
+    environment: vec2f,
+    /// Contact shading's strength and its reach.
+    occlusion: vec2f,
+    lamps: array<Lamp, 32>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -93,8 +106,14 @@ fn finish(color: vec4f, from_eye: vec3f, is_lit: bool, is_additive: bool) -> vec
         // Added light covers nothing, so it only fades: the haze in front of it is there already.
         light = mix(view.horizon * cover, light, haze_clearness(from_eye, view.haze));
     }
-    // With no tone mapping white is the limit, as an 8-bit target makes it. With it, sums must fit in 16-bit floats.
-    return vec4f(min(light, vec3f(select(1.0, 256.0, TONEMAP))), cover);
+    // White is the limit, as an 8-bit target makes it, unless more is of use. Then sums must fit in 16-bit floats.
+    return vec4f(min(light, vec3f(select(1.0, 256.0, TONEMAP || BLOOM))), cover);
+}
+
+/// The part of a colour that blooms. It has the colour's own hue. The limit stands in for an overflow.
+fn light_above_white(color: vec3f) -> vec3f {
+    let light = min(color, vec3f(60000.0));
+    return light * (1.0 - 1.0 / max(max(light.r, light.g), max(light.b, 1.0)));
 }
 
 /// For what is solid and gives its own light.

@@ -7,6 +7,7 @@ mod isosurface;
 mod landscapes;
 mod materials;
 mod noise;
+mod panoramas;
 mod props;
 mod shapes;
 mod sprites;
@@ -18,7 +19,7 @@ use anyhow::{Context, Result};
 use image::RgbaImage;
 
 use super::geometry::Geometry;
-use super::{Image, Material, Mesh, Model};
+use super::{Image, Material, Mesh, Model, Panorama, panorama};
 use crate::scene::{shortened, suggestion};
 
 pub static CLOUD_NOISE: LazyLock<Arc<Image>> = LazyLock::new(|| Image::new(sprites::cloud_noise()));
@@ -78,6 +79,10 @@ const IMAGES: &[(&str, Painter)] = &[
     ("matcap-steel", toon_maps::steel),
 ];
 
+type Sky = fn(glam::Vec3) -> glam::Vec3;
+
+const PANORAMAS: &[(&str, Sky)] = &[("studio", panoramas::studio), ("sunset", panoramas::sunset)];
+
 /// Generated shapes turn by less than this wherever they are meant to look smooth.
 const CREASE_DEGREES: f32 = 50.0;
 
@@ -87,6 +92,10 @@ pub fn mesh_names() -> Vec<String> {
 
 pub fn image_names() -> Vec<String> {
     IMAGES.iter().map(|(name, _)| (*name).into()).chain(materials::names()).collect()
+}
+
+pub fn panorama_names() -> Vec<String> {
+    PANORAMAS.iter().map(|(name, _)| (*name).into()).collect()
 }
 
 pub fn is_seeded(name: &str) -> bool {
@@ -112,6 +121,12 @@ pub fn model(name: &str, seed: u32) -> Result<Model> {
 pub fn image(name: &str) -> Result<Arc<Image>> {
     let painted = IMAGES.iter().find(|(known, _)| *known == name).map(|(_, paint)| Image::new(paint()));
     painted.or_else(|| materials::map(name)).with_context(|| unknown("image", name, &image_names()))
+}
+
+pub fn panorama(name: &str) -> Result<Panorama> {
+    let found = PANORAMAS.iter().find(|(known, _)| *known == name);
+    let (_, light) = found.with_context(|| unknown("environment", name, &panorama_names()))?;
+    Ok(Panorama::painted(2048, |uv| light(panorama::direction_at(uv))))
 }
 
 fn rgb(hex: u32) -> glam::Vec3 {

@@ -1,12 +1,14 @@
 //! The target that a picture's passes blend in, and the pass that finishes it.
 //!
-//! Eight bits lose faint layers, and cannot hold the brightness that tone mapping rolls off. So a picture that has
-//! either is drawn in 16-bit floats, and is tone mapped and encoded once, at the end. Any other is drawn straight into
-//! its 8-bit sRGB target, which gives the same pixels sooner.
+//! Eight bits lose faint layers, and cannot hold the brightness that tone mapping rolls off and bloom spreads. So a
+//! picture that has any of them is drawn in 16-bit floats, and is tone mapped and encoded once, at the end. Any other is
+//! drawn straight into its 8-bit sRGB target, which gives the same pixels sooner.
 
 use anyhow::Result;
 use wgpu::{TextureFormat, TextureView};
 
+use super::bloom;
+use crate::asset::mips::Encoding;
 use crate::gpu::{Attachments, Gpu, Plan, Resource, Target, Work};
 use crate::render::prepared::{DEPTH, Entry, Prepared};
 use crate::scene::{Background, View};
@@ -24,7 +26,7 @@ pub struct Canvas {
 impl Canvas {
     pub fn new(gpu: &Gpu, stage: &Stage, picture: &TextureView) -> Result<Self> {
         let (size, samples) = (stage.output.size, stage.output.samples);
-        let needs_finish = stage.output.tonemap || stage.materials().any(|it| it.is_see_through() && !it.is_caption);
+        let needs_finish = stage.output.tonemap || stage.output.bloom > 0.0 || stage.materials().any(|it| it.is_see_through() && !it.is_caption);
         let format = if needs_finish { TextureFormat::Rgba16Float } else { picture.texture().format() };
         let plain = Target::new("canvas", size, format);
         let flat = || if needs_finish { gpu.target(plain) } else { Ok(picture.clone()) };
@@ -73,7 +75,9 @@ impl Canvas {
         };
         let recipe =
             Entry::new("finish", "vs_cover", fragment).recipe(prepared.variant, &[self.picture.texture().format()]);
-        let groups = vec![prepared.camera.bound.clone(), prepared.gpu.bind(vec![input])];
+        let glow = prepared.variant.bloom.then(|| bloom::plan(prepared, input.clone(), plan)).transpose()?;
+        let glow = Resource::Texture(glow.unwrap_or_else(|| prepared.resources.texture(None, Encoding::Data)));
+        let groups = vec![prepared.camera.bound.clone(), prepared.gpu.bind(vec![input, glow, bloom::sampler(prepared)])];
         let call = prepared.gpu.call(recipe, groups, Work::Vertices(0..3))?;
         plan.render("finish", Attachments::cleared(&[&self.picture], None), vec![call]);
         Ok(())

@@ -1,7 +1,9 @@
 //! One file for each pass. A pass that a scene does not need makes no calls, so it is neither run nor compiled.
 
 pub mod bake;
+pub mod bloom;
 pub mod canvas;
+pub mod contact;
 pub mod deform;
 pub mod flare;
 pub mod flood;

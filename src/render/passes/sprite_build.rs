@@ -35,8 +35,9 @@ pub struct Sources<'a> {
     list: Vec<Source>,
     kinds: Vec<Kind>,
     copies: Vec<Option<&'a Arc<Points>>>,
-    /// Pairs of a position and a rotation.
-    trails: Vec<Vec4>,
+    /// The emitters' trails and curves.
+    lists: Vec<Vec4>,
+    are_shaped: bool,
 }
 
 pub struct Built {
@@ -92,11 +93,9 @@ impl<'a> Sources<'a> {
             Shape::Beam { span, width } => (Kind::Beam, Source { right: Vec3::X * *width, up: *span, ..plain }),
             Shape::Cap { width } => (Kind::Copies, Source { scale: Vec2::splat(*width), ..plain }),
             Shape::Particles(stream) => {
-                let particles = packing::particles(stream, self.trails.len() as u32);
-                self.trails
-                    .extend(stream.trail.iter().flat_map(|(place, turn)| [place.extend(0.0), Vec4::from(*turn)]));
-                let (count, seed) = (stream.settings.capacity() as u32, stream.settings.seed);
-                (Kind::Particles, Source { particles, count, seed, ..plain })
+                let particles = packing::particles(stream, &mut self.lists);
+                self.are_shaped |= particles.turbulence > 0.0 || particles.size_curve.y + particles.gradient.y > 0;
+                (Kind::Particles, Source { particles, count: stream.births.count, seed: stream.settings.seed, ..plain })
             }
         };
         self.add(kind, source, &effect.material, None)
@@ -160,7 +159,7 @@ impl<'a> Sources<'a> {
         let inputs = vec![
             Resource::Storage(built.sources.clone()),
             Resource::Storage(prepared.resources.copy_offsets(&sets)?),
-            Resource::Storage(gpu.upload("trails", 0, &self.trails, storage)?),
+            Resource::Storage(gpu.upload("emitter lists", 0, &self.lists, storage)?),
             Resource::WritableTexels(built.sprites.clone()),
             Resource::Writable(built.keys.clone()),
             Resource::Uniform(gpu.upload(
@@ -175,7 +174,8 @@ impl<'a> Sources<'a> {
             workgroups: list.iter().map(|source| source.count.div_ceil(WORKGROUP)).sum(),
         };
         let Variant { sorted, by_distance, .. } = variant;
-        let variant = Variant { kinds: Set::of(self.kinds.iter().copied()), sorted, by_distance, ..Variant::PLAIN };
+        let (kinds, shaped) = (Set::of(self.kinds.iter().copied()), self.are_shaped);
+        let variant = Variant { kinds, shaped, sorted, by_distance, ..Variant::PLAIN };
         plan.compute("sprite build", gpu.dispatch("sprite_build", variant.switches(), vec![job])?);
         Ok(built)
     }

@@ -8,7 +8,7 @@ use wgpu::{AddressMode, FilterMode, MipmapFilterMode, TextureFormat, TextureView
 
 use super::{ASSET_LIFETIME, Resources};
 use crate::asset::mips::{self, Encoding};
-use crate::asset::{AssetId, Image, Minify, Wrap, texture_set};
+use crate::asset::{AssetId, Image, Minify, Panorama, Wrap, texture_set};
 use crate::gpu::{Cache, view_of};
 
 /// Images that share an array are resampled to one size, which this bounds.
@@ -21,6 +21,7 @@ enum Key {
     Image(AssetId, Encoding),
     Details([Option<AssetId>; 4]),
     Layers(Vec<AssetId>),
+    Panorama(AssetId),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -88,6 +89,15 @@ impl Resources<'_> {
     pub fn details(&self, maps: [Option<&Arc<Image>>; 4]) -> TextureView {
         let key = Key::Details(maps.map(|map| Some(map?.id)));
         self.uploads.textures.views.get(key, |_| self.upload(&texture_set::details(maps), Encoding::Data))
+    }
+
+    /// Levels that are too wide for the device are left out.
+    pub fn panorama(&self, panorama: &Panorama) -> TextureView {
+        self.uploads.textures.views.get(Key::Panorama(panorama.id), |_| {
+            let (widest, _) = self.within_limit(panorama.levels[0].dimensions());
+            let levels = panorama.levels.iter().filter(|level| level.width() <= widest).cloned().collect();
+            view_of(&self.gpu.texture(&[levels], 1, TextureFormat::Rgb9e5Ufloat))
+        })
     }
 
     /// A premultiplied texture array.
