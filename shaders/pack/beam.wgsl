@@ -47,3 +47,7 @@ fn look_surface(point: Point, sight: Sight, pixel: Pixel) -> Surface {
 fn look_color(surface: Surface, sight: Sight, sun: Sun, unshadowed: f32) -> vec3f {
     return displayed(surface.albedo * surface.alpha);
 }
+
+fn look_lamp(surface: Surface, sight: Sight, to_lamp: vec3f) -> vec3f {
+    return vec3f(0.0);
+}

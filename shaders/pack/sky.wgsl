@@ -1,5 +1,5 @@
 // The sky.
-//#include pack/common/air.wgsl
+//#include pack/common/environment.wgsl
 
 //#group Light
 var<private> light_clouds: f32; // light.clouds
@@ -11,5 +11,6 @@ fn look_sky(direction: vec3f, sun: Sun) -> vec3f {
     let day = daylight(sun);
     let uvs = cloud_uvs(day, direction);
     let densities = vec2f(textureSample(cloud_map, filtering, uvs.xy).r, textureSample(cloud_map, filtering, uvs.zw).r);
-    return displayed(select(sky_clear(day, direction), sky_clouded(day, direction, light_clouds, densities), light_clouds > 0.0));
+    let painted = select(sky_clear(day, direction), sky_clouded(day, direction, light_clouds, densities), light_clouds > 0.0);
+    return displayed(select(painted, environment_strip(direction, 0.0, 1.0), environment_enabled));
 }

@@ -45,6 +45,9 @@ var<private> side_aspect: f32 = 1.0;
 /// Whether a second set of maps covers upward faces.
 var<private> top_enabled: bool;
 var<private> top_slope: f32; // triplanar.top_slope
+var<private> top_softness: f32; // triplanar.top_softness
+var<private> top_noise: f32; // triplanar.top_noise
+var<private> top_noise_scale: f32; // triplanar.top_noise_scale
 var<private> top_scale: f32; // triplanar.top_scale
 @group(0) @binding(4) var top_albedo_map: ColorMap; // triplanar.top_albedo
 @group(0) @binding(5) var top_normal_map: NormalMap; // triplanar.top_normal
@@ -179,9 +182,10 @@ fn read_projected(position: vec3f, normal: vec3f, uv: vec2f) -> Texel {
     let spot = Spot(tiles - triplanar_origin, dpdx(tiles), dpdy(tiles), normal);
     var texel = read_sides(spot);
     if top_enabled {
-        let cosine = cos(radians(top_slope));
-        let top = read_plane(true, 1u, spot, triplanar_top_cover(normal, cosine, 1.0, 0.0));
-        texel = triplanar_overlay(texel, top, triplanar_top_cover(normal, cosine, top.details.x, texel.details.x));
+        let noise = triplanar_top_noise((tiles - triplanar_origin) * top_noise_scale / triplanar_scale);
+        let limit = cos(radians(top_slope)) + top_noise * noise;
+        let top = read_plane(true, 1u, spot, triplanar_soft_top_cover(normal, limit, top_softness, 1.0, 0.0));
+        texel = triplanar_overlay(texel, top, triplanar_soft_top_cover(normal, limit, top_softness, top.details.x, texel.details.x));
     }
     texel.normal = select(unit_or_zero(texel.normal), triplanar_surface_gradient(normal, texel.normal), sums_slopes());
     return texel;

@@ -76,9 +76,12 @@ impl Request<'_> {
 
     /// An object's position under its parent. A far-off model is written about its own middle, and its node moves there.
     pub(super) fn position_of(&self, object: &Object, parent: Option<&Object>) -> DVec3 {
-        let origin = |it: &Object| self.library.model(it).map_or(DVec3::ZERO, |model| model.origin);
-        object.position + object.turned_and_scaled().transform_vector3(origin(object))
-            - parent.map_or(DVec3::ZERO, origin)
+        object.position + object.turned_and_scaled().transform_vector3(self.origin_of(Some(object))) - self.origin_of(parent)
+    }
+
+    /// Where an object's node lies in its model.
+    pub(super) fn origin_of(&self, object: Option<&Object>) -> DVec3 {
+        object.and_then(|it| self.library.model(it)).map_or(DVec3::ZERO, |model| model.origin)
     }
 
     /// With only what is to be packed on it.
@@ -89,25 +92,24 @@ impl Request<'_> {
         let mut stage = Stage::resolve(&self.frame(time))?;
         let has_no_copies = |part: &Part| part.copies.as_ref().is_some_and(|it| it.offsets.is_empty());
         stage.parts.retain(|part| is_under_chosen(part.object) && !has_no_copies(part));
+        let is_carried = |id: Id, parent: &str| is_chosen(id) || hierarchy.find(parent).is_some_and(is_under_chosen);
         stage.effects.retain(|effect| match effect.thing {
-            Thing::Emitter(index) => {
-                let emitter = &scene.emitters[index];
-                is_chosen(emitter.identity.0) || hierarchy.find(&emitter.parent).is_some_and(is_under_chosen)
-            }
-            Thing::Beam(index) => is_chosen(scene.beams[index].identity.0),
+            Thing::Emitter(index) => is_carried(scene.emitters[index].identity.0, &scene.emitters[index].parent),
+            Thing::Beam(index) => is_carried(scene.beams[index].identity.0, &scene.beams[index].parent),
             Thing::Object { .. } => false,
         });
+        stage.lamps.retain(|it| is_carried(scene.lamps[it.index].identity.0, &scene.lamps[it.index].parent));
 
         let has_effects = !stage.effects.is_empty() && self.engine != Engine::Gltf;
         ensure!(
-            self.only.is_none() || has_effects || !stage.parts.is_empty(),
+            self.only.is_none() || has_effects || !stage.parts.is_empty() || !stage.lamps.is_empty(),
             "what was chosen shows nothing that a {} pack can hold",
             self.engine.title()
         );
 
         let objects = stage.parts.chunk_by(|a, b| a.object == b.object);
         let copies: usize = objects.filter_map(|parts| Some(parts[0].copies.as_ref()?.offsets.len())).sum();
-        let particles = stage.effects.iter().map(|effect| match &effect.shape {
+        let particles = stage.effects.chunk_by(|a, b| a.thing == b.thing).map(|effects| match &effects[0].shape {
             Shape::Particles(stream) if self.engine != Engine::Gltf => stream.settings.capacity(),
             _ => 0,
         });

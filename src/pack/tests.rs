@@ -27,14 +27,22 @@ object = [
     { name = "ground", mesh = "cube", scale = [30, 1, 30] },
     { name = "avatar", mesh = "/flag.gltf", outline = true, part = [{ opacity = 1 }] },
 ]
-emitter = [{ texture = "/a.png", alpha = "add", rate = 2 }]
+emitter = [{ texture = "/a.png", alpha = "add", rate = 2, bursts = [{ count = 2 }] }]
 beam = [{}]
+lamp = [{ position = [0, 2, 0] }]
 "##;
 
 /// What else has to be set for a key to change the picture at all.
 const CONTEXT: &[(&str, &str)] = &[
     ("camera.height", "camera.projection=orthographic"),
     ("light.clouds", "render.background=sky"),
+    ("light.environment_turn", "light.environment=/a.png"),
+    ("light.environment_intensity", "light.environment=/a.png"),
+    ("render.occlusion_radius", "render.occlusion=1"),
+    ("triplanar.top_softness", "object.block.rotation=[60,0,0]"),
+    ("triplanar.top_noise", "object.block.rotation=[60,0,0]"),
+    ("triplanar.top_noise_scale", "triplanar.top_noise=1"),
+    ("lamp.parent", "object.ground.position=[0,1,0]"),
     ("billboard.axis", "billboard.mode=axis"),
     ("outline.reference_distance", "outline.mode=world"),
     ("outline.unit", "outline.mode=world"),
@@ -109,11 +117,14 @@ fn other_values(field: &Field, now: &Value) -> Vec<Value> {
         scene::Kind::Choice(choices) => {
             choices.iter().filter(|it| it.name != now.to_string().trim_matches('"')).map(|it| it.name.into()).collect()
         }
-        scene::Kind::Image => vec!["/b.png".into()],
+        scene::Kind::Image | scene::Kind::Panorama => vec!["/b.png".into()],
         scene::Kind::Mesh => vec!["cube".into()],
         scene::Kind::Clips => vec!["/flag.gltf".into()],
         scene::Kind::Weights => vec![toml::toml! { 0 = 0.5 }.into()],
         scene::Kind::Paint => vec![vec![vec![0, 0, 0, 1, 2]].into()],
+        scene::Kind::Curve => vec![vec![vec![0, 0], vec![1, 2]].into()],
+        scene::Kind::Gradient => vec![vec![vec![Value::from(0), "#123456".into()]].into()],
+        scene::Kind::List(_) if field.key == "bursts" => vec![vec![toml::toml! { time = 1 }].into()],
         scene::Kind::List(_) => vec![vec![toml::toml! { color = "#123456" }].into()],
         scene::Kind::Names => vec![vec!["cloth"].into()],
         scene::Kind::Text => vec![if field.key == "clip" { "none" } else { "ground" }.into()],
@@ -132,6 +143,7 @@ fn every_key(scene: &Scene) -> Vec<(String, String, Field)> {
     let all = tables.chain([
         ("scatter", "object.0.scatter".into(), scene::Scatter::FIELDS),
         ("part", "object.5.part.0".into(), scene::PartSettings::FIELDS),
+        ("emitter.bursts", "emitter.0.bursts.0".into(), scene::Burst::FIELDS),
     ]);
     all.flat_map(|(table, prefix, fields)| {
         fields.iter().map(move |it| (format!("{table}.{}", it.key), format!("{prefix}.{}", it.key), *it))
@@ -174,6 +186,7 @@ fn every_key_is_carried_or_listed(engine: Engine) {
             .or_else(|| {
                 scene::Group::get(&before.objects[5].part.0[0].settings, field.key).filter(|_| key.starts_with("part."))
             })
+            .or_else(|| scene::Group::get(&before.emitters[0].bursts[0], field.key).filter(|_| key.starts_with("emitter.")))
             .or_else(|| scene::Group::get(&before.objects[0].scatter()?, field.key))
             .unwrap();
         let has_effect = other_values(&field, &now).into_iter().map(|value| {

@@ -20,7 +20,7 @@ pub struct Births {
 }
 
 /// The number from which a burst's particles count down. It is far from any other burst's, and from a stream's.
-pub fn first_of_burst(index: usize) -> u32 {
+fn first_of_burst(index: usize) -> u32 {
     0x8000_0000 + ((index as u32) << 24)
 }
 

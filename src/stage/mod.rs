@@ -27,7 +27,6 @@ mod toon;
 mod wardrobe;
 
 pub use bake::Bake;
-pub use births::first_of_burst;
 pub use effects::{Effect, Shape, Stream, rotation_of};
 pub use facing::{Facing, Sheet};
 pub use frame::{Frame, Highlight, Purpose};

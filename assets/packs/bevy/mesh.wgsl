@@ -2,7 +2,7 @@
 #import bevy_pbr::mesh_view_bindings as bindings
 #import bevy_pbr::{mesh_bindings, mesh_functions, morph, skinning}
 #ifndef PREPASS_PIPELINE
-#import bevy_pbr::{mesh_view_types, prepass_utils, shadows, view_transformations}
+#import bevy_pbr::{clustered_forward, mesh_view_types, prepass_utils, shadows, view_transformations}
 #endif
 
 struct Attributes {
@@ -112,9 +112,27 @@ fn unshadowed(surface: Surface, sun: Sun, place: vec2f) -> f32 {
     return shadows::fetch_directional_shadow(0u, vec4f(surface.world + sun.toward * surface.clearance, 1.0), surface.normal, depth, place);
 }
 
+/// What Bevy's point lights add to a surface.
+fn lamplight(surface: Surface, place: vec2f) -> vec3f {
+    let depth = view_transformations::position_world_to_view(surface.world).z;
+    let cluster = clustered_forward::view_fragment_cluster_index(place, depth, is_orthographic(camera_sight()));
+    let ranges = clustered_forward::unpack_clusterable_object_index_ranges(cluster);
+    var sum = vec3f(0.0);
+    for (var index = ranges.first_point_light_index_offset; index < ranges.first_spot_light_index_offset; index++) {
+        let lamp = bindings::clustered_lights.data[clustered_forward::get_clusterable_object_id(index)];
+        let span = lamp.position_radius.xyz - surface.world;
+        let share = dot(span, span) * lamp.color_inverse_square_range.w;
+        let window = saturate(1.0 - share * share);
+        let light = lamp.color_inverse_square_range.rgb * window * window / max(dot(span, span), 0.01);
+        sum += look_lamp(surface, camera_sight(), normalize(span)) * light;
+    }
+    return sum * bindings::view.exposure / 3.1415927;
+}
+
 @fragment
 fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    let surface = surface_at(in, is_front, depth_behind(in.clip));
+    var surface = surface_at(in, is_front, depth_behind(in.clip));
+    surface.emission += lamplight(surface, in.clip.xy);
     let sun = Sun(settings.sun_toward, settings.sun_color);
     let color = look_color(surface, camera_sight(), sun, unshadowed(surface, sun, in.clip.xy));
     if surface.alpha < 0.002 {

@@ -19,6 +19,9 @@ import { dress } from './materials.js';
  * @property {number} clip_offset
  * @property {number} range Copies farther off than this are left to an impostor. 0 sets no limit.
  * @property {boolean} sorts_by_depth Otherwise see-through copies are sorted by their distance.
+ * @property {number[]} lamp_color
+ * @property {number} lamp_intensity
+ * @property {number} lamp_range 0 if it is no lamp.
  * @property {number[]} copies Three numbers for each: its offset along the world's axes.
  */
 

@@ -1,6 +1,7 @@
 // ---- The scene: everything in scene.json, with its camera, sun and background.
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { HDRLoader } from 'three/addons/loaders/HDRLoader.js';
 import { Figure } from './figure.js';
 import { createMaterial, loadTexture, readText, urlOf } from './materials.js';
 import { Flood, LinearPicture, SceneDepth, coverOf } from './passes.js';
@@ -14,6 +15,10 @@ import { Flood, LinearPicture, SceneDepth, coverOf } from './passes.js';
  * @property {{ rotation: number[], color: number[], intensity: number, shadow_distance: number }} sun
  * @property {number[]} background
  * @property {number} sky
+ * @property {{ file: string, turn: number, intensity: number }} environment
+ * @property {number} bloom
+ * @property {number} occlusion
+ * @property {number} occlusion_radius
  * @property {number[]} floods
  * @property {import('./materials.js').TextureEntry[]} textures
  * @property {import('./materials.js').MaterialEntry[]} materials
@@ -53,6 +58,24 @@ function createSun({ sun: entry, camera }) {
   return sun;
 }
 
+/** @param {import('./figure.js').NodeEntry} entry */
+function createLamp(entry) {
+  return new THREE.PointLight(new THREE.Color().fromArray(entry.lamp_color), entry.lamp_intensity * Math.PI, entry.lamp_range);
+}
+
+/**
+ * The pack's own materials carry the environment with them. This is for any others that join the scene.
+ * @param {THREE.Scene} scene
+ * @param {Manifest['environment']} entry
+ */
+async function setEnvironment(scene, { file, turn, intensity }) {
+  scene.environment = await new HDRLoader().loadAsync(urlOf(file));
+  scene.environment.mapping = THREE.EquirectangularReflectionMapping;
+  scene.environmentIntensity = intensity;
+  // The middle of the image lies along +X in three.js, and along -Z in shadelab.
+  scene.environmentRotation.y = turn + Math.PI / 2;
+}
+
 /**
  * The objects alone, for a scene that has a camera and a directional light of its own.
  * Add `group` to that scene, and call `prepare` before each time that it is drawn.
@@ -68,6 +91,7 @@ export async function loadObjects() {
   const group = new THREE.Group();
   const figures = manifest.nodes.map((entry) => new Figure(entry, models[files.indexOf(entry.model)], materials));
   for (const figure of figures) (figures[figure.entry.parent] ?? group).add(figure);
+  for (const figure of figures.filter((it) => it.entry.lamp_range > 0)) figure.add(createLamp(figure.entry));
   const meshes = figures.flatMap((figure) => figure.meshes);
   const masksOf = (/** @type {number} */ flood) => meshes.filter((mesh) => /** @type {THREE.Material} */ (mesh.material).userData.flood === flood);
   const floods = manifest.floods.map((material, number) => new Flood(materials[material], masksOf(number)));
@@ -88,7 +112,7 @@ export async function loadObjects() {
     for (const pass of [depth, ...floods]) pass.prepare(renderer, scene, camera, size);
     renderer.setRenderTarget(output);
   }
-  return { group, materials: Object.fromEntries(materials.map((it) => [it.name, it])), manifest, prepare };
+  return { group, materials: Object.fromEntries(materials.map((it) => [it.name, it])), manifest, prepare, depth };
 }
 
 /** @param {THREE.WebGLRenderer} renderer */
@@ -102,7 +126,7 @@ function pictureSize(renderer) {
  * @param {THREE.WebGLRenderer} renderer
  */
 export async function load(renderer) {
-  const { group, materials, manifest, prepare } = await loadObjects();
+  const { group, materials, manifest, prepare, depth } = await loadObjects();
   const isOpaque = manifest.background[3] > 0;
   const [size, sun] = [pictureSize(renderer), createSun(manifest)];
   const camera = createCamera(manifest.camera, size.x / size.y);
@@ -111,8 +135,11 @@ export async function load(renderer) {
   if (isOpaque) scene.background = new THREE.Color().fromArray(manifest.background);
   else renderer.setClearAlpha(0);
   renderer.shadowMap.enabled = true;
+  if (manifest.environment.file) await setEnvironment(scene, manifest.environment);
 
   const picture = new LinearPicture(manifest.samples, isOpaque);
+  if (manifest.bloom > 0) picture.addBloom(manifest.bloom);
+  if (manifest.occlusion > 0) picture.addOcclusion(scene, camera, depth, manifest.occlusion, manifest.occlusion_radius);
   /** @param {number} seconds */
   function render(seconds = manifest.time) {
     prepare(renderer, scene, camera, seconds);

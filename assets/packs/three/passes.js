@@ -1,6 +1,8 @@
 // ---- Passes over the whole picture: flood outlines, the depth behind soft quads, and blending in linear light.
 import * as THREE from 'three';
+import { GTAOPass } from 'three/addons/postprocessing/GTAOPass.js';
 import { FullScreenQuad } from 'three/addons/postprocessing/Pass.js';
+import { UnrealBloomPass } from 'three/addons/postprocessing/UnrealBloomPass.js';
 import { HIDDEN_LAYER, variantOf } from './materials.js';
 
 /**
@@ -128,20 +130,59 @@ export class LinearPicture {
    * @param {boolean} isOpaque
    */
   constructor(samples, isOpaque) {
-    this.target = floatTarget({ samples: samples > 1 ? samples : 0 });
+    this.target = floatTarget({ samples: samples > 1 ? samples : 0, minFilter: THREE.LinearFilter });
+    /** @type {import('three/addons/postprocessing/Pass.js').Pass[]} */
+    this.passes = [];
     this.encoding = new FullScreenQuad(new THREE.ShaderMaterial({
-      uniforms: { picture: { value: this.target.texture }, is_opaque: { value: isOpaque } },
+      uniforms: { picture: { value: this.target.texture }, is_opaque: { value: isOpaque }, contact: { value: null }, occlusion: { value: 0 } },
       vertexShader: 'void main() { gl_Position = vec4(position.xy, 0.0, 1.0); }',
       fragmentShader: `
         uniform sampler2D picture;
         uniform bool is_opaque;
+        uniform sampler2D contact;
+        uniform float occlusion;
         void main() {
-          vec4 light = clamp(texelFetch(picture, ivec2(gl_FragCoord.xy), 0), 0.0, 1.0);
+          vec4 light = texelFetch(picture, ivec2(gl_FragCoord.xy), 0);
+          if (occlusion > 0.0) light.rgb *= mix(1.0, texelFetch(contact, ivec2(gl_FragCoord.xy), 0).r, occlusion);
+          light = clamp(light, 0.0, 1.0);
           float alpha = is_opaque ? 1.0 : max(max(light.a, light.r), max(light.g, light.b));
           gl_FragColor = vec4(linearToOutputTexel(light / max(alpha, 1e-4)).rgb, 1.0) * alpha;
         }`,
       depthTest: false,
     }));
+  }
+
+  /** @param {number} share Of the light above white. */
+  addBloom(share) {
+    // The pass's five levels add up to nine times its strength.
+    const bloom = new UnrealBloomPass(new THREE.Vector2(1, 1), share / 9, 0.5, 1);
+    bloom.materialHighPassFilter.fragmentShader = `
+      uniform sampler2D tDiffuse;
+      varying vec2 vUv;
+      void main() {
+        vec3 light = texture2D(tDiffuse, vUv).rgb;
+        gl_FragColor = vec4(light * (1.0 - 1.0 / max(max(light.r, light.g), max(light.b, 1.0))), 0.0);
+      }`;
+    this.passes.push(bloom);
+  }
+
+  /**
+   * The pass is given the solid scene's depth, since its own material would not turn billboards.
+   * @param {THREE.Scene} scene
+   * @param {THREE.Camera} camera
+   * @param {SceneDepth} depth
+   * @param {number} strength
+   * @param {number} radius
+   */
+  addOcclusion(scene, camera, depth, strength, radius) {
+    const pass = new GTAOPass(scene, camera, 1, 1);
+    depth.isNeeded = true;
+    pass.setGBuffer(depth.target.depthTexture ?? undefined);
+    pass.updateGtaoMaterial({ radius });
+    pass.output = GTAOPass.OUTPUT.Off;
+    const { uniforms } = /** @type {THREE.ShaderMaterial} */ (this.encoding.material);
+    [uniforms.contact.value, uniforms.occlusion.value] = [pass.gtaoMap, strength];
+    this.passes.push(pass);
   }
 
   /**
@@ -155,6 +196,10 @@ export class LinearPicture {
     this.target.setSize(size.x, size.y);
     renderer.setRenderTarget(this.target);
     renderer.render(scene, camera);
+    for (const pass of this.passes) {
+      pass.setSize(size.x, size.y);
+      pass.render(renderer, this.target, this.target, 0, false);
+    }
     renderer.setRenderTarget(output);
     this.encoding.render(renderer);
   }

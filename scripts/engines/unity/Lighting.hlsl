@@ -1,4 +1,4 @@
-// A stand-in for URP's header of this name: the main light's shadow, from one map.
+// A stand-in for URP's header of this name: the main light's shadow, from one map, and the additional lights.
 TEXTURE2D(_MainLightShadowmapTexture);
 SAMPLER(sampler_MainLightShadowmapTexture);
 float4x4 _MainLightWorldToShadow;
@@ -24,4 +24,38 @@ float GetMainLightShadowFade(float3 world)
 float3 ApplyShadowBias(float3 world, float3 normal, float3 toLight)
 {
     return world + toLight * _ShadowBias.x + normal * _ShadowBias.y * (1.0 - saturate(dot(normal, toLight)));
+}
+
+// Up to four additional lights, one to a row: a place and 1 over the range squared, then a colour.
+#define _ADDITIONAL_LIGHTS
+#define LIGHT_LOOP_BEGIN(count) for (uint lightIndex = 0u; lightIndex < count; ++lightIndex) {
+#define LIGHT_LOOP_END }
+float4x4 _LampPlaces;
+float4x4 _LampColors;
+
+struct InputData
+{
+    float3 positionWS;
+    float2 normalizedScreenSpaceUV;
+};
+
+struct Light
+{
+    float3 direction;
+    float3 color;
+    float distanceAttenuation;
+};
+
+int GetAdditionalLightsCount()
+{
+    return 4;
+}
+
+Light GetAdditionalLight(uint index, float3 world)
+{
+    float3 span = _LampPlaces[index].xyz - world;
+    float squared = max(dot(span, span), 6.1e-5);
+    float window = saturate(1.0 - pow(squared * _LampPlaces[index].w, 2.0));
+    Light light = { span * rsqrt(squared), _LampColors[index].rgb, window * window / squared };
+    return light;
 }

@@ -10,6 +10,8 @@ var<private> light_ground: Color; // light.ground
 var<private> light_haze: f32; // light.haze
 /// Rolls highlights off as shadelab does. Turn it off if the project has tone mapping of its own.
 var<private> light_tonemap: bool;
+/// Lets the light above white through, for the engine's bloom.
+var<private> light_overflows: bool;
 
 fn daylight(sun: Sun) -> Daylight {
     return Daylight(sun.toward, sun.color, light_sky, light_horizon, light_ground, light_ambient);
@@ -17,6 +19,10 @@ fn daylight(sun: Sun) -> Daylight {
 
 /// The colour that is shown.
 fn displayed(color: vec3f) -> vec3f {
+    let peak = max(max(color.r, color.g), max(color.b, 1.0));
+    if light_overflows {
+        return select(color, tonemap(color) + color * (1.0 - 1.0 / peak), light_tonemap);
+    }
     return select(min(color, vec3f(1.0)), tonemap(color), light_tonemap);
 }
 

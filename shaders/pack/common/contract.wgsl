@@ -1,7 +1,8 @@
-// What passes between an engine's adaptor and a pack's shaders. Each shader for meshes has three functions:
+// What passes between an engine's adaptor and a pack's shaders. Each shader for meshes has four functions:
 //
 //   look_vertex(vertex, model, sight, sun) -> Point     where a vertex goes
 //   look_surface(point, sight, pixel) -> Surface        what is there. An alpha of 0 is a hole
+//   look_lamp(surface, sight, to_lamp) -> vec3f         the share of a lamp's light to add to its emission
 //   look_color(surface, sight, sun, unshadowed) -> vec3f    its linear colour
 //
 // Everything is in a right-handed world with Y up, and texture v points down.

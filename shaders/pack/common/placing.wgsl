@@ -18,6 +18,7 @@ var<private> billboard_own_up: vec3f = vec3f(0.0, 1.0, 0.0);
 var<private> scatter_vary: f32; // scatter.vary
 var<private> scatter_turn: bool; // scatter.turn
 var<private> impostor_distance: f32; // impostor.distance
+var<private> impostor_fade: f32; // impostor.fade
 
 /// world = origin + axes * position
 struct Placement {
@@ -35,7 +36,7 @@ fn place_copy(vertex: Vertex, model: mat4x4f, sight: Sight) -> Placement {
     let variation = copy_variation(u32(vertex.copy), scatter_vary);
     let turn = turn_about_vertical(select(0.0, variation.z * 6.2831853, scatter_turn));
     let far = distance(centre, sight.viewer) / max(impostor_distance, 1e-9);
-    let share = select(0.0, saturate((far - 0.8) / 0.2), impostor_distance > 0.0);
+    let share = select(0.0, saturate(1.0 + (far - 1.0) / max(impostor_fade, 1e-4)), impostor_distance > 0.0);
     return Placement(turn * linear_part(model) * variation.x, centre, centre, variation.y, share);
 }
 

@@ -1,5 +1,5 @@
 // Toon shading, for surfaces and for the lines that MToon lights as it does them.
-//#include pack/common/air.wgsl
+//#include pack/common/environment.wgsl
 
 //#group Toon
 var<private> toon_steps: f32; // toon.steps
@@ -23,8 +23,7 @@ var<private> toon_matcap_color: Color;
 var<private> toon_has_ramp: bool;
 @group(0) @binding(21) var ramp_map: ColorMap; // toon.ramp
 
-fn toon_shaded(surface: Surface, sight: Sight, sun: Sun, unshadowed: f32) -> vec3f {
-    let to_eye = toward_eye(sight, surface.world);
+fn toon_of(surface: Surface) -> Toon {
     var toon = toon_plain(vec4f(toon_steps, toon_softness, toon_rim_strength, toon_rim_width));
     toon.threshold = toon_threshold - surface.toon.w;
     toon.straight = select(0.0, 1.0, toon_is_linear);
@@ -35,6 +34,12 @@ fn toon_shaded(surface: Surface, sight: Sight, sun: Sun, unshadowed: f32) -> vec
     toon.highlight = toon_highlight;
     toon.highlight_cosine = cos(radians(toon_highlight_size));
     toon.takes_shadows = select(0.0, 1.0, toon_takes_shadows);
+    return toon;
+}
+
+fn toon_shaded(surface: Surface, sight: Sight, sun: Sun, unshadowed: f32) -> vec3f {
+    let to_eye = toward_eye(sight, surface.world);
+    var toon = toon_of(surface);
     let matcap = textureSampleLevel(matcap_map, filtering, toon_matcap_uv(surface.normal, to_eye, sight.axes[1]), 0.0);
     toon.matcap = matcap.rgb * toon_matcap_color * surface.toon.rgb;
 
@@ -45,5 +50,6 @@ fn toon_shaded(surface: Surface, sight: Sight, sun: Sun, unshadowed: f32) -> vec
         albedo *= textureSampleLevel(ramp_map, filtering, toon_ramp_uv(dot(surface.normal, sun.toward), toon.threshold), 0.0).rgb;
         toon = toon_without_tones(toon);
     }
-    return toon_lit(daylight(sun), toon, albedo, shade * surface.finish.z, surface.normal, to_eye, unshadowed);
+    let around = surroundings_of(sun, surface.normal, to_eye, 1.0);
+    return toon_lit_under(daylight(sun), around, toon, albedo, shade * surface.finish.z, surface.normal, to_eye, unshadowed);
 }

@@ -26,6 +26,9 @@ use crate::files::Folder;
 use crate::scene::Hierarchy;
 use crate::stage::{Part, Stage};
 
+/// Pi lux makes white come out white, and `physical_color` gives a light three quarters of that.
+const LUX_FOR_WHITE: f32 = 0.75 * std::f32::consts::PI;
+
 struct Writer<'a> {
     request: &'a Request<'a>,
     baker: &'a Baker<'a>,
@@ -81,7 +84,7 @@ pub fn write(request: &Request<'_>, baker: &Baker<'_>, gaps: &[Gap]) -> Result<F
         let names = clips.iter().map(|clip| writer.names.plain(&format!("{name} {}", clip.name), "clip"));
         writer.other_clips.extend(names.zip(animations));
     }
-    writer.add_camera_and_sun();
+    writer.add_camera_and_lights();
     // A viewer plays the first.
     for (name, animation) in [("scene".into(), writer.playing)].into_iter().chain(writer.other_clips) {
         animation.write(&mut writer.glb, &name);
@@ -205,7 +208,7 @@ impl Writer<'_> {
         *self.object_nodes[index].insert(self.glb.node(parent, node))
     }
 
-    fn add_camera_and_sun(&mut self) {
+    fn add_camera_and_lights(&mut self) {
         let it = Surroundings::new(self.request, self.stage);
         let aspect = it.size.x as f32 / it.size.y as f32;
         let camera = match it.height {
@@ -220,11 +223,20 @@ impl Writer<'_> {
         node["camera"] = self.glb.add("cameras", camera).into();
         self.glb.node(None, node);
 
-        // Pi lux makes white come out white, and `physical_color` gives the sun three quarters of that.
-        let sun = json!({ "type": "directional", "color": it.sun_color.to_array(), "intensity": it.sun_intensity * 0.75 * std::f32::consts::PI });
-        self.glb.extend("KHR_lights_punctual", json!({ "lights": [sun] }));
+        let sun = json!({ "type": "directional", "color": it.sun_color.to_array(), "intensity": it.sun_intensity * LUX_FOR_WHITE });
+        let mut lights = vec![sun];
         let mut node = placed("Sun", Vec3::ZERO, it.sun_rotation, Vec3::ONE);
         node["extensions"] = json!({ "KHR_lights_punctual": { "light": 0 } });
         self.glb.node(None, node);
+        for shining in &self.stage.lamps {
+            let lamp = &self.request.scene.lamps[shining.index];
+            let name = self.names.plain(&lamp.name, "lamp");
+            let mut node = placed(&name, it.eye.as_vec3() + shining.position, glam::Quat::IDENTITY, Vec3::ONE);
+            node["extensions"] = json!({ "KHR_lights_punctual": { "light": lights.len() } });
+            self.glb.node(None, node);
+            let (color, intensity) = (lamp.color.linear().to_array(), lamp.intensity * LUX_FOR_WHITE);
+            lights.push(json!({ "type": "point", "color": color, "intensity": intensity, "range": lamp.range }));
+        }
+        self.glb.extend("KHR_lights_punctual", json!({ "lights": lights }));
     }
 }

@@ -2,15 +2,16 @@
 
 use anyhow::Result;
 use glam::{DAffine3, Vec3, Vec4};
+use image::{Rgba, RgbaImage};
 
 use super::Gatherer;
 use super::material::{Cull, Material};
 use super::settings::halves;
-use crate::asset::{Slot, TextureUse, Wrap};
+use crate::asset::{Image, Slot, TextureUse, Wrap, mips};
 use crate::pack::names::slug;
 use crate::pack::shader::Shader;
 use crate::pack::shape::cards;
-use crate::scene::{Beam, Emitter};
+use crate::scene::{Beam, Color, Emitter};
 use crate::stage::{Effect, Thing, rotation_of};
 
 impl Gatherer<'_> {
@@ -40,10 +41,41 @@ impl Gatherer<'_> {
         material.set("sheet_is_sprite", true);
         material.set("emitter_rate", emitter.rate);
         material.set("emitter_seeds", halves(emitter.seed));
+        self.set_curves(&mut material, emitter);
         let node = self.emitter_node(name, emitter, &mut material);
-        let material = self.keep(material);
-        self.contents.nodes[node].figure = Some(self.cards(name, &cards::particles(emitter.capacity()), material)?);
+        for (number, burst) in emitter.bursts.iter().enumerate().filter(|(_, burst)| burst.count > 0) {
+            let (mut own, name) = (material.clone(), format!("{name} burst"));
+            own.name += "_burst";
+            own.set("burst_count", burst.count as usize);
+            own.set("burst_time", burst.time);
+            own.set("burst_number", number);
+            let (child, own) = (self.add_node(&name, Some(node), glam::DVec3::ZERO), self.keep(own));
+            self.contents.nodes[child].figure = Some(self.cards(&name, &cards::particles(emitter.burst_capacity(burst)), own)?);
+        }
+        if emitter.steady_capacity() > 0 {
+            let material = self.keep(material);
+            self.contents.nodes[node].figure = Some(self.cards(name, &cards::particles(emitter.steady_capacity()), material)?);
+        }
         Ok(())
+    }
+
+    /// Each becomes a map of one row, which any engine's artist can swap for a curve or a gradient of its own.
+    fn set_curves(&mut self, material: &mut Material, emitter: &Emitter) {
+        let row = |texel: &dyn Fn(f32) -> [u8; 4]| TextureUse {
+            wrap: [Wrap::Clamp; 2],
+            ..TextureUse::plain(Image::new(RgbaImage::from_fn(256, 1, |x, _| Rgba(texel(x as f32 / 255.0)))))
+        };
+        if let Some(peak) = emitter.size_curve.0.iter().map(|point| point.1.max(1e-6)).reduce(f32::max) {
+            let factor = |age: f32| (emitter.size_curve.at(age) / peak * 255.0).round() as u8;
+            material.set("emitter_size_peak", peak);
+            self.set_map(material, "size_map", &row(&|age| [factor(age), factor(age), factor(age), u8::MAX]), false);
+        }
+        if !emitter.gradient.0.is_empty() {
+            let color = |age: f32| mips::encode_color(emitter.gradient.at(age).unwrap_or_default().extend(1.0));
+            material.set("emitter_color", Color::WHITE.linear());
+            material.set("emitter_color_end", Color::WHITE.linear());
+            self.set_map(material, "gradient_map", &row(&color), false);
+        }
     }
 
     /// Particles stay where they were dropped. So the node stands still at the middle of the nearest path that carries
@@ -62,13 +94,11 @@ impl Gatherer<'_> {
                 material.set("carrier_offset", on_carrier.translation.as_vec3());
                 material.set("carrier_turn", Vec4::from(rotation_of(on_carrier, mirror).as_quat()));
                 material.set("carrier_mirror", mirror);
-                let parent = self.parent_node(&object.parent);
-                return self.add_node(name, parent, object.position);
+                return self.carried_node(name, &object.parent, object.position);
             }
             on_carrier.translation += object.position;
         }
-        let parent = self.parent_node(&emitter.parent);
-        self.add_node(name, parent, emitter.position)
+        self.carried_node(name, &emitter.parent, emitter.position)
     }
 
     /// `effects` are its body, then any caps.
@@ -85,7 +115,7 @@ impl Gatherer<'_> {
                 self.set_map(&mut material, parameter, &TextureUse { wrap, ..map.clone() }, true);
             }
         }
-        let (node, material) = (self.add_node(name, None, beam.from.midpoint(beam.to)), self.keep(material));
+        let (node, material) = (self.carried_node(name, &beam.parent, beam.from.midpoint(beam.to)), self.keep(material));
         self.contents.nodes[node].figure = Some(self.cards(name, &cards::beam(), material)?);
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! A scene as any engine with shaders can take it: a tree of nodes, and their models, materials and textures.
 
 mod effects;
+mod environment;
 mod material;
 mod objects;
 mod settings;
@@ -14,6 +15,7 @@ use glam::{DVec3, Quat, Vec3};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
+pub use self::environment::{ENVIRONMENT_FILE, Environment};
 pub use self::material::{Blend, Cull, Material};
 pub use self::surroundings::{Backdrop, Surroundings};
 pub use self::texture::{Texture, png};
@@ -22,7 +24,7 @@ use super::names::Names;
 use super::request::{Baker, Request};
 use super::shape::Shape;
 use crate::asset::scatter::Points;
-use crate::scene::Hierarchy;
+use crate::scene::{Hierarchy, Lamp};
 use crate::stage::Stage;
 
 pub struct Contents {
@@ -36,6 +38,7 @@ pub struct Contents {
     /// The material of each flood outline.
     pub floods: Vec<usize>,
     pub sky: Option<usize>,
+    pub environment: Option<Environment>,
 }
 
 /// Its transform is: to its position, along its path, then its rotation and its scale.
@@ -48,6 +51,7 @@ pub struct Node {
     pub path: Vec3,
     pub period: f32,
     pub figure: Option<Figure>,
+    pub lamp: Option<Lamp>,
 }
 
 /// A model on a node.
@@ -103,6 +107,7 @@ impl Contents {
             textures: Vec::new(),
             floods: Vec::new(),
             sky: None,
+            environment: stage.environment.as_ref().map(|it| Environment::new(it, &stage.light)).transpose()?,
         };
         let mut gatherer = Gatherer {
             request,
@@ -124,6 +129,10 @@ impl Contents {
         for effects in stage.effects.chunk_by(|a, b| a.thing == b.thing) {
             gatherer.add_effect(effects)?;
         }
+        for lamp in stage.lamps.iter().map(|it| &request.scene.lamps[it.index]) {
+            let node = gatherer.carried_node(if lamp.name.is_empty() { "lamp" } else { &lamp.name }, &lamp.parent, lamp.position);
+            gatherer.contents.nodes[node].lamp = Some(lamp.clone());
+        }
         gatherer.add_sky();
         Ok(gatherer.contents)
     }
@@ -141,6 +150,7 @@ impl Gatherer<'_> {
             path: Vec3::ZERO,
             period: 1.0,
             figure: None,
+            lamp: None,
         });
         self.contents.nodes.len() - 1
     }
@@ -162,6 +172,13 @@ impl Gatherer<'_> {
 
     fn parent_node(&mut self, name: &str) -> Option<usize> {
         self.hierarchy.find(name).map(|index| self.object_node(index))
+    }
+
+    /// The node of an emitter, a beam or a lamp, at a place on the object that carries it.
+    fn carried_node(&mut self, name: &str, parent: &str, position: DVec3) -> usize {
+        let carrier = self.hierarchy.find(parent).map(|it| &self.request.scene.objects[it]);
+        let parent = self.parent_node(parent);
+        self.add_node(name, parent, position - self.request.origin_of(carrier))
     }
 
     /// A figure of one mesh of quads.

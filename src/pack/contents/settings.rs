@@ -83,10 +83,23 @@ impl Gatherer<'_> {
         material.set("clock", self.request.time as f32);
         material.set_keys("light", &self.request.scene.light);
         material.set("light_tonemap", self.request.scene.render.tonemap);
+        material.set("light_overflows", self.request.scene.render.bloom > 0.0);
+        if let Some(panorama) = &self.stage.environment {
+            for (name, band) in ["light_sky", "light_horizon", "light_ground"].into_iter().zip(panorama.bands) {
+                material.set(name, band * self.stage.light.environment_intensity);
+            }
+        }
         if !takes_haze {
             material.set("light_haze", 0.0);
         }
         material
+    }
+
+    fn set_environment(&mut self, material: &mut Material) {
+        let Some(environment) = &self.contents.environment else { return };
+        let image = if material.shader == Shader::Sky { &environment.sky } else { &environment.strips };
+        material.set("environment_enabled", true);
+        self.set_map(material, "environment_map", &TextureUse::plain(image.clone()), false);
     }
 
     /// With all that meshes and effects share.
@@ -102,6 +115,9 @@ impl Gatherer<'_> {
         material.cull = if from.two_sided { Cull::None } else { Cull::Back };
         (material.writes_depth, material.is_lit) = (!from.is_see_through(), from.is_lit());
 
+        if from.is_lit() {
+            self.set_environment(&mut material);
+        }
         material.set("surface_color", color.truncate());
         material.set("surface_opacity", color.w);
         material.set("surface_alpha", from.alpha as usize);
@@ -142,6 +158,7 @@ impl Gatherer<'_> {
         material.set("scatter_vary", from.vary);
         material.set("scatter_turn", from.turn);
         material.set("impostor_distance", part.fade.map_or(0.0, |it| it.y));
+        part.fade.inspect(|it| material.set("impostor_fade", 1.0 - it.x / it.y));
         material.set("sheet_is_sprite", part.form == Form::Sprite && shader == Shader::Surface);
         if part.form != Form::Sprite {
             material.set("billboard_soft", 0.0);
@@ -308,6 +325,7 @@ impl Gatherer<'_> {
         if self.contents.surroundings.backdrop == Backdrop::Sky {
             let mut sky = self.in_daylight(Shader::Sky, "sky".into(), false);
             self.set_map(&mut sky, "cloud_map", &TextureUse::plain(generate::CLOUD_NOISE.clone()), false);
+            self.set_environment(&mut sky);
             self.contents.sky = Some(self.keep(sky));
         }
     }

@@ -37,6 +37,9 @@ pub struct Surroundings {
     pub backdrop: Backdrop,
     pub samples: u32,
     pub anisotropy: u32,
+    pub bloom: f32,
+    pub occlusion: f32,
+    pub occlusion_radius: f32,
 }
 
 impl Surroundings {
@@ -70,6 +73,9 @@ impl Surroundings {
             },
             samples: render.sample_count(),
             anisotropy: render.anisotropy,
+            bloom: render.bloom,
+            occlusion: render.occlusion,
+            occlusion_radius: render.occlusion_radius,
         }
     }
 }

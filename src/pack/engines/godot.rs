@@ -5,7 +5,7 @@ use glam::{Mat3, Vec3};
 
 use super::{add_assets, godot_shaders, number, numbers, shaders_of};
 use crate::files::Folder;
-use crate::pack::contents::{Backdrop, Contents, Figure, Material, Node};
+use crate::pack::contents::{Backdrop, Contents, ENVIRONMENT_FILE, Figure, Material, Node};
 use crate::pack::gaps::{Gap, MOST_GODOT_FLOODS};
 use crate::pack::names::Names;
 use crate::pack::request::Engine;
@@ -39,6 +39,9 @@ pub fn write(contents: &Contents, gaps: &[Gap]) -> Result<Folder> {
     }
     for texture in &contents.textures {
         folder.add(format!("shadelab/{}.import", texture.file()), templates::text("godot/texture.import"));
+    }
+    if contents.environment.is_some() {
+        folder.add(format!("shadelab/{ENVIRONMENT_FILE}.import"), templates::text("godot/texture.import"));
     }
     for shader in shaders_of(contents) {
         folder.add(format!("shadelab/shaders/{}.gdshaderinc", shader.name()), godot_shaders::include(shader)?);
@@ -164,11 +167,18 @@ fn look(contents: &Contents) -> String {
 }
 
 fn add_node(scene: &mut Document, node: &Node, parent: &str) {
-    scene.section(&format!("node name=\"{}\" type=\"Node3D\" parent=\"{parent}\"", node.name));
+    let kind = if node.lamp.is_some() { "OmniLight3D" } else { "Node3D" };
+    scene.section(&format!("node name=\"{}\" type=\"{kind}\" parent=\"{parent}\"", node.name));
     scene.set(
         "transform",
         transform(Mat3::from_quat(node.rotation) * Mat3::from_diagonal(node.scale), node.position.as_vec3()),
     );
+    if let Some(lamp) = &node.lamp {
+        scene.set("light_color", godot_shaders::value(Kind::Color, &lamp.color.linear().to_array()));
+        for (key, value) in [("light_energy", lamp.intensity), ("omni_range", lamp.range), ("omni_attenuation", 2.0)] {
+            scene.set(key, number(value));
+        }
+    }
     if node.figure.is_some() || node.path != Vec3::ZERO {
         scene.set_file("script", "Script", "scripts/figure.gd".into());
     }
@@ -213,10 +223,16 @@ fn add_figure(scene: &mut Document, figure: &Figure, path: &str, contents: &Cont
     scene.section(&format!("node name=\"Model\" parent=\"{path}\" instance={model}"));
 }
 
-/// The look, with the scene's camera, sun and background.
-fn main_scene(contents: &Contents) -> String {
-    let (it, mut scene) = (&contents.surroundings, Document::default());
-    if let Some(sky) = contents.sky {
+/// The sky, the bloom and the contact shading.
+fn add_environment(scene: &mut Document, contents: &Contents) {
+    let it = &contents.surroundings;
+    if let Some(environment) = &contents.environment {
+        scene.section("sub_resource type=\"PanoramaSkyMaterial\" id=\"panorama\"");
+        scene.set_file("panorama", "Texture2D", ENVIRONMENT_FILE.into());
+        scene.set("energy_multiplier", number(environment.intensity));
+        scene.section("sub_resource type=\"Sky\" id=\"sky\"");
+        scene.set("sky_material", "SubResource(\"panorama\")");
+    } else if let Some(sky) = contents.sky {
         scene.section("sub_resource type=\"Sky\" id=\"sky\"");
         scene.set_file("sky_material", "Material", material_file(&contents.materials[sky]));
         scene.set("radiance_size", 0);
@@ -225,13 +241,38 @@ fn main_scene(contents: &Contents) -> String {
     let color = if let Backdrop::Solid(color) = it.backdrop { color } else { Vec3::ZERO };
     scene.set("background_mode", if contents.sky.is_some() { 2 } else { 1 });
     scene.set("background_color", godot_shaders::value(Kind::Color, &color.to_array()));
-    if contents.sky.is_some() {
+    if contents.sky.is_some() || contents.environment.is_some() {
         scene.set("sky", "SubResource(\"sky\")");
+    }
+    if let Some(environment) = &contents.environment {
+        // Godot's panoramas have their seam along -Z, where shadelab's have their middle.
+        scene.set("sky_rotation", format!("Vector3({})", numbers([0.0, environment.turn + std::f32::consts::PI, 0.0])));
+        scene.set("ambient_light_source", 3);
+        scene.set("reflected_light_source", 2);
     }
     if it.height.is_some() {
         scene.set("sky_custom_fov", number(it.fov));
     }
+    if it.bloom > 0.0 {
+        scene.set("glow_enabled", true);
+        scene.set("glow_normalized", true);
+        scene.set("glow_blend_mode", 0);
+        scene.set("glow_intensity", number(it.bloom));
+        scene.set("glow_hdr_luminance_cap", number(256.0));
+        (1..=6).for_each(|level| scene.set(&format!("glow_levels/{level}"), number(1.0)));
+    }
+    if it.occlusion > 0.0 {
+        scene.set("ssao_enabled", true);
+        scene.set("ssao_radius", number(it.occlusion_radius));
+        scene.set("ssao_intensity", number(2.0 * it.occlusion));
+        scene.set("ssao_light_affect", number(1.0));
+    }
+}
 
+/// The look, with the scene's camera, sun and background.
+fn main_scene(contents: &Contents) -> String {
+    let (it, mut scene) = (&contents.surroundings, Document::default());
+    add_environment(&mut scene, contents);
     scene.section("node name=\"Main\" type=\"Node3D\"");
     scene.section("node name=\"Environment\" type=\"WorldEnvironment\" parent=\".\"");
     scene.set("environment", "SubResource(\"environment\")");

@@ -3,7 +3,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::pack::contents::{Backdrop, Contents, Figure, Material, Node, Texture};
+use crate::pack::contents::{Backdrop, Contents, ENVIRONMENT_FILE, Figure, Material, Node, Texture};
 use crate::pack::shader::{Kind, MapKind};
 
 /// Written with the digits of an f32.
@@ -52,6 +52,14 @@ pub fn text(contents: &Contents) -> String {
         },
         "background": list(background),
         "sky": place(contents.sky),
+        "environment": {
+            "file": if contents.environment.is_some() { ENVIRONMENT_FILE } else { "" },
+            "turn": number(contents.environment.as_ref().map_or(0.0, |it| it.turn)),
+            "intensity": number(contents.environment.as_ref().map_or(0.0, |it| it.intensity)),
+        },
+        "bloom": number(it.bloom),
+        "occlusion": number(it.occlusion),
+        "occlusion_radius": number(it.occlusion_radius),
         "floods": contents.floods,
         "textures": Value::from_iter(contents.textures.iter().map(texture)),
         "materials": Value::from_iter(contents.materials.iter().map(material)),
@@ -129,6 +137,9 @@ fn node(it: &Node, contents: &Contents) -> Value {
         "reach": number(figure.reach),
         "sorts_by_depth": figure.sorts_by_depth,
         "range": number(figure.range),
+        "lamp_color": list(it.lamp.as_ref().map_or([0.0; 3], |lamp| lamp.color.linear().to_array())),
+        "lamp_intensity": number(it.lamp.as_ref().map_or(0.0, |lamp| lamp.intensity)),
+        "lamp_range": number(it.lamp.as_ref().map_or(0.0, |lamp| lamp.range)),
         "copies": list(offsets.flat_map(|offset| offset.to_array())),
     })
 }

@@ -10,7 +10,7 @@ use bevy::world_serialization::WorldInstanceReady;
 
 use crate::manifest::{Manifest, NodeEntry};
 use crate::material::Wears;
-use crate::{Clock, FOLDER};
+use crate::{Clock, FOLDER, SUN_ILLUMINANCE};
 
 /// One of the manifest's nodes.
 #[derive(Component)]
@@ -64,6 +64,15 @@ pub(crate) fn spawn(mut commands: Commands, manifest: Res<Manifest>, server: Res
         ));
         if let Ok(parent) = usize::try_from(node.parent) {
             figure.insert(ChildOf(entities[parent]));
+        }
+        if node.lamp_range > 0.0 {
+            figure.insert(PointLight {
+                color: LinearRgba::from_f32_array_no_alpha(node.lamp_color).into(),
+                // Lumens are spread over the whole sphere.
+                intensity: node.lamp_intensity * SUN_ILLUMINANCE * 4.0 * std::f32::consts::PI,
+                range: node.lamp_range,
+                ..default()
+            });
         }
         entities.push(figure.id());
         if node.model.is_empty() {

@@ -18,6 +18,8 @@ pub struct Manifest {
     pub sun: SunEntry,
     pub background: [f32; 4],
     pub sky: isize,
+    /// The share of the light above white that spreads.
+    pub bloom: f32,
     pub textures: Vec<TextureEntry>,
     pub materials: Vec<MaterialEntry>,
     pub nodes: Vec<NodeEntry>,
@@ -80,6 +82,10 @@ pub struct NodeEntry {
     pub clip_offset: f64,
     /// Copies farther off than this are left to an impostor.
     pub range: f32,
+    pub lamp_color: [f32; 3],
+    pub lamp_intensity: f32,
+    /// 0 if it is no lamp.
+    pub lamp_range: f32,
     /// Three numbers for each: its offset along the world's axes.
     pub copies: Vec<f32>,
 }

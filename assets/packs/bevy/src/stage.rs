@@ -5,6 +5,7 @@ use bevy::camera::visibility::NoFrustumCulling;
 use bevy::core_pipeline::prepass::DepthPrepass;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::light::{CascadeShadowConfigBuilder, NotShadowCaster};
+use bevy::post_process::bloom::{Bloom, BloomCompositeMode, BloomPrefilter};
 use bevy::prelude::*;
 
 use crate::manifest::Manifest;
@@ -40,6 +41,18 @@ pub(crate) fn spawn(mut commands: Commands, manifest: Res<Manifest>, mut meshes:
     ));
     if manifest.materials.iter().any(|it| it.parameters["billboard_soft"].as_f64() > Some(0.0)) {
         eye.insert(DepthPrepass);
+    }
+
+    if manifest.bloom > 0.0 {
+        // With this boost its levels count alike, so each takes a part of the whole.
+        let intensity = manifest.bloom / 7.0;
+        eye.insert(Bloom {
+            intensity,
+            low_frequency_boost: 1.0 - intensity,
+            prefilter: BloomPrefilter { threshold: 1.0, threshold_softness: 0.0 },
+            composite_mode: BloomCompositeMode::Additive,
+            ..Bloom::NATURAL
+        });
     }
 
     let distance = sun.shadow_distance.max(1.0);

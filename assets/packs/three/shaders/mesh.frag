@@ -41,6 +41,20 @@ float depth_behind() {
 #endif
 }
 
+// What three.js's point lights add to a surface.
+vec3 lamplight(Surface surface, Sight sight) {
+    vec3 sum = vec3(0.0);
+#if NUM_POINT_LIGHTS > 0 && !defined(DEPTH_ONLY)
+    vec3 in_view = (viewMatrix * vec4(surface.world, 1.0)).xyz;
+    for (int index = 0; index < NUM_POINT_LIGHTS; index++) {
+        IncidentLight light;
+        getPointLightInfo(pointLights[index], in_view, light);
+        sum += look_lamp(surface, sight, light.direction * mat3(viewMatrix)) * light.color / PI;
+    }
+#endif
+    return sum;
+}
+
 void main() {
     Sight sight = Sight(cameraPosition, transpose(mat3(viewMatrix)), projectionMatrix, picture_height, viewer);
 #ifdef FLIP_SIDED
@@ -58,6 +72,7 @@ void main() {
 #else
     if (surface.alpha < 0.002) discard;
     Sun sun = main_sun();
+    surface.emission += lamplight(surface, sight);
     gl_FragColor = vec4(look_color(surface, sight, sun, unshadowed(surface, sun)), surface.alpha);
     #include <colorspace_fragment>
 #endif

@@ -12,6 +12,7 @@ namespace Shadelab.Editor
         public SunEntry sun;
         public float[] background;
         public int sky;
+        public float bloom;
         public MaterialEntry[] materials;
         public NodeEntry[] nodes;
     }
@@ -60,6 +61,9 @@ namespace Shadelab.Editor
         public float reach;
         public float range;
         public bool sorts_by_depth;
+        public float[] lamp_color;
+        public float lamp_intensity;
+        public float lamp_range;
         public float[] copies;
     }
 

@@ -3,6 +3,7 @@ using System.Linq;
 using UnityEditor;
 using UnityEngine;
 using UnityEngine.Rendering;
+using UnityEngine.Rendering.Universal;
 
 namespace Shadelab.Editor
 {
@@ -32,6 +33,10 @@ namespace Shadelab.Editor
             AddObjects();
             AddCamera(manifest);
             AddSun(manifest.sun);
+            if (manifest.bloom > 0)
+            {
+                AddBloom(manifest.bloom);
+            }
             if (manifest.sky >= 0)
             {
                 RenderSettings.skybox = MaterialOf(manifest.materials[manifest.sky]);
@@ -82,6 +87,14 @@ namespace Shadelab.Editor
             {
                 AddModel(manifest, entry, figure);
             }
+            if (entry.lamp_range > 0)
+            {
+                Light lamp = node.gameObject.AddComponent<Light>();
+                lamp.type = LightType.Point;
+                lamp.color = new Color(entry.lamp_color[0], entry.lamp_color[1], entry.lamp_color[2], 1).gamma;
+                lamp.intensity = entry.lamp_intensity;
+                lamp.range = entry.lamp_range;
+            }
             return node;
         }
 
@@ -126,6 +139,22 @@ namespace Shadelab.Editor
             camera.clearFlags = manifest.sky >= 0 ? CameraClearFlags.Skybox : CameraClearFlags.SolidColor;
             float[] color = manifest.background;
             camera.backgroundColor = new Color(color[0], color[1], color[2], color[3]).gamma;
+        }
+
+        static void AddBloom(float share)
+        {
+            var profile = ScriptableObject.CreateInstance<VolumeProfile>();
+            AssetDatabase.CreateAsset(profile, AssetDatabase.GenerateUniqueAssetPath("Assets/Shadelab Bloom.asset"));
+            Bloom bloom = profile.Add<Bloom>();
+            bloom.threshold.Override(1);
+            bloom.intensity.Override(share);
+            AssetDatabase.AddObjectToAsset(bloom, profile);
+            AssetDatabase.SaveAssets();
+
+            Volume volume = new GameObject("Bloom").AddComponent<Volume>();
+            volume.sharedProfile = profile;
+            Camera.main.GetUniversalAdditionalCameraData().renderPostProcessing = true;
+            Undo.RegisterCreatedObjectUndo(volume.gameObject, "Add a look");
         }
 
         static void AddSun(SunEntry entry)

@@ -125,11 +125,30 @@ Surface SurfaceAt(Varyings input, bool isFront)
     return look_surface(placed, CameraSight(), pixel);
 }
 
+// What URP's additional lights add to a surface.
+float3 Lamplight(Surface surface, float4 positionCS)
+{
+    float3 sum = float3(0.0, 0.0, 0.0);
+#ifdef _ADDITIONAL_LIGHTS
+    // The loop's macro reads this by its name.
+    InputData inputData = (InputData)0;
+    inputData.positionWS = Mirrored(surface.world);
+    inputData.normalizedScreenSpaceUV = GetNormalizedScreenSpaceUV(positionCS);
+    uint count = GetAdditionalLightsCount();
+    LIGHT_LOOP_BEGIN(count)
+        Light lamp = GetAdditionalLight(lightIndex, inputData.positionWS);
+        sum += look_lamp(surface, CameraSight(), Mirrored(lamp.direction)) * lamp.color * lamp.distanceAttenuation;
+    LIGHT_LOOP_END
+#endif
+    return sum;
+}
+
 float4 ColorPixel(Varyings input, bool isFront : SV_IsFrontFace) : SV_Target
 {
     UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input);
     Surface surface = SurfaceAt(input, isFront);
     clip(surface.alpha - 0.002);
+    surface.emission += Lamplight(surface, input.positionCS);
     Sun sun = MainSun();
     float3 probe = Mirrored(surface.world + sun.toward * surface.clearance);
     float unshadowed = lerp(MainLightRealtimeShadow(TransformWorldToShadowCoord(probe)), 1.0, GetMainLightShadowFade(probe));

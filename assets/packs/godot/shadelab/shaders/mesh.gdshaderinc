@@ -172,10 +172,16 @@ void fragment() {
 void light() {
 	Surface surface = Surface(s_world, s_albedo.rgb, s_albedo.a, s_normal, s_finish, s_emission, s_shade, 0.0, s_toon);
 	Sight sight = sight_of(INV_VIEW_MATRIX, PROJECTION_MATRIX, VIEWPORT_SIZE.y, INV_VIEW_MATRIX[3].xyz);
-	// A lamp's attenuation is mostly its falloff, and the sun's is its shadow.
-	Sun lamp = Sun(mat3(INV_VIEW_MATRIX) * LIGHT, LIGHT_COLOR / PI * (LIGHT_IS_DIRECTIONAL ? 1.0 : ATTENUATION));
-	vec3 lit = look_color(surface, sight, lamp, LIGHT_IS_DIRECTIONAL ? ATTENUATION : 1.0);
+	vec3 toward = mat3(INV_VIEW_MATRIX) * LIGHT;
 	vec3 unlit = look_color(surface, sight, NO_SUN, 0.0);
+	vec3 lit;
+	// The sun's attenuation is its shadow, and a lamp's is mostly its falloff.
+	if (LIGHT_IS_DIRECTIONAL) {
+		lit = look_color(surface, sight, Sun(toward, LIGHT_COLOR / PI), ATTENUATION);
+	} else {
+		surface.emission += look_lamp(surface, sight, toward) * LIGHT_COLOR / PI * ATTENUATION;
+		lit = look_color(surface, sight, NO_SUN, 0.0);
+	}
 	// Compatibility draws a light that has shadows in a pass of its own, and adds that in sRGB.
 	bool is_own_pass = LIGHT_IS_DIRECTIONAL && sun_has_shadows;
 	vec3 added = is_own_pass ? color_in(color_out(lit) - color_out(unlit)) : lit - unlit;
