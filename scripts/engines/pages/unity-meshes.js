@@ -87,3 +87,18 @@ export async function renderersAt(nodes, time) {
   }
   return renderers;
 }
+
+/**
+ * The first four lamps, as the stand-in for URP's lighting reads them: one to each row of two matrices.
+ * @param {import('../../../assets/packs/three/figure.js').NodeEntry[]} nodes
+ * @param {number} time
+ */
+export function lampsAt(nodes, time) {
+  /** @type {(node: number) => THREE.Matrix4} */
+  const worldOf = (node) => (node < 0 ? new THREE.Matrix4() : worldOf(nodes[node].parent).multiply(localMatrix(nodes[node], time)));
+  const lamps = nodes.filter((it) => it.lamp_range > 0);
+  const places = lamps.map((it) => [...new THREE.Vector3().setFromMatrixPosition(mirrored(worldOf(nodes.indexOf(it)))), it.lamp_range ** -2]);
+  const colors = lamps.map((it) => [...it.lamp_color.map((part) => part * it.lamp_intensity), 0]);
+  const rows = (/** @type {number[][]} */ lists) => new THREE.Matrix4().fromArray([...lists.flat(), ...Array(16).fill(0)]).transpose();
+  return { _LampPlaces: rows(places), _LampColors: rows(colors) };
+}

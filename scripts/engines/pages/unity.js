@@ -2,7 +2,7 @@
 // 0 to 1, and linear light. three.js serves only to issue the draws.
 import * as THREE from 'three';
 import { FullScreenQuad } from 'three/addons/postprocessing/Pass.js';
-import { MIRROR, renderersAt } from './unity-meshes.js';
+import { MIRROR, lampsAt, renderersAt } from './unity-meshes.js';
 
 /** @typedef {Record<string, unknown>} Values */
 /** @typedef {import('./unity-meshes.js').Renderer} Renderer */
@@ -147,6 +147,7 @@ export async function draw({ size: [width, height], views }) {
     const [unityEye, unitySun] = [eye, toSun].map((it) => it.clone().applyMatrix4(MIRROR));
     const globals = {
       ...cameraValues(placement, { ...camera, fov: view.fov }, width / height),
+      ...lampsAt(manifest.nodes, view.time),
       _ShadelabClock: view.time,
       _WorldSpaceCameraPos: [...unityEye],
       _ScaledScreenParams: [width, height, 1 + 1 / width, 1 + 1 / height],

@@ -6,7 +6,7 @@ namespace UnityEngine
     public enum HideFlags { HideAndDontSave }
     public enum CameraClearFlags { Skybox, SolidColor }
     public enum TransparencySortMode { Default, Orthographic }
-    public enum LightType { Directional }
+    public enum LightType { Directional, Point }
     public enum LightShadows { None, Soft }
     public class ExecuteAlways : Attribute { }
     public class TooltipAttribute : Attribute { public TooltipAttribute(string text) { } }
@@ -63,6 +63,7 @@ namespace UnityEngine
         public static extern void DestroyImmediate(Object it);
     }
 
+    public class ScriptableObject : Object { public static extern T CreateInstance<T>() where T : ScriptableObject; }
     public class Material : Object { }
     public class Mesh : Object { public Bounds bounds; }
     public class TextAsset : Object { public string text; }
@@ -115,7 +116,7 @@ namespace UnityEngine
     public class MonoBehaviour : Component { }
     public class MeshFilter : Component { public Mesh sharedMesh; }
     public class SkinnedMeshRenderer : Renderer { public Mesh sharedMesh; }
-    public class Light : Component { public LightType type; public Color color; public float intensity; public LightShadows shadows; }
+    public class Light : Component { public LightType type; public Color color; public float intensity, range; public LightShadows shadows; }
 
     public class Camera : Component
     {
@@ -131,6 +132,17 @@ namespace UnityEngine
 namespace UnityEngine.Rendering
 {
     public enum ShadowCastingMode { Off, On }
+    public class MinFloatParameter { public extern void Override(float value); }
+    public class VolumeComponent : ScriptableObject { }
+    public class VolumeProfile : ScriptableObject { public extern T Add<T>(bool overrides = false) where T : VolumeComponent; }
+    public class Volume : MonoBehaviour { public VolumeProfile sharedProfile; }
+}
+
+namespace UnityEngine.Rendering.Universal
+{
+    public class Bloom : VolumeComponent { public MinFloatParameter threshold, intensity; }
+    public class UniversalAdditionalCameraData : MonoBehaviour { public bool renderPostProcessing; }
+    public static class CameraExtensions { public static extern UniversalAdditionalCameraData GetUniversalAdditionalCameraData(this Camera camera); }
 }
 
 namespace UnityEditor
@@ -151,5 +163,9 @@ namespace UnityEditor
     {
         public static extern T LoadAssetAtPath<T>(string path) where T : UnityEngine.Object;
         public static extern UnityEngine.Object[] LoadAllAssetsAtPath(string path);
+        public static extern string GenerateUniqueAssetPath(string path);
+        public static extern void CreateAsset(UnityEngine.Object asset, string path);
+        public static extern void AddObjectToAsset(UnityEngine.Object added, UnityEngine.Object asset);
+        public static extern void SaveAssets();
     }
 }

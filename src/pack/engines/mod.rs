@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::contents::Contents;
+use super::contents::{Contents, ENVIRONMENT_FILE};
 use super::shader::{Kind, Parameter, Shader};
 use super::templates;
 use crate::files::Folder;
@@ -24,6 +24,7 @@ fn add_assets(folder: &mut Folder, root: &str, contents: &Contents) -> Result<()
     }
     let images = contents.textures.par_iter().map(|texture| Ok((format!("{root}{}", texture.file()), texture.png()?)));
     folder.0.extend(images.collect::<Result<Vec<_>>>()?);
+    folder.0.extend(contents.environment.as_ref().map(|it| (format!("{root}{ENVIRONMENT_FILE}"), it.hdr.clone())));
     folder.add(format!("{root}PARAMETERS.md"), parameters_page(shaders_of(contents)));
     Ok(())
 }
