@@ -22,6 +22,8 @@ pub enum Event {
     Recorded(Result<(PathBuf, Vec<String>)>),
     PackFolderChosen(PathBuf),
     /// A pack has reached this step.
+    /// Small copies of the built-in images.
+    Sampled(crate::ui::Samples),
     Packing(String),
     /// With what to tell the user.
     Packed(Result<String>),

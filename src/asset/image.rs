@@ -45,6 +45,17 @@ impl Image {
         images.fold((1, 1), |size, image| (size.0.max(image.pixels.width()), size.1.max(image.pixels.height())))
     }
 
+    /// A square copy for a list, in which a clear texel is black. It reads only some texels, so any size is quick.
+    pub fn thumbnail(&self, side: u32) -> RgbaImage {
+        let (width, height) = self.pixels.dimensions();
+        let sampled = RgbaImage::from_fn(4 * side, 4 * side, |x, y| {
+            let texel = self.pixels[(x * width / (4 * side), y * height / (4 * side))];
+            let over_black = |channel: usize| (u16::from(texel[channel]) * u16::from(texel[3]) / 255) as u8;
+            image::Rgba([over_black(0), over_black(1), over_black(2), u8::MAX])
+        });
+        image::imageops::thumbnail(&sampled, side, side)
+    }
+
     pub fn aspect(&self) -> f32 {
         self.pixels.width() as f32 / self.pixels.height() as f32
     }

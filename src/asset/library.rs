@@ -264,6 +264,14 @@ impl Library {
         self.image_for(&Key::Image(name.0.clone()))
     }
 
+    /// Each image that a scene has named.
+    pub fn images(&self) -> impl Iterator<Item = (&String, &Arc<Image>)> {
+        self.assets.iter().filter_map(|entry| match entry {
+            (Key::Image(name), Asset::Image(image)) => Some((name, image)),
+            _ => None,
+        })
+    }
+
     pub fn environment(&self, scene: &Scene) -> Option<&Arc<Panorama>> {
         match self.assets.get(&Key::Panorama(scene.light.environment.0.clone()))? {
             Asset::Panorama(panorama) => Some(panorama),

@@ -38,7 +38,7 @@ pub struct OwnedShot {
     pub scene: Scene,
     library: Library,
     time: f64,
-    size: Vec2,
+    pub size: Vec2,
     scale: f32,
     home: Option<PathBuf>,
 }

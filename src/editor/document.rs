@@ -12,6 +12,8 @@ pub struct Document {
     /// What a list of unsaved changes calls it.
     pub name: String,
     pub preset: Option<Preset>,
+    /// Whether it was begun with New.
+    pub is_built_here: bool,
     pub file: Option<SceneFile>,
     /// The text whose comments and order a save keeps.
     pub written: Option<Written>,
@@ -30,7 +32,7 @@ impl Document {
     pub fn new(input: &Path, opened: Opened) -> Self {
         let (file, written) = opened.file.map(|(path, it)| (SceneFile { path, text: it.text.clone() }, it)).unzip();
         let preset = input.to_str().and_then(presets::find);
-        Self { name: crate::files::name_of(input), preset, file, written, saved: Some(opened.scene) }
+        Self { name: crate::files::name_of(input), preset, is_built_here: false, file, written, saved: Some(opened.scene) }
     }
 
     /// What a file in `folder` should hold for `scene`.

@@ -5,14 +5,17 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 
 use super::document::Document;
-use super::{Clock, Editor, recovery};
+use super::{Clock, Editor, building, recovery};
 use crate::asset::{Library, open};
 use crate::files;
-use crate::scene::Scene;
+use crate::scene::{Scene, starters};
 
 #[derive(Clone, PartialEq)]
 pub enum Request {
     Open(PathBuf),
+    New,
+    /// A model that is to join the scene.
+    Add(PathBuf),
     /// An earlier run's unsaved changes.
     Recover(PathBuf),
     /// The open scene's own file has changed.
@@ -38,7 +41,7 @@ pub struct Loaded {
 struct Read {
     scene: Scene,
     time: f64,
-    /// `None` when the scene is the one that was being edited.
+    /// `None` when the scene is the one that was being edited, or holds what is to be added to it.
     document: Option<Document>,
 }
 
@@ -59,6 +62,16 @@ impl Load {
                 report(&path.to_string_lossy());
                 let opened = open::open(path, &mut self.library)?;
                 Read { scene: opened.scene.clone(), time: opened.time, document: Some(Document::new(path, opened)) }
+            }
+            Request::New => {
+                let scene = starters::new_scene()?;
+                let document = Document::new("a new scene".as_ref(), open::Opened::new(scene.clone()));
+                Read { scene, time: 0.0, document: Some(Document { is_built_here: true, ..document }) }
+            }
+            Request::Add(path) => {
+                report(&path.to_string_lossy());
+                let objects = vec![building::standing_model(path, &self.asked, &mut self.library)?];
+                return Ok(Read { scene: Scene { objects, ..Scene::default() }, time: 0.0, document: None });
             }
             Request::Recover(path) => {
                 let (document, scene) = recovery::read(path)?;
@@ -128,6 +141,13 @@ impl Editor {
                 }
             }
             (_, None) if load.document != self.current => return,
+            (Request::Add(_), None) => {
+                // The library was loaded for the scene as it was asked, with the model.
+                self.show(load.asked);
+                self.take_library(load.library);
+                let added = self.add(&scene, scene.objects[0].identity.0);
+                return self.report(added);
+            }
             (_, None) => {}
         }
         self.show(scene);

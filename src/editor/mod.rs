@@ -4,6 +4,7 @@
 //! questions to be shown. It has no window, thread or GPU.
 
 mod brush;
+mod building;
 mod document;
 mod history;
 mod loading;
@@ -37,6 +38,16 @@ use crate::scene::{Id, Scene};
 pub enum Command {
     /// Presets, scenes, models, images or a folder of textures.
     Open(Vec<PathBuf>),
+    /// The same, but models join a scene that was begun with `New`.
+    Drop(Vec<PathBuf>),
+    New,
+    /// One of the starters, by its name.
+    Add(String),
+    AddModel(PathBuf),
+    /// Whether the model that has just been dropped is to join the scene that it replaced.
+    Join(bool),
+    Duplicate(Id),
+    SetParent(Id, Option<Id>),
     /// To the scene's own file, or else to the first free name in the working directory.
     Save,
     /// Asks first if that would replace a file.
@@ -67,7 +78,9 @@ pub enum Command {
     /// The selected part of a model.
     HideOrShow,
     Rename(Id, String),
+    /// Its children stay.
     Remove(Id),
+    RemoveFamily(Id),
     Undo,
     Redo,
 }
@@ -78,6 +91,8 @@ pub enum Question {
     /// Saving would replace this file, which is not as it was last read or written here.
     Overwrite(PathBuf),
     Locate(PathBuf),
+    /// Whether a dropped model should have joined the scene of this name.
+    Join(String),
     Recover {
         name: String,
         others: usize,
@@ -104,6 +119,12 @@ pub struct Selection {
     pub part: Choice,
 }
 
+impl Selection {
+    pub fn whole(id: Id) -> Self {
+        Self { id, part: Choice::default() }
+    }
+}
+
 pub struct Editor {
     /// Controls change this directly, and [`Editor::commit`] makes a step of it.
     pub scene: Scene,
@@ -126,6 +147,8 @@ pub struct Editor {
     requests: VecDeque<Request>,
     is_loading: bool,
     blocked_save: Option<PathBuf>,
+    /// A model that was dropped and opened alone, and the document that it replaced.
+    dropped: Option<(PathBuf, usize)>,
     notices: Vec<Notice>,
 }
 
@@ -155,6 +178,7 @@ impl Editor {
             requests: VecDeque::new(),
             is_loading: false,
             blocked_save: None,
+            dropped: None,
             notices: Vec::new(),
         };
         editor.take_library(library);
@@ -170,6 +194,14 @@ impl Editor {
     fn try_run(&mut self, command: Command) -> Result<()> {
         match command {
             Command::Open(paths) => self.open(paths)?,
+            Command::Drop(paths) => self.drop_files(paths)?,
+            Command::New => self.requests.push_back(Request::New),
+            Command::Add(name) => self.add_starter(&name)?,
+            Command::AddModel(path) => self.add_model(path)?,
+            Command::Join(joins) => self.answer_join(joins)?,
+            Command::Duplicate(id) => self.duplicate(id)?,
+            Command::SetParent(id, parent) => self.scene.set_parent(id, parent)?,
+            Command::RemoveFamily(id) => self.scene.remove_family(id)?,
             Command::Save => self.save()?,
             Command::SaveTo(path) => self.save_to(&path)?,
             Command::Replace(path) => self.replace(&path)?,
@@ -271,13 +303,30 @@ impl Editor {
         self.selected("object").or((self.scene.objects.len() == 1).then_some(0))
     }
 
-    /// The object to point out, and which of it. That ends with the first edit, so as not to hide what is being tuned.
+    /// The object to point out, and which of it. That ends when a line is edited, so as not to hide what is being tuned.
     pub fn highlighted(&mut self) -> Option<(usize, Choice)> {
         if self.selected_in.as_ref().map(|it| it.0) != self.selection {
             self.selected_in = self.selection.map(|it| (it, self.scene.clone()));
         }
-        let (selection, _) = self.selected_in.as_ref().filter(|it| it.1.is_same_but_for_view(&self.scene))?;
+        let (selection, then) = self.selected_in.as_ref()?;
+        let lines_of = |scene: &Scene| {
+            let object = scene.objects.iter().find(|it| it.identity.0 == selection.id)?;
+            Some((scene.outline.clone(), object.outline.clone(), object.part.clone(), object.paint.clone()))
+        };
+        if lines_of(then) != lines_of(&self.scene) || then.right != self.scene.right {
+            return None;
+        }
         Some((self.selected("object")?, selection.part))
+    }
+
+    /// Among several objects, a first click selects a whole one, and a second narrows that to the part under it.
+    pub fn select_picked(&mut self, picked: Option<Selection>) {
+        let narrows = self.scene.objects.len() == 1 || self.selection.map(|it| it.id) == picked.map(|it| it.id);
+        let has_parts = |it: &Selection| {
+            let model = self.scene.objects.iter().find(|object| object.identity.0 == it.id);
+            model.and_then(|object| self.library.model(object)).is_some_and(|model| parts::tree(model).len() > 1)
+        };
+        self.selection = picked.map(|it| if narrows && has_parts(&it) { it } else { Selection::whole(it.id) });
     }
 
     fn selected(&self, list: &str) -> Option<usize> {
@@ -294,7 +343,8 @@ impl Editor {
         let missing = self.library.missing().into_iter().next().map(Question::Locate);
         let overwrite = self.blocked_save.clone().map(Question::Overwrite);
         let recover = self.recovery.offer().map(|(name, others)| Question::Recover { name: name.into(), others });
-        [overwrite, missing, recover].into_iter().flatten().collect()
+        let join = self.replaced_by_drop().map(|it| Question::Join(self.documents[it].name.clone()));
+        [overwrite, missing, join, recover].into_iter().flatten().collect()
     }
 
     pub fn tell(&mut self, text: impl Into<String>) {

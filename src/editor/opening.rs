@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::Editor;
 use super::loading::Request;
+use super::{Editor, History};
 use crate::asset::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS, open, texture_set};
 use crate::files::{self, Finder, paths};
-use crate::scene::{ClipsName, ImageName, presets};
+use crate::scene::{ClipsName, ImageName, PanoramaName, presets};
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     extensions.contains(&files::extension(path).as_str())
@@ -26,7 +26,32 @@ fn unpacked(path: PathBuf) -> Vec<PathBuf> {
 }
 
 impl Editor {
-    /// A file that the scene lacks takes its place, and a texture set goes into the scene. Anything else replaces it.
+    pub(super) fn drop_files(&mut self, paths: Vec<PathBuf>) -> Result<()> {
+        let models = Vec::from_iter(paths.iter().filter(|path| has_extension(path, MODEL_EXTENSIONS)).cloned());
+        if self.document().is_built_here && !models.is_empty() && self.library.missing().is_empty() {
+            return models.into_iter().try_for_each(|model| self.add_model(model));
+        }
+        self.dropped = models.into_iter().next().map(|model| (model, self.current));
+        self.open(paths)
+    }
+
+    /// The document that a dropped model has replaced, until that model is edited or the question is answered.
+    pub(super) fn replaced_by_drop(&self) -> Option<usize> {
+        let (model, replaced) = self.dropped.as_ref()?;
+        let is_open = self.current != *replaced && self.document().name == files::name_of(model);
+        (is_open && !self.is_unsaved()).then_some(*replaced)
+    }
+
+    pub(super) fn answer_join(&mut self, joins: bool) -> Result<()> {
+        let Some((model, replaced)) = self.dropped.take().filter(|_| joins) else { return Ok(()) };
+        while self.current != replaced && self.can_undo() {
+            self.travel(History::undo);
+        }
+        self.add_model(model)
+    }
+
+    /// A file that the scene lacks takes its place, and a texture set or an environment goes into the scene. Anything
+    /// else replaces it.
     pub(super) fn open(&mut self, paths: Vec<PathBuf>) -> Result<()> {
         let paths: Vec<PathBuf> = paths.into_iter().flat_map(unpacked).collect();
         for missing in self.library.missing() {
@@ -47,7 +72,11 @@ impl Editor {
         };
         let images: Vec<PathBuf> =
             paths.iter().filter(|_| whole.is_none()).filter(is_image).map(|it| paths::absolute_file(it)).collect();
-        if let (Some(emitter), [image]) = (self.selected("emitter"), &images[..]) {
+        if let [image] = &images[..]
+            && has_extension(image, &["hdr"])
+        {
+            self.scene.light.environment = PanoramaName(paths::as_text(image)?);
+        } else if let (Some(emitter), [image]) = (self.selected("emitter"), &images[..]) {
             self.scene.emitters[emitter].texture = ImageName(paths::as_text(image)?);
         } else if images.iter().any(|image| texture_set::classify(image).is_some()) && !self.scene.objects.is_empty() {
             texture_set::fill(&mut self.scene.triplanar, &images);

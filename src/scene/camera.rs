@@ -78,6 +78,13 @@ impl Camera {
         self.keep_in_world();
     }
 
+    /// Switching the dolly zoom on or off should not make the eye jump.
+    pub fn keep_distance_of(&mut self, before: &Self) {
+        if self.dolly_zoom != before.dolly_zoom {
+            self.set_distance(before.distance());
+        }
+    }
+
     /// Half the height of the view at the target.
     pub fn half_height(&self) -> f64 {
         if self.is_orthographic() { f64::from(self.height) / 2.0 } else { self.distance() * half_tangent(self.fov) }

@@ -1,7 +1,8 @@
 //! Changes that touch more than one setting. Whatever refers to a thing follows it, on both sides of a comparison.
 
-use glam::{DAffine3, EulerRot, Vec3};
+use glam::DAffine3;
 
+use super::moves::degrees_of;
 use super::{ClipsName, Fault, Id, ImageName, Placed, Scene, Shading};
 
 impl Scene {
@@ -33,6 +34,36 @@ impl Scene {
             }
             scene.group_mut(list, index).map_or(Ok(()), |group| group.set("name", &name.into()))
         })
+    }
+
+    /// Gives a thing to an object to carry, or to none, and leaves it where it is.
+    pub fn set_parent(&mut self, id: Id, parent: Option<Id>) -> Result<(), Fault> {
+        self.on_both_sides(|scene| {
+            let Some((list, index)) = scene.locate(id) else { return Ok(()) };
+            let refused = |cause: &str| Fault::new(cause).under("parent").under(index).under(list);
+            if scene.family(id).iter().any(|it| Some(it.id) == parent) {
+                return Err(refused("a thing cannot be carried by itself, or by what it carries"));
+            }
+            let name = parent.map(|it| scene.name_to_refer_to(it).ok_or_else(|| refused("only an object carries things")));
+            let (name, old) = (name.transpose()?.unwrap_or_default(), scene.family(id)[0].parent.to_owned());
+            let [from, to] = [&old, &name].map(|it| scene.hierarchy().place_of_parent(it, 0.0).world_from_object);
+            if !to.matrix3.determinant().is_normal() {
+                return Err(refused("an object with a scale of 0 cannot carry it"));
+            }
+            scene.carry(list, index, to.inverse() * from);
+            scene.group_mut(list, index).map_or(Ok(()), |thing| thing.set("parent", &name.into()))?;
+            scene.check()
+        })
+    }
+
+    /// An object that has no name of its own is given one.
+    fn name_to_refer_to(&mut self, id: Id) -> Option<String> {
+        let index = self.objects.iter().position(|object| object.identity.0 == id)?;
+        if self.name_in_use(id).is_none() {
+            let title = self.objects[index].title();
+            self.objects[index].name = self.free_name(if title.is_empty() { "group" } else { &title });
+        }
+        Some(self.objects[index].name.clone())
     }
 
     /// Looking around is not a change worth keeping.
@@ -97,25 +128,34 @@ impl Scene {
             .chain(self.lamps.iter_mut().map(|it| &mut it.parent))
     }
 
-    /// Takes a parent's transform into its children's own. Any shear is lost, since a child cannot hold it.
     fn carry_children(&mut self, parent: &str, transform: DAffine3) {
-        for emitter in self.emitters.iter_mut().filter(|it| it.parent == parent) {
-            emitter.position = transform.transform_point3(emitter.position);
-        }
-        for beam in self.beams.iter_mut().filter(|it| it.parent == parent) {
-            [beam.from, beam.to] = [beam.from, beam.to].map(|end| transform.transform_point3(end));
-        }
-        for lamp in self.lamps.iter_mut().filter(|it| it.parent == parent) {
-            lamp.position = transform.transform_point3(lamp.position);
-        }
-        for child in self.objects.iter_mut().filter(|it| it.parent == parent) {
-            child.position = transform.transform_point3(child.position);
-            let linear = transform * child.turned_and_scaled();
-            if transform.matrix3 != glam::DMat3::IDENTITY && linear.matrix3.determinant().is_normal() {
-                let (scale, rotation, _) = linear.to_scale_rotation_translation();
-                let (y, x, z) = rotation.normalize().to_euler(EulerRot::YXZ);
-                (child.scale, child.rotation) =
-                    (scale.as_vec3(), Vec3::from([x, y, z].map(|it| it.to_degrees() as f32)));
+        let children = self.tree().into_iter().filter(|it| it.parent == parent).map(|it| (it.list, it.index));
+        Vec::from_iter(children).into_iter().for_each(|(list, index)| self.carry(list, index, transform));
+    }
+
+    /// Takes a transform into a thing's own. Any shear is lost, since an object cannot hold it.
+    fn carry(&mut self, list: &str, index: usize, transform: DAffine3) {
+        match list {
+            "emitter" => {
+                let emitter = &mut self.emitters[index];
+                let velocity = emitter.velocity.as_dvec3();
+                emitter.position = transform.transform_point3(emitter.position);
+                // A parent aims its emitter, but does not speed it up.
+                emitter.velocity = (transform.transform_vector3(velocity).normalize_or_zero() * velocity.length()).as_vec3();
+            }
+            "beam" => {
+                let beam = &mut self.beams[index];
+                [beam.from, beam.to] = [beam.from, beam.to].map(|end| transform.transform_point3(end));
+            }
+            "lamp" => self.lamps[index].position = transform.transform_point3(self.lamps[index].position),
+            _ => {
+                let object = &mut self.objects[index];
+                object.position = transform.transform_point3(object.position);
+                let linear = transform * object.turned_and_scaled();
+                if transform.matrix3 != glam::DMat3::IDENTITY && linear.matrix3.determinant().is_normal() {
+                    let (scale, rotation, _) = linear.to_scale_rotation_translation();
+                    (object.scale, object.rotation) = (scale.as_vec3(), degrees_of(rotation));
+                }
             }
         }
     }

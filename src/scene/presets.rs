@@ -22,10 +22,15 @@ impl Preset {
     pub fn scene(&self) -> Result<Scene> {
         Scene::from_toml(self.text, "".as_ref()).with_context(|| format!("preset {}", self.name))
     }
+
+    /// A small JPEG of it, which `scripts/pictures` draws.
+    pub fn thumbnail(&self) -> Option<&'static [u8]> {
+        ASSETS.get_file(format!("thumbnails/{}.jpg", self.name)).map(|file| file.contents())
+    }
 }
 
 /// File names start with a number that sets the order.
-fn folder(name: &str) -> Vec<Preset> {
+pub(super) fn folder(name: &str) -> Vec<Preset> {
     let mut files: Vec<_> = ASSETS.get_dir(name).into_iter().flat_map(Dir::files).collect();
     files.sort_by_key(|file| file.path());
     let presets = files.into_iter().filter_map(|file| {

@@ -101,8 +101,8 @@ impl Panel {
     pub(super) fn code_window(&mut self, ui: &Ui, session: &Session<'_>) {
         let Some(technique) = self.tools.code else { return };
         let (source, mut open) = ((session.source)(&functions(&session.editor.scene, technique)), true);
-        self.tool_window("Shader").default_size([620.0, 340.0]).open(&mut open).show(ui.ctx(), |ui| {
-            ui.horizontal(|ui| {
+        self.tool_window("Shader").default_size([820.0, 460.0]).open(&mut open).show(ui.ctx(), |ui| {
+            ui.horizontal_wrapped(|ui| {
                 if ui.button("Copy this WGSL").clicked() {
                     ui.ctx().copy_text(source.clone());
                 }
@@ -116,9 +116,9 @@ impl Panel {
                 }
             });
             let shown = if source.is_empty() { "// This mode runs no code of its own." } else { &source };
-            egui::ScrollArea::both()
+            egui::ScrollArea::vertical()
                 .auto_shrink(false)
-                .show(ui, |ui| ui.add(egui::Label::new(highlighted(shown)).extend().selectable(true)));
+                .show(ui, |ui| ui.add(egui::Label::new(highlighted(shown)).wrap().selectable(true)));
         });
         self.tools.code = open.then_some(technique);
     }

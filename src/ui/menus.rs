@@ -2,8 +2,10 @@
 
 use egui::{Button, Key, Modifiers, RichText, Ui};
 
+use super::gizmo::Tool;
+use super::pages::Page;
 use super::widgets::hint;
-use super::{Action, Panel, Session, theme};
+use super::{Action, Panel, Session, outliner, theme};
 use crate::editor::Command;
 use crate::scene::presets;
 
@@ -11,8 +13,12 @@ const KEYS: &[(&str, &str)] = &[
     ("Left drag", "Orbit"),
     ("Right, middle or Shift drag", "Pan"),
     ("Wheel", "Zoom"),
-    ("Click", "Select a thing, or a part of a model"),
-    ("H", "Hide or show the selected part"),
+    ("Click", "Select a thing; again, a part of a model"),
+    ("1 2 3", "Move, turn or scale it; Ctrl snaps"),
+    ("Ctrl+D, F2, Delete", "Duplicate, rename or delete it"),
+    ("H", "Hide or show it"),
+    ("L and drag", "Swing the sun"),
+    ("Ctrl+F", "Search the settings"),
     ("B", "Paint the line's width"),
     ("Esc", "Put the brush down, or select nothing"),
     ("W A S D", "Fly; Shift is faster"),
@@ -23,6 +29,7 @@ const KEYS: &[(&str, &str)] = &[
     ("C", "Compare"),
     ("M", "Magnifier"),
     ("F12", "Save a screenshot"),
+    ("Ctrl+N", "New scene"),
     ("Ctrl+O, Ctrl+S", "Open, save"),
     ("Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"),
     ("Ctrl+R", "Reset the graphics device"),
@@ -46,10 +53,31 @@ impl Panel {
             (Modifiers::COMMAND | Modifiers::SHIFT, Key::Z, Command::Redo.into()),
             (Modifiers::COMMAND, Key::Y, Command::Redo.into()),
             (Modifiers::COMMAND, Key::Z, Command::Undo.into()),
+            (Modifiers::COMMAND, Key::N, Command::New.into()),
             (Modifiers::COMMAND, Key::O, Action::ChooseFiles),
             (Modifiers::COMMAND, Key::R, Action::ResetDevice),
         ] {
             self.actions.extend(pressed(modifiers, key).then_some(action));
+        }
+        if let Some(selection) = session.editor.selection {
+            self.actions.extend(pressed(Modifiers::COMMAND, Key::D).then(|| Command::Duplicate(selection.id).into()));
+            // A Mac's delete key is Backspace. With only a part selected, the whole model is not what is meant.
+            let deletes = pressed(Modifiers::NONE, Key::Delete) || pressed(Modifiers::COMMAND, Key::Backspace);
+            let is_whole = selection.part == Default::default();
+            self.actions.extend(deletes.then(|| if is_whole { Command::RemoveFamily(selection.id) } else { Command::HideOrShow }.into()));
+            if pressed(Modifiers::NONE, Key::F2) {
+                (self.renames, self.page) = (true, Page::Selection);
+            }
+        }
+        if ui.input(|input| input.modifiers.command) {
+            // Otherwise D would fly the camera, if it is let go after Ctrl.
+            ui.input_mut(|input| input.keys_down.remove(&Key::D));
+        }
+        if pressed(Modifiers::COMMAND, Key::F) {
+            ui.memory_mut(|memory| memory.request_focus(outliner::search_field()));
+        }
+        for (key, tool) in [(Key::Num1, Tool::Move), (Key::Num2, Tool::Turn), (Key::Num3, Tool::Scale)] {
+            self.tool = if pressed(Modifiers::NONE, key) { tool } else { self.tool };
         }
         session.editor.clock.playing ^= pressed(Modifiers::NONE, Key::Space);
         self.tools.magnifier ^= pressed(Modifiers::NONE, Key::M);
@@ -75,9 +103,9 @@ impl Panel {
                 egui::containers::menu::MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside),
             )
             .ui(ui, |ui| {
-                ui.spacing_mut().item_spacing.x = 10.0;
-                ui.label(RichText::new("shadelab").size(16.0).color(theme::ACCENT));
+                ui.spacing_mut().item_spacing.x = 12.0;
                 ui.menu_button("File", |ui| self.file_menu(ui, session));
+                ui.menu_button(RichText::new("Presets").color(theme::ACCENT), |ui| self.preset_gallery(ui, session.editor));
                 ui.menu_button("Pitfalls", |ui| {
                     for pitfall in presets::pitfalls() {
                         self.item(ui, pitfall.title, "", Command::Open(vec![pitfall.name.into()]).into());
@@ -90,7 +118,7 @@ impl Panel {
         ui.add_space(2.0);
     }
 
-    fn item(&mut self, ui: &mut Ui, label: &str, keys: &str, action: Action) {
+    pub(super) fn item(&mut self, ui: &mut Ui, label: &str, keys: &str, action: Action) {
         if ui.add(Button::new(label).shortcut_text(as_labelled(ui, keys))).clicked() {
             self.actions.push(action);
             ui.close();
@@ -98,6 +126,7 @@ impl Panel {
     }
 
     fn file_menu(&mut self, ui: &mut Ui, session: &Session<'_>) {
+        self.item(ui, "New scene", "Ctrl+N", Command::New.into());
         self.item(ui, "Open…", "Ctrl+O", Action::ChooseFiles);
         self.item(ui, "Save", "Ctrl+S", Command::Save.into());
         self.item(ui, "Save as…", "", Action::ChooseWhereToSave);
@@ -112,6 +141,7 @@ impl Panel {
         }
         ui.add_enabled_ui(!path.as_os_str().is_empty(), |ui| {
             self.item(ui, "Open this path", "Enter", Command::Open(vec![path.clone()]).into());
+            self.item(ui, "Add this model to the scene", "", Command::AddModel(path.clone()).into());
             self.item(ui, "Play its clips on the model", "", Command::UseClips(path.clone()).into());
             self.item(ui, "Save to this path", "", Command::SaveTo(path).into());
         });

@@ -1,27 +1,39 @@
 //! The panel and the tool windows. They edit a scene and return actions; they never touch the GPU or the disk.
 
+mod bursts;
 mod brush;
 mod code;
+mod curves;
+mod gallery;
+mod gizmo;
+mod inspector;
+mod markers;
 mod menus;
 mod notices;
-mod objects;
+mod outliner;
 mod overrides;
 mod packing;
+mod pages;
 mod parts;
 mod picture;
 mod plots;
 mod pose;
+mod quick;
 mod recording;
-mod sections;
+mod search;
+mod sight;
+mod sun;
+mod techniques;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod thumbnails;
 mod transport;
 #[cfg(test)]
 mod walk;
 mod widgets;
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::path::PathBuf;
 
 use egui::{Rect, Ui};
@@ -31,10 +43,11 @@ use crate::capture::measure::{Curves, Widths};
 use crate::capture::sequence::Sequence;
 use crate::editor::{Brush, Command, Editor, Notice, Selection};
 use crate::export::{Language, Technique};
-use crate::scene::Scene;
+use crate::scene::{Id, Scene};
 pub use packing::PackOrder;
 pub use picture::MAGNIFICATION;
 pub use theme::{PANEL as BACKGROUND, install};
+pub use thumbnails::{Samples, samples};
 
 const PANEL_WIDTH: f32 = 330.0;
 
@@ -42,6 +55,9 @@ const PANEL_WIDTH: f32 = 330.0;
 pub enum Action {
     Edit(Command),
     ChooseFiles,
+    /// Asks for a model to add to the scene.
+    ChooseModel,
+    MakeSamples,
     /// Asks for a file to put in the setting that has this dotted key.
     ChooseFor(String),
     /// Asks where this file is now.
@@ -86,6 +102,8 @@ pub struct Status {
     pub recording: Option<(u32, u32)>,
     /// The step that a pack has reached.
     pub packing: Option<String>,
+    /// `None` until they are asked for.
+    pub samples: Option<Samples>,
 }
 
 /// What the panel edits and reads in one frame.
@@ -102,6 +120,8 @@ struct Side<'a> {
     library: &'a Library,
     selection: &'a mut Option<Selection>,
     current_object: Option<usize>,
+    /// What was selected as the frame began. A click on another thing also ends any typing, which belongs to this one.
+    inspected: Option<Selection>,
 }
 
 #[derive(Clone, Default)]
@@ -119,6 +139,8 @@ pub struct Tools {
 #[derive(Clone)]
 pub struct Capture {
     pub scale: u8,
+    /// In pixels, in place of the window's. The picture takes its shape.
+    pub size: Option<glam::UVec2>,
     pub with_panel: bool,
     pub transparent: bool,
 }
@@ -129,11 +151,24 @@ pub struct Panel {
     pub capture: Capture,
     /// Where the picture goes, in points.
     pub picture: Rect,
+    /// The window's bottom right corner.
+    window_end: egui::Pos2,
     /// The point that the magnifier enlarges, and where it shows it.
     pub lens: Option<(egui::Pos2, Rect)>,
-    /// Unfold the list of objects, and the tree of parts, on the next frame.
-    pub reveal_selection: bool,
+    page: pages::Page,
+    search: String,
+    /// The selection as the panel last showed it.
+    seen: Option<Selection>,
+    /// On the next frame: scroll the outliner to the selection, unfold the tree of parts, or start typing a name.
+    reveal_selection: bool,
     reveal_part: bool,
+    renames: bool,
+    /// The objects whose children the outliner leaves out.
+    folded: HashSet<Id>,
+    tool: gizmo::Tool,
+    /// What a drag in the picture is moving, if that is not the camera.
+    grip: Option<picture::Grip>,
+    gripped_at: egui::Pos2,
     /// What is to be at the panel's top, once everything in it has been laid out.
     scrolls_to: Option<Rect>,
     /// A drag in the picture paints the line's width, and does not orbit.
@@ -155,12 +190,21 @@ impl Default for Panel {
     fn default() -> Self {
         Self {
             tools: Tools::default(),
-            capture: Capture { scale: 1, with_panel: false, transparent: false },
+            capture: Capture { scale: 1, size: None, with_panel: false, transparent: false },
             dismissed_note: None,
             picture: Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(950.0, 720.0)),
+            window_end: egui::pos2(1280.0, 720.0),
             lens: None,
+            page: pages::Page::Look,
+            search: String::new(),
+            seen: None,
             reveal_selection: false,
             reveal_part: false,
+            renames: false,
+            folded: HashSet::new(),
+            tool: gizmo::Tool::Move,
+            grip: None,
+            gripped_at: egui::Pos2::ZERO,
             scrolls_to: None,
             is_painting: false,
             was_painting: false,
@@ -186,6 +230,8 @@ impl Panel {
         }
         self.was_painting = self.is_painting;
         self.shortcuts(ui, session);
+        self.follow_selection(session.editor);
+        thumbnails::stock(ui.ctx(), &session.editor.library, session.status);
         // The window is cleared to the panel's colour, which spares a software adapter from filling it.
         let frame = egui::Frame::new().inner_margin(egui::Margin { right: 4, ..egui::Margin::symmetric(10, 6) });
         // On a scaled display a separator's soft edge would tint the picture's first column.
@@ -193,15 +239,11 @@ impl Panel {
         panel.frame(frame).show(ui, |ui| {
             self.menus(ui, session);
             egui::Panel::bottom("transport").frame(egui::Frame::NONE).show(ui, |ui| self.transport(ui, session));
-            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                self.presets(ui, session.editor);
-                self.side_switch(ui, &mut session.editor.scene);
-                self.settings(ui, session);
-                self.scrolls_to
-                    .take()
-                    .into_iter()
-                    .for_each(|top| ui.scroll_to_rect(top.with_max_y(top.top() + 1.0), Some(egui::Align::TOP)));
-            });
+            self.side_switch(ui, &mut session.editor.scene);
+            self.on_side(session, |panel, side, status| panel.quick_controls(ui, side, status));
+            self.outliner(ui, session.editor);
+            self.tabs(ui);
+            self.on_side(session, |panel, side, _| panel.page(ui, side));
         });
         // The brush needs one model, and one that holds still.
         self.is_painting &= session.editor.current_object().is_some();
@@ -212,26 +254,36 @@ impl Panel {
         self.recording_window(ui, session);
         self.packing_window(ui, session);
         self.keys_window(ui);
+        if session.editor.selection != self.seen {
+            ui.ctx().request_repaint();
+        }
         self.actions.extend(saves.then(|| Command::Save.into()));
         std::mem::take(&mut self.actions)
     }
 
-    /// Unfolds the controls of what has just been clicked: its part's, if its model has several.
-    pub fn reveal(&mut self, editor: &Editor) {
-        let model = editor.current_object().and_then(|it| editor.library.model(&editor.scene.objects[it]));
-        self.reveal_part =
-            editor.selection.is_some() && model.is_some_and(|it| crate::editor::parts::tree(it).len() > 1);
-        self.reveal_selection = editor.selection.is_some() && !(self.reveal_part && editor.scene.objects.len() == 1);
+    /// Brings the controls of what has just been selected into view.
+    fn follow_selection(&mut self, editor: &mut Editor) {
+        editor.selection.take_if(|it| editor.scene.locate(it.id).is_none());
+        let before = std::mem::replace(&mut self.seen, editor.selection);
+        if let Some(selection) = editor.selection.filter(|it| Some(*it) != before) {
+            (self.page, self.reveal_selection) = (pages::Page::Selection, true);
+            self.reveal_part = selection.part != Default::default();
+            self.search.clear();
+        }
+        if self.is_painting && !self.was_painting {
+            self.page = pages::Page::Selection;
+        }
     }
 
     /// In a comparison, edits to the right side become its list of overrides.
-    fn settings(&mut self, ui: &mut Ui, session: &mut Session<'_>) {
-        let current_object = session.editor.current_object();
+    fn on_side(&mut self, session: &mut Session<'_>, show: impl FnOnce(&mut Self, &mut Side<'_>, &Status)) {
+        let selected = self.seen.and_then(|it| session.editor.scene.locate(it.id)).filter(|it| it.0 == "object");
+        let current_object = selected.map(|it| it.1).or((session.editor.scene.objects.len() == 1).then_some(0));
         let Editor { scene, library, selection, .. } = session.editor;
         let before = scene.right_side().ok().flatten().filter(|_| self.edits_right);
         let mut right = before.clone();
-        let mut side = Side { scene: right.as_mut().unwrap_or(scene), library, selection, current_object };
-        self.sections(ui, &mut side, session.status);
+        let mut side = Side { scene: right.as_mut().unwrap_or(scene), library, selection, current_object, inspected: self.seen };
+        show(self, &mut side, session.status);
         if let Some(right) = right.filter(|right| before.as_ref() != Some(right)) {
             scene.right = Some(scene.differences(&right));
         }
@@ -240,7 +292,8 @@ impl Panel {
     fn tool_window<'a>(&self, title: &'a str) -> egui::Window<'a> {
         egui::Window::new(title)
             .collapsible(false)
+            .constrain_to(Rect::from_min_max(egui::pos2(PANEL_WIDTH, 0.0), self.window_end))
             .pivot(egui::Align2::RIGHT_TOP)
-            .default_pos(self.picture.right_top() + egui::vec2(-12.0, 52.0))
+            .default_pos(egui::pos2(self.window_end.x - 12.0, 52.0))
     }
 }

@@ -87,6 +87,11 @@ fn ask(ui: &mut Ui, question: Question) -> Option<Action> {
             "Drop it on the window, or",
             vec![("Locate it…", Action::ChooseMissing(path))],
         ),
+        Question::Join(name) => (
+            format!("The model has opened by itself, in place of {name}."),
+            "It can join that scene instead.",
+            vec![("Add it there", Command::Join(true).into()), ("Keep it alone", Command::Join(false).into())],
+        ),
         Question::Recover { name, others } => (
             if others == 0 { name } else { format!("{name}, and {others} more") },
             "An earlier run left unsaved changes.",

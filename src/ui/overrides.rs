@@ -36,6 +36,7 @@ pub fn overrides(ui: &mut Ui, rows: &mut Rows<'_>, key: &'static str, shared: &T
     let mut own = rows.values[key].as_table().cloned().unwrap_or_default();
     let values = shared.clone().into_iter().chain(own.clone()).collect();
     let mut inner = Rows::new(format!("{}.{key}", rows.prefix), fields, values, shared.clone(), rows.actions);
+    inner.objects = rows.objects.clone();
     inner.keys(ui, keys);
     for (changed, value) in inner.changes {
         if value == shared[changed] {

@@ -13,7 +13,7 @@ use crate::editor::parts::{self, Choice, Row};
 use crate::scene::{Declared, Group, Object, PartSettings, Scene, Toon};
 
 const ROW_HEIGHT: f32 = 18.0;
-const TREE_HEIGHT: f32 = 236.0;
+const TREE_HEIGHT: f32 = 132.0;
 /// Each technique's key, and those of its settings that are always in view.
 const TECHNIQUES: [(&str, &[&str]); 4] = [
     ("outline", &["thickness", "color"]),
@@ -24,8 +24,7 @@ const TECHNIQUES: [(&str, &[&str]); 4] = [
 
 impl Panel {
     pub(super) fn parts(&mut self, ui: &mut Ui, side: &mut Side<'_>, index: usize, model: &Model) {
-        // A click on another row also ends any typing, which belongs to the row that was selected.
-        let inspected = side.selection.map(|it| it.part).filter(|it| *it != Choice::default());
+        let inspected = side.inspected.map(|it| it.part).filter(|it| *it != Choice::default());
         let (rows, step) = (parts::tree(model), ROW_HEIGHT + ui.spacing().item_spacing.y);
         let height = TREE_HEIGHT.min(rows.len() as f32 * step);
         let mut area = egui::ScrollArea::vertical().id_salt("parts").max_height(height).min_scrolled_height(height);
@@ -47,11 +46,6 @@ impl Panel {
         match inspected {
             Some(choice) => self.part_settings(ui, side.scene, index, model, choice),
             None => hint(ui, "Click a part here or in the picture to give it settings of its own."),
-        }
-        if side.selection.map(|it| it.part) != inspected
-            && side.selection.is_some_and(|it| it.part != Choice::default())
-        {
-            ui.ctx().request_repaint();
         }
     }
 

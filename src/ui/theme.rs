@@ -23,6 +23,7 @@ struct Covered(std::collections::BTreeSet<char>);
 
 pub fn install(context: &Context) {
     context.data_mut(|data| data.remove_by_type::<Covered>());
+    super::thumbnails::forget(context);
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
         style.spacing.item_spacing = egui::vec2(5.0, 4.0);

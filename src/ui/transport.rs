@@ -8,7 +8,27 @@ use crate::editor::Editor;
 /// The scrubber's length when no clip sets it.
 const DEFAULT_SPAN: f64 = 10.0;
 
+const SIZES: [(&str, [u32; 2]); 4] =
+    [("Full HD", [1920, 1080]), ("4K", [3840, 2160]), ("4K portrait", [2160, 3840]), ("Square", [2048, 2048])];
+
 impl Panel {
+    fn capture_options(&mut self, ui: &mut Ui) {
+        let capture = &mut self.capture;
+        ui.horizontal(|ui| {
+            for scale in [1, 2, 4] {
+                if ui.radio(capture.size.is_none() && capture.scale == scale, format!("{scale}x")).clicked() {
+                    (capture.scale, capture.size) = (scale, None);
+                }
+            }
+        });
+        for (name, [width, height]) in SIZES {
+            ui.radio_value(&mut capture.size, Some(glam::uvec2(width, height)), format!("{name}, {width}×{height}"));
+        }
+        ui.separator();
+        ui.checkbox(&mut capture.transparent, "Transparent background");
+        ui.checkbox(&mut capture.with_panel, "With the panel");
+    }
+
     pub(super) fn transport(&mut self, ui: &mut Ui, session: &mut Session<'_>) {
         ui.add_space(6.0);
         let current = session.editor.current_object();
@@ -55,16 +75,8 @@ impl Panel {
             }
             let config =
                 egui::containers::menu::MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-            egui::containers::menu::MenuButton::new(format!("{}x options", self.capture.scale)).config(config).ui(
-                ui,
-                |ui| {
-                    ui.horizontal(|ui| {
-                        [1, 2, 4].map(|scale| ui.radio_value(&mut self.capture.scale, scale, format!("{scale}x")))
-                    });
-                    ui.checkbox(&mut self.capture.transparent, "Transparent background");
-                    ui.checkbox(&mut self.capture.with_panel, "With the panel");
-                },
-            );
+            let size = self.capture.size.map_or(format!("{}x", self.capture.scale), |it| format!("{}×{}", it.x, it.y));
+            egui::containers::menu::MenuButton::new(format!("{size} options")).config(config).ui(ui, |ui| self.capture_options(ui));
             self.actions.extend(
                 ui.button("Copy")
                     .on_hover_text("Put the picture on the clipboard")

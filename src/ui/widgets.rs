@@ -3,11 +3,12 @@
 use egui::{Align, Button, DragValue, Layout, RichText, Slider, Ui, vec2};
 use toml::{Table, Value};
 
-use super::{Action, theme};
+use super::{Action, bursts, curves, gallery, theme, thumbnails};
 use crate::asset::generate;
 use crate::scene::{Choice, Color, Field, Group, Kind, as_number, choice_index};
 
 const LABEL_WIDTH: f32 = 96.0;
+const MODE_LABEL_WIDTH: f32 = 57.0;
 const RESET_WIDTH: f32 = 22.0;
 const NUMBER_WIDTH: f32 = 66.0;
 
@@ -21,6 +22,10 @@ pub struct Rows<'a> {
     pub defaults: Table,
     pub actions: &'a mut Vec<Action>,
     pub changes: Vec<(&'static str, Value)>,
+    /// The names of the objects that a setting may refer to.
+    pub objects: std::rc::Rc<[String]>,
+    /// The text field to start typing in.
+    pub focus: Option<&'static str>,
     shown: Vec<&'static str>,
 }
 
@@ -32,6 +37,11 @@ pub fn fold(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     egui::CollapsingHeader::new(RichText::new(title).small().color(theme::HINT)).show_unindented(ui, contents);
 }
 
+pub fn folded_section(ui: &mut Ui, title: &str, open: Option<bool>, contents: impl FnOnce(&mut Ui)) {
+    ui.separator();
+    egui::CollapsingHeader::new(RichText::new(title).strong()).open(open).show_unindented(ui, contents);
+}
+
 impl<'a> Rows<'a> {
     pub fn new(
         prefix: String,
@@ -40,7 +50,7 @@ impl<'a> Rows<'a> {
         defaults: Table,
         actions: &'a mut Vec<Action>,
     ) -> Self {
-        Self { prefix, fields, values, defaults, actions, changes: Vec::new(), shown: Vec::new() }
+        Self { prefix, fields, values, defaults, actions, changes: Vec::new(), objects: Default::default(), focus: None, shown: Vec::new() }
     }
 
     /// Runs `draw` on a group's rows, then stores what changed.
@@ -65,6 +75,10 @@ impl<'a> Rows<'a> {
         Some(field)
     }
 
+    pub fn leave_out(&mut self, keys: &[&str]) {
+        self.shown.extend(self.fields.iter().map(|field| field.key).filter(|key| keys.contains(key)));
+    }
+
     pub fn keys(&mut self, ui: &mut Ui, keys: &[&str]) {
         for key in keys {
             if let Some(field) = self.take(key) {
@@ -80,21 +94,23 @@ impl<'a> Rows<'a> {
         self.keys(ui, &keys);
     }
 
-    /// A choice as a row of buttons, with the chosen one's sentence under it.
-    pub fn modes(&mut self, ui: &mut Ui, key: &str) {
+    /// A choice as a row of buttons.
+    pub fn modes(&mut self, ui: &mut Ui, title: &str, key: &str) {
         let Some(field @ Field { kind: Kind::Choice(choices), .. }) = self.take(key) else { return };
         let chosen = choice_index(&self.values[key], choices).unwrap_or(0);
         ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
-            ui.spacing_mut().button_padding.x = 5.0;
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding.x = 4.0;
+            let label = ui.label(title);
+            ui.add_space(MODE_LABEL_WIDTH - label.rect.width());
             for (index, choice) in choices.iter().enumerate() {
-                if ui.add(Button::new(choice.name).selected(index == chosen)).on_hover_text(choice.help).clicked() {
+                let button = Button::new(RichText::new(choice.name).size(12.0)).selected(index == chosen);
+                if ui.add(button).on_hover_text(choice.help).clicked() {
                     self.changes.push((field.key, choice.name.into()));
                 }
             }
             self.reset(ui, &field);
         });
-        hint(ui, choices[chosen].help);
     }
 
     fn reset(&mut self, ui: &mut Ui, field: &Field) {
@@ -145,12 +161,26 @@ impl<'a> Rows<'a> {
                     }
                     Kind::Number | Kind::Whole => number(ui, field, &value, width, label.inner.id, &tooltip),
                     Kind::Vector(_) => vector(ui, field, &value, width, &tooltip),
-                    Kind::Color => color(ui, &value),
+                    Kind::Color => value.as_str().and_then(Color::parse).and_then(|it| color(ui, it)).map(|it| it.to_string().into()),
                     Kind::Background => background(ui, &value),
                     Kind::Choice(choices) => choice(ui, choices, &value, width, label.inner.id),
-                    Kind::Text => text(ui, value.as_str().unwrap_or_default(), width, label.inner.id).map(Value::from),
+                    Kind::Text if ["parent", "on"].contains(&field.key) => self.object(ui, &value, width, label.inner.id),
+                    Kind::Text => {
+                        let (typed, response) = text(ui, value.as_str().unwrap_or_default(), width - 14.0);
+                        if self.focus == Some(field.key) {
+                            response.request_focus();
+                        }
+                        response.labelled_by(label.inner.id);
+                        typed.map(Value::from)
+                    }
+                    Kind::Curve => curves::curve(ui, field, &value, width),
+                    Kind::Gradient => {
+                        let end = |key: &str| self.values.get(key)?.as_str().and_then(Color::parse);
+                        curves::gradient(ui, field, &value, width, ["color", "color_end"].map(|key| end(key).unwrap_or(Color::WHITE)))
+                    }
+                    Kind::List(_) if field.key == "bursts" => bursts::editor(ui, field, &value),
                     Kind::Image | Kind::Mesh | Kind::Panorama | Kind::Clips => self.asset(ui, field, &key, width, label.inner.id),
-                    Kind::Names | Kind::Weights | Kind::Paint | Kind::Curve | Kind::Gradient | Kind::List(_) | Kind::Table(_) => None,
+                    Kind::Names | Kind::Weights | Kind::Paint | Kind::List(_) | Kind::Table(_) => None,
                 };
                 self.changes.extend(changed.map(|value| (field.key, value)));
                 self.reset(ui, field);
@@ -159,32 +189,49 @@ impl<'a> Rows<'a> {
         row.response.on_hover_text(tooltip);
     }
 
-    fn asset(&mut self, ui: &mut Ui, field: &Field, key: &str, width: f32, label: egui::Id) -> Option<Value> {
-        let (current, mut chosen) = (self.values[field.key].as_str().unwrap_or_default(), None);
-        let shown = if current.is_empty() { "none" } else { current.rsplit('/').next().unwrap_or(current) };
-        theme::cover(ui.ctx(), shown);
-        let list = egui::ComboBox::from_id_salt("asset").selected_text(shown).width(width - 8.0).truncate().show_ui(
-            ui,
-            |ui| {
-                if ui.button("Choose a file…").clicked() {
-                    self.actions.push(Action::ChooseFor(key.into()));
-                }
-                let built_in = match field.kind {
-                    Kind::Mesh => generate::mesh_names(),
-                    Kind::Panorama => generate::panorama_names(),
-                    Kind::Image => generate::image_names(),
-                    _ => Vec::new(),
-                };
-                for name in [String::new()].into_iter().chain(built_in) {
-                    if ui.selectable_label(name == current, if name.is_empty() { "none" } else { &name }).clicked() {
-                        chosen = Some(name.into());
-                    }
-                }
-            },
-        );
+    fn object(&self, ui: &mut Ui, value: &Value, width: f32, label: egui::Id) -> Option<Value> {
+        let (current, mut chosen) = (value.as_str()?, None);
+        let list = egui::ComboBox::from_id_salt("object").selected_text(or_none(current)).width(width - 8.0).truncate();
+        let list = list.show_ui(ui, |ui| chosen = one_of(ui, current, &self.objects));
         list.response.labelled_by(label);
-        chosen
+        chosen.map(Value::from)
     }
+
+    fn asset(&mut self, ui: &mut Ui, field: &Field, key: &str, mut width: f32, label: egui::Id) -> Option<Value> {
+        let (current, mut chosen) = (self.values[field.key].as_str().unwrap_or_default(), None);
+        let shown = or_none(current.rsplit('/').next().unwrap_or(current));
+        theme::cover(ui.ctx(), shown);
+        if let Some(texture) = thumbnails::of_image(ui.ctx(), current).filter(|_| matches!(field.kind, Kind::Image)) {
+            let (rect, response) = ui.allocate_exact_size(vec2(18.0, 18.0), egui::Sense::hover());
+            gallery::paint_thumbnail(ui, rect, Some(texture.clone()));
+            response.on_hover_ui(|ui| drop(ui.image(&texture)));
+            width -= rect.width() + ui.spacing().item_spacing.x;
+        }
+        let list = egui::ComboBox::from_id_salt("asset").selected_text(shown).width(width - 8.0).height(440.0).truncate();
+        let list = list.show_ui(ui, |ui| {
+            if ui.button("Choose a file…").clicked() {
+                self.actions.push(Action::ChooseFor(key.into()));
+            }
+            chosen = match field.kind {
+                Kind::Mesh => one_of(ui, current, &generate::mesh_names()),
+                Kind::Panorama => one_of(ui, current, &generate::panorama_names()),
+                Kind::Image => one_of(ui, current, &[]).or(gallery::images(ui, field.key, current, self.actions)),
+                _ => one_of(ui, current, &[]),
+            };
+        });
+        list.response.labelled_by(label);
+        chosen.map(Value::from)
+    }
+}
+
+fn or_none(name: &str) -> &str {
+    if name.is_empty() { "none" } else { name }
+}
+
+/// Lists none, and then the names. Gives the one that was clicked.
+fn one_of(ui: &mut Ui, current: &str, names: &[String]) -> Option<String> {
+    let all = std::iter::once("").chain(names.iter().map(String::as_str));
+    all.fold(None, |chosen, name| ui.selectable_label(name == current, or_none(name)).clicked().then(|| name.into()).or(chosen))
 }
 
 fn number(ui: &mut Ui, field: &Field, value: &Value, width: f32, label: egui::Id, tooltip: &str) -> Option<Value> {
@@ -240,18 +287,25 @@ fn vector(ui: &mut Ui, field: &Field, value: &Value, width: f32, tooltip: &str) 
     (parts != before).then(|| parts.into())
 }
 
-fn color(ui: &mut Ui, value: &Value) -> Option<Value> {
-    let mut color = Color::parse(value.as_str()?)?;
-    let changed = ui.color_edit_button_srgb(&mut color.0).changed();
-    changed.then(|| color.to_string().into())
+/// A swatch that opens a picker, and the same colour as hex, with or without its #.
+pub fn color(ui: &mut Ui, mut color: Color) -> Option<Color> {
+    let is_picked = ui.color_edit_button_srgb(&mut color.0).changed();
+    let (typed, _) = text(ui, &color.to_string(), 62.0);
+    typed.and_then(|hex| Color::parse(&format!("#{}", hex.trim().trim_start_matches('#')))).or(is_picked.then_some(color))
 }
 
 fn background(ui: &mut Ui, value: &Value) -> Option<Value> {
     let (current, mut chosen) = (value.as_str()?, None);
-    for name in ["sky", "transparent"] {
-        chosen = ui.add(Button::new(name).selected(current == name)).clicked().then(|| name.into()).or(chosen);
-    }
-    color(ui, &if current.starts_with('#') { current } else { "#303438" }.into()).or(chosen)
+    ui.vertical(|ui| {
+        ui.horizontal(|ui| {
+            for name in ["sky", "transparent"] {
+                chosen = ui.add(Button::new(name).selected(current == name)).clicked().then(|| name.into()).or(chosen.take());
+            }
+        });
+        let plain = ui.horizontal(|ui| color(ui, Color::parse(current).unwrap_or(Color::hex(0x303438)))).inner;
+        chosen = plain.map(|it| it.to_string().into()).or(chosen.take());
+    });
+    chosen
 }
 
 fn choice(ui: &mut Ui, choices: &[Choice], value: &Value, width: f32, label: egui::Id) -> Option<Value> {
@@ -270,17 +324,25 @@ fn choice(ui: &mut Ui, choices: &[Choice], value: &Value, width: f32, label: egu
     chosen
 }
 
-/// Gives the text once typing ends, so that half a name is never looked up.
-fn text(ui: &mut Ui, current: &str, width: f32, label: egui::Id) -> Option<String> {
+/// Gives the text once typing ends, so that half a name is never looked up. Esc keeps the old text.
+fn text(ui: &mut Ui, current: &str, width: f32) -> (Option<String>, egui::Response) {
     let id = ui.scope_id().with("typed");
     let mut typed: String = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| current.into());
+    let was_typing = ui.data(|data| data.get_temp::<String>(id).is_some());
     theme::cover(ui.ctx(), &typed);
-    let response = ui.add(egui::TextEdit::singleline(&mut typed).desired_width(width - 14.0)).labelled_by(label);
+    let mut output = egui::TextEdit::singleline(&mut typed).desired_width(width).show(ui);
+    let response = output.response.response.clone();
     // The field keeps its text while another window has the focus.
     if ui.memory(|memory| memory.has_focus(response.id)) {
         ui.data_mut(|data| data.insert_temp(id, typed.clone()));
+        // What is typed first takes the old text's place, as in a number's field.
+        if !was_typing {
+            output.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&output.galley)));
+            output.state.store(ui.ctx(), response.id);
+        }
     } else {
         ui.data_mut(|data| data.remove::<String>(id));
     }
-    (response.lost_focus() && typed != current).then_some(typed)
+    let is_done = response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
+    ((is_done && typed != current).then_some(typed), response)
 }

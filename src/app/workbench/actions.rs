@@ -27,16 +27,16 @@ const EXPORTS: &str = "exports";
 /// A screenshot that is still to be drawn and read.
 struct Photograph {
     shot: OwnedShot,
-    /// The window with only the panel painted, and where the picture's left edge goes in it.
-    window: Option<(wgpu::TextureView, i64)>,
+    /// The window with only the panel painted, and where the picture's top left corner goes in it.
+    window: Option<(wgpu::TextureView, [i64; 2])>,
 }
 
 impl Photograph {
     async fn develop(&self, renderer: &Renderer) -> Result<RgbaImage> {
         let picture = capture::still(renderer, &self.shot.shot()).await?;
-        let Some((window, left)) = &self.window else { return Ok(picture) };
+        let Some((window, [left, top])) = &self.window else { return Ok(picture) };
         let mut window = renderer.gpu.read_image(window.texture()).await?;
-        imageops::replace(&mut window, &picture, *left, 0);
+        imageops::replace(&mut window, &picture, *left, *top);
         Ok(window)
     }
 }
@@ -60,8 +60,8 @@ async fn pick(renderer: &Renderer, shot: &OwnedShot, mut share: Vec2) -> Result<
                 part: Choice::of_surface(frame.library.model(object)?, node, material),
             })
         }
-        Thing::Emitter(index) => Some(Selection { id: scene.emitters.get(index)?.identity.0, part: Choice::default() }),
-        Thing::Beam(index) => Some(Selection { id: scene.beams.get(index)?.identity.0, part: Choice::default() }),
+        Thing::Emitter(index) => Some(Selection::whole(scene.emitters.get(index)?.identity.0)),
+        Thing::Beam(index) => Some(Selection::whole(scene.beams.get(index)?.identity.0)),
     };
     Ok(renderer.pick(&frame, (share * frame.size.as_vec2()).as_uvec2()).await?.and_then(selection))
 }
@@ -105,6 +105,13 @@ impl Workbench {
                 let picked = dialog.add_filter("Scenes, models and images", &extensions).pick_files();
                 picked.filter(|paths| !paths.is_empty()).map(Command::Open)
             }),
+            Action::ChooseModel => self.jobs.ask(|dialog| dialog.pick_file().map(Command::AddModel)),
+            Action::MakeSamples => {
+                if self.status.samples.is_none() {
+                    self.status.samples = Some(Vec::new());
+                    self.jobs.spawn(|_| Event::Sampled(crate::ui::samples()));
+                }
+            }
             Action::ChooseFor(key) => {
                 self.jobs.ask(|dialog| dialog.pick_file().map(|path| Command::UseFile { key, path }))
             }
@@ -173,10 +180,16 @@ impl Workbench {
     }
 
     fn photograph(&mut self, display: &Display) -> Result<Photograph> {
-        let scale = display.painter.context.pixels_per_point() * f32::from(self.panel.capture.scale);
-        let (shot, left) = (self.shot_to_capture(scale), (self.panel.picture.left() * scale).round() as i64);
+        let (capture, picture) = (&self.panel.capture, self.panel.picture);
+        let window_scale = display.painter.context.pixels_per_point() * f32::from(capture.scale);
+        let exact = capture.size.filter(|_| !capture.with_panel).map(|size| size.as_vec2());
+        let scale = exact.map_or(window_scale, |size| size.y / picture.height());
+        let mut shot = self.shot_to_capture(scale);
+        // The picture on the screen is a whole number of pixels wide, which is only nearly the shape that was asked for.
+        exact.into_iter().for_each(|size| shot.size = size / scale);
+        let corner = [picture.left(), picture.top()].map(|it| (it * scale).round() as i64);
         let window = self.panel.capture.with_panel.then(|| self.paint_panel(display, scale)).transpose()?;
-        Ok(Photograph { shot, window: window.map(|window| (window, left)) })
+        Ok(Photograph { shot, window: window.map(|window| (window, corner)) })
     }
 
     /// Lays the panel out again in a context of its own, so that its text is sharp at any scale.

@@ -139,6 +139,7 @@ impl Workbench {
                 });
                 self.editor.report(saved);
             }
+            Event::Sampled(samples) => self.status.samples = Some(samples),
             Event::PackFolderChosen(folder) => self.panel.set_pack_folder(&folder),
             Event::Packing(step) => self.status.packing = Some(step),
             Event::Packed(result) => {
@@ -214,7 +215,7 @@ impl Workbench {
         // The last frame may still be on its way to the screen, and is not this picture's time.
         self.tasks.push(async move { renderer.gpu.device.idle().await.map(|()| Done::Nothing) });
 
-        actions.extend((!self.dropped.is_empty()).then(|| Command::Open(std::mem::take(&mut self.dropped)).into()));
+        actions.extend((!self.dropped.is_empty()).then(|| Command::Drop(std::mem::take(&mut self.dropped)).into()));
         self.reload_changed();
         self.keep_loaded();
         let is_stale = is_animated || !actions.is_empty();
@@ -254,8 +255,7 @@ impl Workbench {
                 self.viewport.take(pictures?, &mut self.status);
             }
             Done::Picked(selection) => {
-                self.editor.selection = selection;
-                self.panel.reveal(&self.editor);
+                self.editor.select_picked(selection);
             }
             Done::Measured(widths) => {
                 self.status.widths = widths;

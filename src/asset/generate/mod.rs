@@ -25,7 +25,8 @@ use crate::scene::{shortened, suggestion};
 pub static CLOUD_NOISE: LazyLock<Arc<Image>> = LazyLock::new(|| Image::new(sprites::cloud_noise()));
 
 pub const QUAD: &str = "quad";
-pub const CAVE: &str = "cave";
+/// The meshes whose seed the panel offers beside the triplanar settings.
+pub const CAVES: [&str; 2] = ["cave", "cavern"];
 /// A beam's body and its end caps.
 pub const BEAM_IMAGES: [&str; 2] = ["beam", "glow"];
 
@@ -50,7 +51,7 @@ const MESHES: &[(&str, Recipe)] = &[
     ("spruce", Recipe::Seeded(props::spruce)),
     ("boulder", Recipe::Seeded(landscapes::boulder)),
     ("canyon", Recipe::Seeded(landscapes::canyon)),
-    (CAVE, Recipe::Seeded(landscapes::cave)),
+    ("cave", Recipe::Seeded(landscapes::cave)),
     ("hills", Recipe::Seeded(landscapes::hills)),
     ("fox", Recipe::Rigged(characters::fox)),
     ("wizard", Recipe::Rigged(characters::wizard)),
@@ -83,6 +84,9 @@ type Sky = fn(glam::Vec3) -> glam::Vec3;
 
 const PANORAMAS: &[(&str, Sky)] = &[("studio", panoramas::studio), ("sunset", panoramas::sunset)];
 
+/// The images that are sheets of frames, with as many columns as rows.
+const FLIPBOOKS: [&str; 3] = ["smoke", "flame", "fireball"];
+
 /// Generated shapes turn by less than this wherever they are meant to look smooth.
 const CREASE_DEGREES: f32 = 50.0;
 
@@ -96,6 +100,12 @@ pub fn image_names() -> Vec<String> {
 
 pub fn panorama_names() -> Vec<String> {
     PANORAMAS.iter().map(|(name, _)| (*name).into()).collect()
+}
+
+/// The columns, and the rows, of a built-in image. `None` for any other name.
+pub fn frames_a_side(name: &str) -> Option<u32> {
+    let frames = if FLIPBOOKS.contains(&name) { sprites::FRAMES_A_SIDE } else { 1 };
+    image_names().iter().any(|known| known == name).then_some(frames)
 }
 
 pub fn is_seeded(name: &str) -> bool {

@@ -9,6 +9,8 @@ use super::noise::{ramp, random, solid_fractal, tiled, tiled_fractal};
 use super::paint;
 use crate::asset::mips::encode_color;
 
+pub const FRAMES_A_SIDE: u32 = 4;
+
 fn white(alpha: f32) -> [u8; 4] {
     encode_color(Vec3::ONE.extend(alpha))
 }
@@ -17,9 +19,11 @@ fn centred(uv: Vec2) -> Vec2 {
     Vec2::new(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0)
 }
 
-/// A 4 x 4 flipbook from a function of the place in a frame and the share of the sequence played.
+/// A flipbook from a function of the place in a frame and the share of the sequence played.
 fn flipbook(frame: impl Fn(Vec2, f32) -> [u8; 4] + Sync) -> RgbaImage {
-    paint(512, 512, |uv| frame(centred((uv * 4.0).fract()), (uv * 4.0).floor().dot(Vec2::new(1.0, 4.0)) / 15.0))
+    let side = FRAMES_A_SIDE as f32;
+    let played = |uv: Vec2| (uv * side).floor().dot(Vec2::new(1.0, side)) / (side * side - 1.0);
+    paint(768, 768, |uv| frame(centred((uv * side).fract()), played(uv)))
 }
 
 pub fn glow() -> RgbaImage {

@@ -1,0 +1,90 @@
+//! Adds things to the scene: starters, copies and models.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use glam::{DQuat, DVec3, Vec3};
+
+use super::loading::Request;
+use super::{Editor, Selection};
+use crate::asset::{Library, MODEL_EXTENSIONS};
+use crate::files::{self, paths};
+use crate::scene::{Id, MeshName, Move, Object, Scene, Usage, starters};
+
+/// New objects keep this far from others, in metres.
+const ELBOW_ROOM: f64 = 1.4;
+/// A model whose size in metres is outside these is probably in another unit.
+const LIKELY_SIZES: std::ops::Range<f32> = 0.25..12.0;
+
+/// Loads a model beside what the scene has, and gives an object that stands it on the origin at a size that can be seen.
+pub fn standing_model(path: &Path, scene: &Scene, library: &mut Library) -> Result<Object> {
+    ensure!(!library.store.lacks(path), "{}: No such file or directory", path.display());
+    let mesh = MeshName(paths::as_text(&library.store.full_file(path))?);
+    let mut object = Object { mesh, outline: Usage::new(true), ..Object::default() };
+    object.name = object.mesh_title().replace('.', " ");
+    library.load_present(&Scene { objects: [&scene.objects[..], &[object.clone()]].concat(), ..scene.clone() }, &|_| {})?;
+    let model = library.model(&object).context("the model did not load")?;
+    let size = model.bounds.size();
+    let scale = if LIKELY_SIZES.contains(&size.max_element()) { 1.0 } else { 2.0 / size.max_element() };
+    object.scale = Vec3::splat(scale.clamp(1e-12, 1e9));
+    object.rotation.y = if model.faces_away { 180.0 } else { 0.0 };
+    let foot = model.centre() - DVec3::Y * f64::from(size.y / 2.0);
+    object.position = (-object.turned_and_scaled().transform_vector3(foot)).clamp(DVec3::splat(-1e7), DVec3::splat(1e7));
+    Ok(object)
+}
+
+impl Editor {
+    pub(super) fn add_starter(&mut self, name: &str) -> Result<()> {
+        let (shelf, id) = starters::find(name).with_context(|| format!("there is no starter named `{name}`"))?;
+        self.add(shelf, id)?;
+        if shelf.family(id).iter().any(|it| it.list == "object" && shelf.objects[it.index].triplanar.on) {
+            self.scene.fill_empty_triplanar();
+        }
+        // An effect shows what it is only while it moves.
+        self.clock.playing |= shelf.family(id).iter().any(|it| it.list == "emitter");
+        Ok(())
+    }
+
+    pub(super) fn add_model(&mut self, path: PathBuf) -> Result<()> {
+        let is_model = MODEL_EXTENSIONS.contains(&files::extension(&path).as_str());
+        ensure!(is_model, "{}: only a model can be added ({})", path.display(), MODEL_EXTENSIONS.join(", "));
+        self.requests.push_back(Request::Add(path));
+        Ok(())
+    }
+
+    /// Puts a copy of a thing where the camera is looking, and selects it.
+    pub(super) fn add(&mut self, source: &Scene, id: Id) -> Result<()> {
+        let needs_room = source.locate(id).is_some_and(|(list, index)| list == "object" && is_small(&source.objects[index]));
+        let (spot, added) = (self.spot(needs_room), self.scene.adopt(source, id)?);
+        self.scene.move_from(&self.scene.clone(), added, Move::Shift(spot), 0.0);
+        self.selection = Some(Selection::whole(added));
+        Ok(())
+    }
+
+    /// The copy stands a little to the right, so that it can be seen to be there.
+    pub(super) fn duplicate(&mut self, id: Id) -> Result<()> {
+        let (copy, camera) = (self.scene.adopt(&self.scene.clone(), id)?, &self.scene.camera);
+        let aside = camera.axes().x_axis.with_y(0.0) * camera.half_height() * 0.2;
+        self.scene.move_from(&self.scene.clone(), copy, Move::Shift(aside), 0.0);
+        self.selection = Some(Selection::whole(copy));
+        Ok(())
+    }
+
+    /// Under the camera's target on the ground at y = 0, unless that is far out of view.
+    fn spot(&self, needs_room: bool) -> DVec3 {
+        let (camera, hierarchy) = (&self.scene.camera, self.scene.hierarchy());
+        let middle = if camera.target.y.abs() < camera.half_height() { camera.target.with_y(0.0) } else { camera.target };
+        let others = self.scene.objects.iter().enumerate().filter(|(_, object)| needs_room && is_small(object));
+        let places = Vec::from_iter(others.map(|(index, _)| hierarchy.place(index, 0.0).world_from_object.translation));
+        let right = camera.axes().x_axis.with_y(0.0).normalize_or(DVec3::X);
+        // A sunflower's spiral covers the ground evenly, from the middle outward.
+        let spots = (0..40).map(f64::from).map(|step| DQuat::from_rotation_y(step * 2.4 - 2.4) * right * 1.6 * step.sqrt());
+        let is_free = |spot: &DVec3| places.iter().all(|place| (place - spot).with_y(0.0).length() > ELBOW_ROOM);
+        spots.map(|offset| ((middle + offset) * 20.0).round() / 20.0).find(is_free).unwrap_or(middle)
+    }
+}
+
+/// Not a floor, a landscape or a field of copies, in whose middle other things may stand.
+fn is_small(object: &Object) -> bool {
+    !object.mesh.0.is_empty() && !object.scatter.on && object.scale.abs().max_element() < 5.0
+}

@@ -1,0 +1,140 @@
+//! Moves, turns and scales a thing in the world, whatever kind it is and whatever carries it.
+
+use glam::{DAffine3, DMat3, DQuat, DVec3, EulerRot, Vec3};
+
+use super::{Id, Scene};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Move {
+    /// In the world's metres.
+    Shift(DVec3),
+    /// About an axis of the world through the thing's pivot, in radians.
+    Turn(DVec3, f64),
+    /// Along the thing's own axes.
+    Scale(Vec3),
+}
+
+/// Where a thing is in the world.
+#[derive(Clone, Copy)]
+pub struct Pivot {
+    pub place: DVec3,
+    /// Its own, each of length 1.
+    pub axes: DMat3,
+    /// From the space that its position is given in.
+    world_from_parent: DAffine3,
+}
+
+/// A drag would otherwise leave 16 digits in the file.
+fn tidy(value: DVec3) -> DVec3 {
+    value.map(|part| format!("{part:.4}").parse::<f64>().unwrap_or(part) + 0.0)
+}
+
+/// As `rotation` keys hold it.
+pub(super) fn degrees_of(turn: DQuat) -> Vec3 {
+    let (y, x, z) = turn.normalize().to_euler(EulerRot::YXZ);
+    tidy(DVec3::new(x, y, z).map(f64::to_degrees)).as_vec3()
+}
+
+impl Scene {
+    pub fn pivot(&self, id: Id, time: f64) -> Option<Pivot> {
+        let ((list, index), hierarchy) = (self.locate(id)?, self.hierarchy());
+        let (parent, own) = match list {
+            "object" => {
+                let object = &self.objects[index];
+                let turned = object.along_path(time) * DAffine3::from_quat(object.turn());
+                (&object.parent, DAffine3::from_translation(object.position) * turned)
+            }
+            "emitter" => (&self.emitters[index].parent, DAffine3::from_translation(self.emitters[index].position)),
+            "lamp" => (&self.lamps[index].parent, DAffine3::from_translation(self.lamps[index].position)),
+            _ => {
+                let beam = &self.beams[index];
+                (&beam.parent, DAffine3::from_translation(beam.from.midpoint(beam.to)))
+            }
+        };
+        let world_from_parent = hierarchy.place_of_parent(parent, time).world_from_object;
+        let world = world_from_parent * own;
+        let [x, y, z] = [0, 1, 2].map(|axis| world.matrix3.col(axis).normalize_or(DVec3::AXES[axis]));
+        Some(Pivot { place: world.translation, axes: DMat3::from_cols(x, y, z), world_from_parent })
+    }
+
+    /// Gives a thing the settings that it has in `before`, changed by one move. A move that would take any of them out
+    /// of its range changes nothing.
+    pub fn move_from(&mut self, before: &Self, id: Id, change: Move, time: f64) {
+        let (Some(pivot), Some((list, index))) = (before.pivot(id, time), before.locate(id)) else { return };
+        let mut moved = before.clone();
+        let parent_from_world = pivot.world_from_parent.matrix3.inverse();
+        match change {
+            Move::Shift(metres) => moved.shift(list, index, parent_from_world * metres),
+            Move::Turn(axis, angle) => {
+                // A mirror turns the other way.
+                let angle = angle * parent_from_world.determinant().signum();
+                moved.turn(list, index, (parent_from_world * axis).normalize_or(DVec3::Y), angle, time);
+            }
+            Move::Scale(factors) => moved.scale(list, index, factors),
+        }
+        let (Some(thing), Some((_, own))) = (moved.group(list, index), self.locate(id)) else { return };
+        let values = thing.values().into();
+        if Self::default().append(list).is_some_and(|blank| blank.set_all(&values).is_ok()) {
+            self.group_mut(list, own).map(|thing| thing.set_all(&values));
+        }
+    }
+
+    fn shift(&mut self, list: &str, index: usize, step: DVec3) {
+        let places = match list {
+            "object" => vec![&mut self.objects[index].position],
+            "emitter" => vec![&mut self.emitters[index].position],
+            "lamp" => vec![&mut self.lamps[index].position],
+            _ => {
+                let beam = &mut self.beams[index];
+                vec![&mut beam.from, &mut beam.to]
+            }
+        };
+        places.into_iter().for_each(|place| *place = tidy(*place + step));
+    }
+
+    /// An emitter is aimed by its velocity. A lamp shines alike every way.
+    fn turn(&mut self, list: &str, index: usize, axis: DVec3, angle: f64, time: f64) {
+        let turn = DQuat::from_axis_angle(axis, angle);
+        match list {
+            "object" => {
+                let object = &mut self.objects[index];
+                let axis = object.along_path(time).matrix3.transpose() * axis;
+                object.rotation = degrees_of(DQuat::from_axis_angle(axis, angle) * object.turn());
+            }
+            "emitter" => {
+                let velocity = &mut self.emitters[index].velocity;
+                *velocity = tidy(turn * velocity.as_dvec3()).as_vec3();
+            }
+            "beam" => {
+                let beam = &mut self.beams[index];
+                let middle = beam.from.midpoint(beam.to);
+                [beam.from, beam.to] = [beam.from, beam.to].map(|end| tidy(middle + turn * (end - middle)));
+            }
+            _ => {}
+        }
+    }
+
+    /// One axis stretches an emitter's shape or a beam's length. All three scale the whole effect.
+    fn scale(&mut self, list: &str, index: usize, factors: Vec3) {
+        let whole = if factors == Vec3::splat(factors.x) { factors.x } else { 1.0 };
+        match list {
+            "object" => self.objects[index].scale *= factors,
+            "emitter" => {
+                let it = &mut self.emitters[index];
+                it.extent *= factors;
+                (it.size, it.velocity, it.gravity) = (it.size * whole, it.velocity * whole, it.gravity * whole);
+                [it.spread, it.turbulence, it.swirl_size] = [it.spread, it.turbulence, it.swirl_size].map(|it| it * whole);
+            }
+            "lamp" => {
+                let lamp = &mut self.lamps[index];
+                (lamp.range, lamp.intensity) = (lamp.range * whole, lamp.intensity * whole * whole);
+            }
+            _ => {
+                let beam = &mut self.beams[index];
+                let middle = beam.from.midpoint(beam.to);
+                [beam.from, beam.to] = [beam.from, beam.to].map(|end| tidy(middle + (end - middle) * factors.as_dvec3()));
+                beam.width *= whole;
+            }
+        }
+    }
+}

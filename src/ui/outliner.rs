@@ -1,0 +1,160 @@
+//! The tree of all that the scene holds, with the buttons that add to it and take from it, and the search field.
+
+use egui::{Button, Rect, RichText, Sense, Ui, vec2};
+
+use super::{Action, Panel, theme};
+use crate::editor::{Command, Editor, Selection};
+use crate::scene::{Branch, Id, Scene, starters};
+
+const ROW_HEIGHT: f32 = 18.0;
+const INDENT: f32 = 12.0;
+
+/// One line of the tree.
+struct Row {
+    id: Id,
+    place: (&'static str, usize),
+    title: String,
+    depth: usize,
+    has_children: bool,
+}
+
+fn title_of(scene: &Scene, branch: &Branch<'_>) -> String {
+    let title = if branch.list == "object" { scene.objects[branch.index].title() } else { branch.name.into() };
+    if title.is_empty() { format!("{} {}", branch.list, branch.index) } else { title }
+}
+
+impl Panel {
+    pub(super) fn outliner(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        let height = (ui.ctx().content_rect().height() * 0.19).clamp(72.0, 260.0);
+        ui.separator();
+        egui::Panel::top("outliner").frame(egui::Frame::NONE).resizable(true).min_size(72.0).default_size(height).show(ui, |ui| {
+            self.toolbar(ui, editor);
+            self.tree(ui, editor);
+        });
+        ui.add_space(4.0);
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, editor: &Editor) {
+        ui.horizontal(|ui| {
+            ui.menu_button("Add", |ui| self.add_menu(ui));
+            let commands: [(&str, &str, fn(Id) -> Command); 2] =
+                [("Duplicate", "Ctrl+D", Command::Duplicate), ("Delete", "Delete", Command::RemoveFamily)];
+            for (label, key, command) in commands {
+                let button = ui.add_enabled(editor.selection.is_some(), Button::new(label)).on_hover_text(key);
+                self.actions.extend(editor.selection.filter(|_| button.clicked()).map(|it| command(it.id).into()));
+            }
+            let field = egui::TextEdit::singleline(&mut self.search).id(search_field()).hint_text("Search settings");
+            if ui.add(field.desired_width(ui.available_width() - 14.0)).lost_focus()
+                && ui.input(|input| input.key_pressed(egui::Key::Escape))
+            {
+                self.search.clear();
+            }
+        });
+    }
+
+    fn add_menu(&mut self, ui: &mut Ui) {
+        ui.horizontal_top(|ui| {
+            for shelf in starters::SHELVES.iter() {
+                ui.allocate_ui_with_layout(vec2(104.0, 0.0), egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
+                    ui.label(RichText::new(shelf.title).small().color(theme::ACCENT));
+                    for (name, _) in shelf.starters() {
+                        self.actions.extend(ui.button(name).clicked().then(|| Command::Add(name.into()).into()));
+                    }
+                });
+            }
+        });
+        ui.separator();
+        self.actions.extend(ui.button("A model from a file…").clicked().then_some(Action::ChooseModel));
+    }
+
+    /// Leaves out what lies under a folded object.
+    fn rows(&mut self, scene: &Scene, revealed: Option<Id>) -> Vec<Row> {
+        self.folded.retain(|folded| revealed.is_none_or(|id| scene.family(*folded).iter().skip(1).all(|it| it.id != id)));
+        let (tree, mut rows, mut folded_depth) = (scene.tree(), Vec::new(), usize::MAX);
+        for (at, branch) in tree.iter().enumerate() {
+            if branch.depth <= folded_depth {
+                folded_depth = if self.folded.contains(&branch.id) { branch.depth } else { usize::MAX };
+                let has_children = tree.get(at + 1).is_some_and(|next| next.depth > branch.depth);
+                let (id, place, depth) = (branch.id, (branch.list, branch.index), branch.depth);
+                rows.push(Row { id, place, title: title_of(scene, branch), depth, has_children });
+            }
+        }
+        rows
+    }
+
+    fn tree(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        let revealed = editor.selection.filter(|_| std::mem::take(&mut self.reveal_selection)).map(|it| it.id);
+        let rows = self.rows(&editor.scene, revealed);
+        ui.spacing_mut().item_spacing.y = 1.0;
+        let area = egui::ScrollArea::vertical().id_salt("things").min_scrolled_height(0.0).auto_shrink(false);
+        let output = area.show_rows(ui, ROW_HEIGHT, rows.len(), |ui, shown| {
+            if let Some(place) = rows.iter().position(|row| Some(row.id) == revealed) {
+                let top = ui.cursor().min + vec2(0.0, (place as f32 - shown.start as f32) * (ROW_HEIGHT + 1.0));
+                ui.scroll_to_rect(Rect::from_min_size(top, vec2(1.0, ROW_HEIGHT)), None);
+            }
+            for row in &rows[shown] {
+                ui.push_id(row.id, |ui| ui.horizontal(|ui| self.row(ui, editor, row)));
+            }
+        });
+        // A row that is let go on no other leaves its parent.
+        if ui.rect_contains_pointer(output.inner_rect) && ui.input(|input| input.pointer.any_released()) {
+            let dragged = egui::DragAndDrop::take_payload::<Id>(ui.ctx());
+            self.actions.extend(dragged.map(|id| Command::SetParent(*id, None).into()));
+        }
+    }
+
+    fn row(&mut self, ui: &mut Ui, editor: &mut Editor, row: &Row) {
+        let Some(thing) = editor.scene.group_mut(row.place.0, row.place.1) else { return };
+        ui.spacing_mut().item_spacing.x = 0.0;
+        theme::cover(ui.ctx(), &row.title);
+        let mut is_visible = thing.get("visible") == Some(true.into());
+        let shown = ui.checkbox(&mut is_visible, "").on_hover_text("Show or hide");
+        shown.widget_info(|| egui::WidgetInfo::selected(egui::Role::CheckBox, true, is_visible, format!("Show {}", row.title)));
+        if shown.changed() {
+            let _ = thing.set("visible", &is_visible.into());
+        }
+        ui.add_space(INDENT * row.depth.min(10) as f32);
+        let (_, arrow) = ui.allocate_exact_size(vec2(INDENT, INDENT), Sense::CLICK);
+        if row.has_children {
+            if arrow.clicked() && !self.folded.remove(&row.id) {
+                self.folded.insert(row.id);
+            }
+            egui::collapsing_header::paint_default_icon(ui, f32::from(!self.folded.contains(&row.id)), &arrow);
+        }
+
+        let is_selected = editor.selection.is_some_and(|it| it.id == row.id);
+        let kind = RichText::new(if row.place.0 == "object" { "" } else { row.place.0 }).small();
+        let button = Button::selectable(is_selected, row.title.as_str()).right_text(kind).truncate();
+        let response = ui.add(button.min_size(vec2(ui.available_width(), ROW_HEIGHT)).sense(Sense::click_and_drag()));
+        response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_selected, &row.title));
+        if response.clicked() || response.secondary_clicked() {
+            editor.selection = Some(Selection::whole(row.id));
+            self.page = super::pages::Page::Selection;
+        }
+        self.renames |= response.double_clicked();
+        response.dnd_set_drag_payload(row.id);
+        if response.dnd_hover_payload::<Id>().is_some_and(|dragged| *dragged != row.id) {
+            ui.painter().rect_stroke(response.rect, 3.0, (1.5, theme::ACCENT), egui::StrokeKind::Inside);
+        }
+        if let Some(dragged) = response.dnd_release_payload::<Id>().filter(|dragged| **dragged != row.id) {
+            self.actions.push(Command::SetParent(*dragged, Some(row.id)).into());
+        }
+        response.context_menu(|ui| self.row_menu(ui, row));
+    }
+
+    fn row_menu(&mut self, ui: &mut Ui, row: &Row) {
+        self.renames |= ui.add(Button::new("Rename").shortcut_text("F2")).clicked();
+        self.item(ui, "Duplicate", "Ctrl+D", Command::Duplicate(row.id).into());
+        if row.depth > 0 {
+            self.item(ui, "Take it from its parent", "", Command::SetParent(row.id, None).into());
+        }
+        self.item(ui, "Delete", "Delete", Command::RemoveFamily(row.id).into());
+        if row.has_children {
+            self.item(ui, "Delete, but keep what it carries", "", Command::Remove(row.id).into());
+        }
+    }
+}
+
+pub fn search_field() -> egui::Id {
+    egui::Id::unique("search")
+}
