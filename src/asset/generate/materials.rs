@@ -12,6 +12,10 @@ use crate::asset::{Image, mips};
 const MAPS: [&str; 5] = ["albedo", "normal", "occlusion", "height", "roughness"];
 const SIDE: i32 = 512;
 
+/// The colours of a rock's beds, from the softest to the hardest.
+const SANDSTONE: [u32; 4] = [0x9c5238, 0xc4744a, 0xdc9d66, 0xecc797];
+const SLATE: [u32; 4] = [0x5d6278, 0x7b8196, 0x9a9ca8, 0xb9b6b4];
+
 struct Sample {
     color: Vec3,
     height: f32,
@@ -25,8 +29,12 @@ struct Set {
     sample: fn(Vec2) -> Sample,
 }
 
-const SETS: [Set; 5] = [
-    Set { name: "rock", relief: 0.07, sample: rock },
+const SETS: [Set; 9] = [
+    Set { name: "rock", relief: 0.075, sample: |uv| bedded_rock(uv, SANDSTONE) },
+    Set { name: "slate", relief: 0.075, sample: |uv| bedded_rock(uv, SLATE) },
+    Set { name: "moss", relief: 0.02, sample: moss },
+    Set { name: "snow", relief: 0.02, sample: snow },
+    Set { name: "tiles", relief: 0.012, sample: tiles },
     Set { name: "grass", relief: 0.008, sample: grass },
     Set { name: "bricks", relief: 0.025, sample: bricks },
     Set { name: "cobbles", relief: 0.05, sample: cobbles },
@@ -75,24 +83,67 @@ fn warped(uv: Vec2, counts: [i32; 2], reach: f32, seed: u32) -> Vec2 {
     uv + reach * Vec2::new(tiled_fractal(uv, counts, 3, seed), tiled_fractal(uv, counts, 3, seed + 7))
 }
 
-/// Bedded sandstone: wide slabs, each broken into tilted facets.
-fn rock(uv: Vec2) -> Sample {
-    let bent = warped(uv, [4, 4], 0.018, 1);
-    let (slab, chip) = (cells(bent, [3, 7], 2), cells(bent, [9, 17], 3));
-    let grain = tiled_fractal(uv, [24, 32], 4, 4);
-    let beds = tiled_fractal(bent, [1, 14], 3, 5);
-    let open = ramp(-0.5, 0.4, tiled(uv, [5, 5], 6));
-    let crack = (1.0 - ramp(0.0, 0.05, slab.to_edge)) * (0.25 + 0.75 * open);
-    let slab_face = (0.6 + 0.3 * slab.random.z + 0.3 * slab.from_centre.dot(slab.random.truncate()))
-        * ramp(-0.12, 0.16, slab.to_edge);
-    let chip_face =
-        (0.5 * chip.random.z + chip.from_centre.dot(chip.random.truncate())) * ramp(-0.02, 0.12, chip.to_edge);
-    let tone = rgb(0xa9795a).lerp(rgb(0xd9b88f), ramp(-0.9, 0.9, beds + 0.5 * slab.random.x));
-    let weathered = tone.lerp(rgb(0x9c9088), 0.5 * ramp(0.0, 0.9, tiled_fractal(uv, [6, 2], 3, 8)));
+/// Level beds of uneven thickness, the hard ones standing out as ledges. A few cracks run down through many beds.
+fn bedded_rock(uv: Vec2, tones: [u32; 4]) -> Sample {
+    const BEDS: i32 = 9;
+    let jagged = warped(uv, [7, 5], 0.016, 1);
+    let (block, facet) = (cells(jagged, [3, 2], 2), cells(warped(uv, [6, 6], 0.006, 3), [8, 6], 3));
+    // Each block has slipped a little along its cracks.
+    let depth = uv.y + 0.017 * tiled_fractal(uv, [2, 4], 4, 5) + 0.006 * block.random.y;
+    let level = depth * BEDS as f32 + 0.5 * tiled(Vec2::new(0.3, depth), [1, 6], 6);
+    let (bed, down) = (level.floor() as i32, level - level.floor());
+    let hardness = |bed: i32| {
+        let own = random(glam::IVec3::new(bed.rem_euclid(BEDS), 0, 0), 9).x;
+        let along = tiled(Vec2::new(uv.x, bed.rem_euclid(BEDS) as f32 / BEDS as f32 + 0.04), [3, BEDS], 7);
+        (0.5 + 0.42 * own + 0.2 * along).clamp(0.0, 1.0)
+    };
+    let hard = hardness(bed).lerp(hardness(bed + 1), ramp(0.86, 1.0, down));
+    let seam = ramp(0.16, 0.0, down.min(1.0 - down)) * ramp(-0.5, 0.6, tiled(uv, [3, 7], 10));
+    let sheets = tiled_fractal(Vec2::new(uv.x, depth), [2, 46], 2, 11);
+    let opening = ramp(-0.15, 0.55, tiled(uv, [3, 3], 12));
+    let crack = ramp(0.004 + 0.022 * opening, 0.0, block.to_edge) * opening;
+    let chipped = (facet.from_centre.dot(facet.random.truncate()) + 0.3 * facet.random.z) * ramp(-0.01, 0.1, facet.to_edge);
+    let grain = tiled_fractal(uv, [28, 40], 3, 4);
+
+    let tone = (hard * 3.0 + 0.28 * sheets).clamp(0.0, 2.999);
+    let color = rgb(tones[tone as usize]).lerp(rgb(tones[tone as usize + 1]), tone.fract());
+    let stain = ramp(0.1, 1.0, tiled_fractal(uv, [11, 1], 3, 8));
     Sample {
-        color: weathered * (1.0 + 0.12 * grain + 0.08 * chip.random.x) * (1.0 - 0.45 * crack),
-        height: 0.22 + 0.5 * slab_face + 0.075 * chip_face + 0.035 * beds + 0.014 * grain - 0.08 * crack,
+        color: color * (1.0 + 0.06 * grain + 0.07 * facet.random.x) * (1.0 - 0.2 * stain - 0.14 * seam) * (1.0 - 0.65 * crack),
+        height: 0.3 + 0.36 * hard + 0.16 * chipped + 0.018 * sheets + 0.008 * grain - 0.07 * seam
+            - 0.14 * opening * ramp(0.09, 0.0, block.to_edge),
         roughness: 0.82 + 0.1 * grain,
+    }
+}
+
+/// Soft cushions, brightest at their crowns.
+fn moss(uv: Vec2) -> Sample {
+    let cushion = cells(warped(uv, [14, 14], 0.016, 51), [16, 16], 52);
+    let (dome, fuzz) = (1.0 - cushion.from_centre.length_squared() * 1.6, tiled_fractal(uv, [90, 90], 2, 53));
+    let lush = 0.45 * dome + 0.5 * tiled_fractal(uv, [4, 4], 3, 54) + 0.25 * fuzz;
+    Sample { color: rgb(0x3f7d34).lerp(rgb(0x9cc646), ramp(-0.6, 1.1, lush)), height: 0.3 + 0.4 * dome + 0.08 * fuzz, roughness: 0.95 }
+}
+
+fn snow(uv: Vec2) -> Sample {
+    let (drifts, grain) = (tiled_fractal(warped(uv, [3, 3], 0.04, 61), [3, 6], 3, 62), tiled(uv, [128, 128], 63));
+    Sample { color: rgb(0xdfe9f7).lerp(rgb(0xfdfdff), ramp(-0.9, 0.5, drifts)), height: 0.55 + 0.3 * drifts + 0.012 * grain, roughness: 0.6 }
+}
+
+/// Glazed squares, each with a round flower: any stretching shows at once.
+fn tiles(uv: Vec2) -> Sample {
+    let (cell, within) = ((uv * 4.0).as_ivec2(), (uv * 4.0).fract() - 0.5);
+    let [ground, petal] = match (cell.x + cell.y) % 2 {
+        0 => [0x1b8f9c, 0xfdf3dc],
+        _ => [0xfdf3dc, [0xe8603c, 0x27508f][cell.y as usize % 2]],
+    };
+    let flower = ramp(0.012, -0.012, within.length() - 0.27 - 0.07 * (within.to_angle() * 4.0).cos().abs());
+    let glaze = rgb(ground).lerp(rgb(petal), flower).lerp(rgb(0xf7b733), ramp(0.125, 0.105, within.length()));
+    let inside = ramp(0.495, 0.455, within.abs().max_element());
+    let ripple = tiled_fractal(uv, [10, 10], 2, 71);
+    Sample {
+        color: rgb(0x4d4a52).lerp(glaze * (1.0 + 0.05 * ripple), ramp(0.1, 0.4, inside)),
+        height: 0.2 + 0.55 * inside + 0.1 * flower + 0.04 * ripple,
+        roughness: 0.9.lerp(0.25, inside),
     }
 }
 

@@ -9,6 +9,7 @@ mod materials;
 mod noise;
 mod panoramas;
 mod props;
+mod rocks;
 mod shapes;
 mod sprites;
 mod toon_maps;
@@ -52,6 +53,10 @@ const MESHES: &[(&str, Recipe)] = &[
     ("boulder", Recipe::Seeded(landscapes::boulder)),
     ("canyon", Recipe::Seeded(landscapes::canyon)),
     ("cave", Recipe::Seeded(landscapes::cave)),
+    ("cavern", Recipe::Seeded(rocks::cavern)),
+    ("island", Recipe::Seeded(rocks::island)),
+    ("cliff", Recipe::Seeded(rocks::cliff)),
+    ("crystals", Recipe::Seeded(rocks::crystals)),
     ("hills", Recipe::Seeded(landscapes::hills)),
     ("fox", Recipe::Rigged(characters::fox)),
     ("wizard", Recipe::Rigged(characters::wizard)),
@@ -72,6 +77,10 @@ const IMAGES: &[(&str, Painter)] = &[
     ("beam", sprites::beam),
     ("smoke", sprites::smoke),
     ("flame", sprites::flame),
+    ("fireball", sprites::fireball),
+    ("spark", sprites::spark),
+    ("leaf", sprites::leaf),
+    ("shaft", sprites::shaft),
     ("rune", sprites::rune),
     ("shockwave", sprites::shockwave),
     ("ramp-warm", toon_maps::warm_ramp),

@@ -117,3 +117,55 @@ pub fn shockwave() -> RgbaImage {
 pub fn cloud_noise() -> RgbaImage {
     paint(256, 256, |uv| [((0.5 + 0.4 * tiled_fractal(uv, [5, 5], 5, 10)) * 255.0) as u8; 4])
 }
+
+/// Round billows with crisp edges, which are eaten away as it plays. Tinted hot it is fire, and dark it is smoke.
+pub fn fireball() -> RgbaImage {
+    flipbook(|point, played| {
+        let churn = solid_fractal((point * 3.0).extend(played * 0.9), 3, 12);
+        let billow = |index: i32| {
+            let own = random(IVec3::splat(index), 13);
+            let out = (index as f32 / 15.0).sqrt();
+            let centre = Vec2::from_angle(index as f32 * 2.4 + 0.3 * played * own.x) * out * (0.5 + 0.08 * played);
+            let radius = 0.43 - 0.17 * out + 0.05 * own.y;
+            let offset = (point - centre) / radius * (1.0 + 0.09 * churn);
+            let bulge = (1.0 - offset.length_squared()).max(0.0).sqrt();
+            let front = if bulge > 0.0 { bulge * radius + 0.22 * (1.0 - out) } else { -1.0 };
+            (front, (1.0 - offset.length()) * radius, 0.55 * bulge + 0.3 * offset.y + 0.25 * (1.0 - out))
+        };
+        let billows: [(f32, f32, f32); 16] = std::array::from_fn(|index| billow(index as i32));
+        let (front, _, light) = billows.into_iter().fold(billows[0], |a, b| if b.0 > a.0 { b } else { a });
+        let inside = billows.iter().fold(-1.0, |most: f32, it| most.max(it.1));
+        let eaten = front.max(0.0) + 0.2 * churn + 0.12 - 0.95 * ramp(0.35, 1.15, played);
+        let alpha = ramp(0.0, 0.035, inside) * ramp(-0.04, 0.07, eaten);
+        encode_color(Vec3::splat(0.22 + 0.78 * ramp(-0.1, 0.95, light + 0.12 * churn)).extend(alpha))
+    })
+}
+
+/// A glint with four points.
+pub fn spark() -> RgbaImage {
+    paint(128, 128, |uv| {
+        let point = centred(uv).abs();
+        let star = ramp(1.0, 0.55, point.x.sqrt() + point.y.sqrt());
+        white((star + 0.3 * (-point.length() * 5.0).exp()).min(1.0) * ramp(1.0, 0.8, point.length()))
+    })
+}
+
+pub fn leaf() -> RgbaImage {
+    paint(128, 128, |uv| {
+        let point = centred(uv);
+        let (across, up) = (point.x - 0.14 * (point.y * 2.2).sin(), point.y);
+        let blade = 0.48 * (1.0 - ((up - 0.1) / 0.8).powi(2)) * (1.0 - 0.3 * up) - across.abs();
+        let stalk = (0.03 - across.abs()).min(up + 0.94).min(-up);
+        let vein = ramp(0.05, 0.01, across.abs()).max(0.5 * ramp(0.8, 1.0, ((up - across.abs()) * 17.0).sin()));
+        encode_color(Vec3::splat((0.85 + 0.15 * across.signum()) * (1.0 - 0.4 * vein)).extend(ramp(-0.015, 0.015, blade.max(stalk))))
+    })
+}
+
+/// Rays of light in dusty air, which spread and fade toward the bottom.
+pub fn shaft() -> RgbaImage {
+    paint(256, 256, |uv| {
+        let across = centred(uv).x / (0.72 + 0.26 * uv.y);
+        let rays = 0.7 + 0.3 * tiled_fractal(Vec2::new(across * 0.5 + 0.5, 0.3), [7, 1], 3, 14);
+        white(rays * ramp(1.0, 0.35, across.abs()) * ramp(0.0, 0.12, uv.y) * (1.0 - 0.65 * uv.y) * ramp(1.0, 0.9, uv.y))
+    })
+}
