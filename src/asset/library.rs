@@ -125,7 +125,8 @@ impl Library {
         // Generators use every core themselves, and share caches that nested work could wait on.
         let (files, generated): (Vec<&Key>, Vec<&Key>) = missing.into_iter().partition(|key| own_file(key).is_some());
         let load_one = |key: &Key| {
-            let (Key::Model(name, _) | Key::Clips(name) | Key::Image(name) | Key::Panorama(name) | Key::Caption(name)) = key;
+            let (Key::Model(name, _) | Key::Clips(name) | Key::Image(name) | Key::Panorama(name) | Key::Caption(name)) =
+                key;
             report(name);
             Ok((key.clone(), load(&self.store, key)?))
         };

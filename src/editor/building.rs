@@ -22,14 +22,16 @@ pub fn standing_model(path: &Path, scene: &Scene, library: &mut Library) -> Resu
     let mesh = MeshName(paths::as_text(&library.store.full_file(path))?);
     let mut object = Object { mesh, outline: Usage::new(true), ..Object::default() };
     object.name = object.mesh_title().replace('.', " ");
-    library.load_present(&Scene { objects: [&scene.objects[..], &[object.clone()]].concat(), ..scene.clone() }, &|_| {})?;
+    library
+        .load_present(&Scene { objects: [&scene.objects[..], &[object.clone()]].concat(), ..scene.clone() }, &|_| {})?;
     let model = library.model(&object).context("the model did not load")?;
     let size = model.bounds.size();
     let scale = if LIKELY_SIZES.contains(&size.max_element()) { 1.0 } else { 2.0 / size.max_element() };
     object.scale = Vec3::splat(scale.clamp(1e-12, 1e9));
     object.rotation.y = if model.faces_away { 180.0 } else { 0.0 };
     let foot = model.centre() - DVec3::Y * f64::from(size.y / 2.0);
-    object.position = (-object.turned_and_scaled().transform_vector3(foot)).clamp(DVec3::splat(-1e7), DVec3::splat(1e7));
+    object.position =
+        (-object.turned_and_scaled().transform_vector3(foot)).clamp(DVec3::splat(-1e7), DVec3::splat(1e7));
     Ok(object)
 }
 
@@ -54,7 +56,8 @@ impl Editor {
 
     /// Puts a copy of a thing where the camera is looking, and selects it.
     pub(super) fn add(&mut self, source: &Scene, id: Id) -> Result<()> {
-        let needs_room = source.locate(id).is_some_and(|(list, index)| list == "object" && is_small(&source.objects[index]));
+        let needs_room =
+            source.locate(id).is_some_and(|(list, index)| list == "object" && is_small(&source.objects[index]));
         let (spot, added) = (self.spot(needs_room), self.scene.adopt(source, id)?);
         self.scene.move_from(&self.scene.clone(), added, Move::Shift(spot), 0.0);
         self.selection = Some(Selection::whole(added));
@@ -73,12 +76,14 @@ impl Editor {
     /// Under the camera's target on the ground at y = 0, unless that is far out of view.
     fn spot(&self, needs_room: bool) -> DVec3 {
         let (camera, hierarchy) = (&self.scene.camera, self.scene.hierarchy());
-        let middle = if camera.target.y.abs() < camera.half_height() { camera.target.with_y(0.0) } else { camera.target };
+        let middle =
+            if camera.target.y.abs() < camera.half_height() { camera.target.with_y(0.0) } else { camera.target };
         let others = self.scene.objects.iter().enumerate().filter(|(_, object)| needs_room && is_small(object));
         let places = Vec::from_iter(others.map(|(index, _)| hierarchy.place(index, 0.0).world_from_object.translation));
         let right = camera.axes().x_axis.with_y(0.0).normalize_or(DVec3::X);
         // A sunflower's spiral covers the ground evenly, from the middle outward.
-        let spots = (0..40).map(f64::from).map(|step| DQuat::from_rotation_y(step * 2.4 - 2.4) * right * 1.6 * step.sqrt());
+        let spots =
+            (0..40).map(f64::from).map(|step| DQuat::from_rotation_y(step * 2.4 - 2.4) * right * 1.6 * step.sqrt());
         let is_free = |spot: &DVec3| places.iter().all(|place| (place - spot).with_y(0.0).length() > ELBOW_ROOM);
         spots.map(|offset| ((middle + offset) * 20.0).round() / 20.0).find(is_free).unwrap_or(middle)
     }

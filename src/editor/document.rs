@@ -32,7 +32,14 @@ impl Document {
     pub fn new(input: &Path, opened: Opened) -> Self {
         let (file, written) = opened.file.map(|(path, it)| (SceneFile { path, text: it.text.clone() }, it)).unzip();
         let preset = input.to_str().and_then(presets::find);
-        Self { name: crate::files::name_of(input), preset, is_built_here: false, file, written, saved: Some(opened.scene) }
+        Self {
+            name: crate::files::name_of(input),
+            preset,
+            is_built_here: false,
+            file,
+            written,
+            saved: Some(opened.scene),
+        }
     }
 
     /// What a file in `folder` should hold for `scene`.

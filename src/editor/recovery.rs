@@ -107,7 +107,10 @@ pub fn read(path: &Path) -> Result<(Document, Scene)> {
     let file = header["file"].as_str().zip(header["text"].as_str());
     let file = file.map(|(path, text)| SceneFile { path: path.into(), text: text.into() });
     let scene = written.scene.clone();
-    Ok((Document { name: name_in(path), preset: None, file, written: Some(written), saved: None }, scene))
+    Ok((
+        Document { is_built_here: false, name: name_in(path), preset: None, file, written: Some(written), saved: None },
+        scene,
+    ))
 }
 
 pub fn remove(scene: &Path) {

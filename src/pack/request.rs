@@ -76,7 +76,8 @@ impl Request<'_> {
 
     /// An object's position under its parent. A far-off model is written about its own middle, and its node moves there.
     pub(super) fn position_of(&self, object: &Object, parent: Option<&Object>) -> DVec3 {
-        object.position + object.turned_and_scaled().transform_vector3(self.origin_of(Some(object))) - self.origin_of(parent)
+        object.position + object.turned_and_scaled().transform_vector3(self.origin_of(Some(object)))
+            - self.origin_of(parent)
     }
 
     /// Where an object's node lies in its model.

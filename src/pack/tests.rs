@@ -186,7 +186,9 @@ fn every_key_is_carried_or_listed(engine: Engine) {
             .or_else(|| {
                 scene::Group::get(&before.objects[5].part.0[0].settings, field.key).filter(|_| key.starts_with("part."))
             })
-            .or_else(|| scene::Group::get(&before.emitters[0].bursts[0], field.key).filter(|_| key.starts_with("emitter.")))
+            .or_else(|| {
+                scene::Group::get(&before.emitters[0].bursts[0], field.key).filter(|_| key.starts_with("emitter."))
+            })
             .or_else(|| scene::Group::get(&before.objects[0].scatter()?, field.key))
             .unwrap();
         let has_effect = other_values(&field, &now).into_iter().map(|value| {

@@ -218,7 +218,9 @@ pub fn particles(it: &Stream, lists: &mut Vec<Vec4>) -> uniforms::Particles {
         turbulence: settings.turbulence,
         swirl_size: settings.swirl_size,
         clock: births.clock,
-        size_curve: listed(settings.size_curve.0.iter().map(|(age, factor)| Vec3::splat(*factor).extend(*age)).collect()),
+        size_curve: listed(
+            settings.size_curve.0.iter().map(|(age, factor)| Vec3::splat(*factor).extend(*age)).collect(),
+        ),
         gradient: listed(it.gradient.clone()),
     }
 }

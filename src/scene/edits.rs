@@ -44,7 +44,8 @@ impl Scene {
             if scene.family(id).iter().any(|it| Some(it.id) == parent) {
                 return Err(refused("a thing cannot be carried by itself, or by what it carries"));
             }
-            let name = parent.map(|it| scene.name_to_refer_to(it).ok_or_else(|| refused("only an object carries things")));
+            let name =
+                parent.map(|it| scene.name_to_refer_to(it).ok_or_else(|| refused("only an object carries things")));
             let (name, old) = (name.transpose()?.unwrap_or_default(), scene.family(id)[0].parent.to_owned());
             let [from, to] = [&old, &name].map(|it| scene.hierarchy().place_of_parent(it, 0.0).world_from_object);
             if !to.matrix3.determinant().is_normal() {
@@ -141,7 +142,8 @@ impl Scene {
                 let velocity = emitter.velocity.as_dvec3();
                 emitter.position = transform.transform_point3(emitter.position);
                 // A parent aims its emitter, but does not speed it up.
-                emitter.velocity = (transform.transform_vector3(velocity).normalize_or_zero() * velocity.length()).as_vec3();
+                emitter.velocity =
+                    (transform.transform_vector3(velocity).normalize_or_zero() * velocity.length()).as_vec3();
             }
             "beam" => {
                 let beam = &mut self.beams[index];

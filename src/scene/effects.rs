@@ -5,7 +5,9 @@ use toml::Value;
 
 use super::camera::WORLD_EXTENT;
 use super::values::expected;
-use super::{Billboard, Color, Curve, Declared, Fault, Field, Gradient, Group, ImageName, Kind, MAX_COPIES, Setting, Usage};
+use super::{
+    Billboard, Color, Curve, Declared, Fault, Field, Gradient, Group, ImageName, Kind, MAX_COPIES, Setting, Usage,
+};
 
 /// Each burst is drawn as an emitter of its own.
 pub const MAX_BURSTS: usize = 64;

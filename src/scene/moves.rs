@@ -123,7 +123,8 @@ impl Scene {
                 let it = &mut self.emitters[index];
                 it.extent *= factors;
                 (it.size, it.velocity, it.gravity) = (it.size * whole, it.velocity * whole, it.gravity * whole);
-                [it.spread, it.turbulence, it.swirl_size] = [it.spread, it.turbulence, it.swirl_size].map(|it| it * whole);
+                [it.spread, it.turbulence, it.swirl_size] =
+                    [it.spread, it.turbulence, it.swirl_size].map(|it| it * whole);
             }
             "lamp" => {
                 let lamp = &mut self.lamps[index];
@@ -132,7 +133,8 @@ impl Scene {
             _ => {
                 let beam = &mut self.beams[index];
                 let middle = beam.from.midpoint(beam.to);
-                [beam.from, beam.to] = [beam.from, beam.to].map(|end| tidy(middle + (end - middle) * factors.as_dvec3()));
+                [beam.from, beam.to] =
+                    [beam.from, beam.to].map(|end| tidy(middle + (end - middle) * factors.as_dvec3()));
                 beam.width *= whole;
             }
         }

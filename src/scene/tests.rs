@@ -28,7 +28,9 @@ fn random_value(field: &Field, random: &mut fastrand::Rng) -> Option<Value> {
         Kind::Mesh => ["quad", "cube", "sphere", "mushroom"][random.usize(..4)].into(),
         Kind::Panorama => ["", "studio", "sunset"][random.usize(..3)].into(),
         Kind::Curve => vec![vec![0.0, number()], vec![0.3, number()], vec![0.3, number()]].into(),
-        Kind::Gradient => vec![vec![Value::from(random.f64()), "#ff8800".into()], vec![0.5.into(), "#04f".into()]].into(),
+        Kind::Gradient => {
+            vec![vec![Value::from(random.f64()), "#ff8800".into()], vec![0.5.into(), "#04f".into()]].into()
+        }
         Kind::Table(_) => random.bool().into(),
         Kind::Weights => toml::Table::from_iter([("a.b c".into(), number().into())]).into(),
         Kind::Paint => vec![vec![0.25, 0.0, -0.1, 0.5, 0.0], vec![0.0, 0.5, 0.0, 0.3, 2.5]].into(),

@@ -56,7 +56,10 @@ fn canvas(ui: &mut Ui, label: &str, width: f32, height: f32) -> (Response, Rect)
 pub fn curve(ui: &mut Ui, field: &Field, value: &Value, width: f32) -> Option<Value> {
     let before = Curve::from_value(value, field).ok()?;
     if before.0.is_empty() {
-        return ui.button("Add a curve").clicked().then(|| OverLife(vec![(0.0, 0.0), (0.2, 1.0), (1.0, 0.0)]).to_value());
+        return ui
+            .button("Add a curve")
+            .clicked()
+            .then(|| OverLife(vec![(0.0, 0.0), (0.2, 1.0), (1.0, 0.0)]).to_value());
     }
     let (response, plot) = canvas(ui, "Size curve", width, 60.0);
     let top = before.0.iter().fold(field.slider.1 as f32, |top, point| top.max(point.1));
@@ -89,7 +92,10 @@ fn color_at(gradient: &Gradient, age: f32) -> Color {
 pub fn gradient(ui: &mut Ui, field: &Field, value: &Value, width: f32, ends: [Color; 2]) -> Option<Value> {
     let before = Gradient::from_value(value, field).ok()?;
     if before.0.is_empty() {
-        return ui.button("Add a gradient").clicked().then(|| OverLife(vec![(0.0, ends[0]), (1.0, ends[1])]).to_value());
+        return ui
+            .button("Add a gradient")
+            .clicked()
+            .then(|| OverLife(vec![(0.0, ends[0]), (1.0, ends[1])]).to_value());
     }
     let shown = |Color([red, green, blue]): Color| Color32::from_rgb(red, green, blue);
     let mut after = before.clone();
@@ -100,7 +106,9 @@ pub fn gradient(ui: &mut Ui, field: &Field, value: &Value, width: f32, ends: [Co
         let mut bar = Mesh::default();
         for step in 0..=48 {
             let (x, color) = (plot.left() + plot.width() * step as f32 / 48.0, color_at(&before, step as f32 / 48.0));
-            [response.rect.top(), response.rect.bottom()].into_iter().for_each(|y| bar.colored_vertex(pos2(x, y), shown(color)));
+            [response.rect.top(), response.rect.bottom()]
+                .into_iter()
+                .for_each(|y| bar.colored_vertex(pos2(x, y), shown(color)));
             bar.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| 2 * step + corner).into_iter().filter(|_| step < 48));
         }
         ui.painter().add(bar);

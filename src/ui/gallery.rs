@@ -11,7 +11,9 @@ const CAPTION_HEIGHT: f32 = 18.0;
 
 pub fn paint_thumbnail(ui: &Ui, rect: Rect, texture: Option<TextureHandle>) {
     match texture {
-        Some(texture) => ui.painter().image(texture.id(), rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE),
+        Some(texture) => {
+            ui.painter().image(texture.id(), rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE)
+        }
         None => ui.painter().rect_filled(rect, 0.0, Color32::from_gray(12)),
     };
 }
@@ -44,7 +46,10 @@ pub fn images(ui: &mut Ui, key: &str, current: &str, actions: &mut Vec<Action>) 
         ui.horizontal(|ui| {
             for name in row {
                 let texture = thumbnails::of_image(ui.ctx(), name);
-                chosen = tile(ui, name, texture, Vec2::splat(84.0), name == current).clicked().then(|| name.clone()).or(chosen.take());
+                chosen = tile(ui, name, texture, Vec2::splat(84.0), name == current)
+                    .clicked()
+                    .then(|| name.clone())
+                    .or(chosen.take());
             }
         });
     }

@@ -121,7 +121,11 @@ impl Handle {
             }
             Kind::Around(axis) => Move::Turn(axis, snapped(along_line.to_degrees(), STEPS[1], snaps).to_radians()),
             Kind::Stretch(axis) => {
-                let growth = if axis.is_some() { along_line } else { f64::from((to - from).dot(Vec2::new(1.0, -1.0))) / SIZE / 1.5 };
+                let growth = if axis.is_some() {
+                    along_line
+                } else {
+                    f64::from((to - from).dot(Vec2::new(1.0, -1.0))) / SIZE / 1.5
+                };
                 let factor = snapped(growth.exp2(), if snaps { STEPS[2] } else { 0.01 }, true).max(0.01) as f32;
                 Move::Scale(axis.map_or(Vec3::splat(factor), |axis| Vec3::ONE + Vec3::AXES[axis] * (factor - 1.0)))
             }
@@ -142,7 +146,9 @@ impl Handle {
                     painter.add(Shape::convex_polygon(corners, color, egui::Stroke::NONE));
                 }
                 Kind::Across(_) => _ = painter.circle_stroke(tip, 8.0, stroke),
-                Kind::Stretch(_) => _ = painter.rect_filled(Rect::from_center_size(tip, Vec2::splat(11.0)).expand(extra), 1.0, color),
+                Kind::Stretch(_) => {
+                    _ = painter.rect_filled(Rect::from_center_size(tip, Vec2::splat(11.0)).expand(extra), 1.0, color)
+                }
                 Kind::Around(_) => {}
             }
         }

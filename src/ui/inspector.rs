@@ -103,7 +103,9 @@ impl Panel {
         if self.is_painting && !self.was_painting {
             self.scrolls_to = Some(ui.cursor());
         }
-        folded_section(ui, "Paint the line", self.is_painting.then_some(true), |ui| self.brush_settings(ui, side, index));
+        folded_section(ui, "Paint the line", self.is_painting.then_some(true), |ui| {
+            self.brush_settings(ui, side, index)
+        });
     }
 
     /// Runs `draw` on the rows of a section or a thing, and carries out what changed, with all that follows from it.
@@ -173,7 +175,8 @@ fn set(scene: &mut Scene, table: &str, index: usize, key: &str, value: &Value) {
     let _ = scene.group_mut(table, index).map(|group| group.set(key, value));
     if let Some(frames) = value.as_str().filter(|_| key == "texture").and_then(generate::frames_a_side) {
         let shared = scene.billboard.clone();
-        let sheet = if table == "emitter" { &mut scene.emitters[index].billboard } else { &mut scene.objects[index].billboard };
+        let sheet =
+            if table == "emitter" { &mut scene.emitters[index].billboard } else { &mut scene.objects[index].billboard };
         let now = sheet.or_shared(&shared);
         if (now.columns, now.rows) != (frames, frames) {
             ["columns", "rows"].into_iter().for_each(|key| sheet.set_own(key, frames.into()));

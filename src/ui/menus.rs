@@ -64,7 +64,10 @@ impl Panel {
             // A Mac's delete key is Backspace. With only a part selected, the whole model is not what is meant.
             let deletes = pressed(Modifiers::NONE, Key::Delete) || pressed(Modifiers::COMMAND, Key::Backspace);
             let is_whole = selection.part == Default::default();
-            self.actions.extend(deletes.then(|| if is_whole { Command::RemoveFamily(selection.id) } else { Command::HideOrShow }.into()));
+            self.actions.extend(
+                deletes
+                    .then(|| if is_whole { Command::RemoveFamily(selection.id) } else { Command::HideOrShow }.into()),
+            );
             if pressed(Modifiers::NONE, Key::F2) {
                 (self.renames, self.page) = (true, Page::Selection);
             }
@@ -105,7 +108,9 @@ impl Panel {
             .ui(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 12.0;
                 ui.menu_button("File", |ui| self.file_menu(ui, session));
-                ui.menu_button(RichText::new("Presets").color(theme::ACCENT), |ui| self.preset_gallery(ui, session.editor));
+                ui.menu_button(RichText::new("Presets").color(theme::ACCENT), |ui| {
+                    self.preset_gallery(ui, session.editor)
+                });
                 ui.menu_button("Pitfalls", |ui| {
                     for pitfall in presets::pitfalls() {
                         self.item(ui, pitfall.title, "", Command::Open(vec![pitfall.name.into()]).into());

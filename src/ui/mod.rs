@@ -1,7 +1,7 @@
 //! The panel and the tool windows. They edit a scene and return actions; they never touch the GPU or the disk.
 
-mod bursts;
 mod brush;
+mod bursts;
 mod code;
 mod curves;
 mod gallery;
@@ -282,7 +282,8 @@ impl Panel {
         let Editor { scene, library, selection, .. } = session.editor;
         let before = scene.right_side().ok().flatten().filter(|_| self.edits_right);
         let mut right = before.clone();
-        let mut side = Side { scene: right.as_mut().unwrap_or(scene), library, selection, current_object, inspected: self.seen };
+        let mut side =
+            Side { scene: right.as_mut().unwrap_or(scene), library, selection, current_object, inspected: self.seen };
         show(self, &mut side, session.status);
         if let Some(right) = right.filter(|right| before.as_ref() != Some(right)) {
             scene.right = Some(scene.differences(&right));

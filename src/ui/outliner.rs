@@ -27,10 +27,13 @@ impl Panel {
     pub(super) fn outliner(&mut self, ui: &mut Ui, editor: &mut Editor) {
         let height = (ui.ctx().content_rect().height() * 0.19).clamp(72.0, 260.0);
         ui.separator();
-        egui::Panel::top("outliner").frame(egui::Frame::NONE).resizable(true).min_size(72.0).default_size(height).show(ui, |ui| {
-            self.toolbar(ui, editor);
-            self.tree(ui, editor);
-        });
+        egui::Panel::top("outliner").frame(egui::Frame::NONE).resizable(true).min_size(72.0).default_size(height).show(
+            ui,
+            |ui| {
+                self.toolbar(ui, editor);
+                self.tree(ui, editor);
+            },
+        );
         ui.add_space(4.0);
     }
 
@@ -55,12 +58,16 @@ impl Panel {
     fn add_menu(&mut self, ui: &mut Ui) {
         ui.horizontal_top(|ui| {
             for shelf in starters::SHELVES.iter() {
-                ui.allocate_ui_with_layout(vec2(104.0, 0.0), egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
-                    ui.label(RichText::new(shelf.title).small().color(theme::ACCENT));
-                    for (name, _) in shelf.starters() {
-                        self.actions.extend(ui.button(name).clicked().then(|| Command::Add(name.into()).into()));
-                    }
-                });
+                ui.allocate_ui_with_layout(
+                    vec2(104.0, 0.0),
+                    egui::Layout::top_down_justified(egui::Align::LEFT),
+                    |ui| {
+                        ui.label(RichText::new(shelf.title).small().color(theme::ACCENT));
+                        for (name, _) in shelf.starters() {
+                            self.actions.extend(ui.button(name).clicked().then(|| Command::Add(name.into()).into()));
+                        }
+                    },
+                );
             }
         });
         ui.separator();
@@ -69,7 +76,8 @@ impl Panel {
 
     /// Leaves out what lies under a folded object.
     fn rows(&mut self, scene: &Scene, revealed: Option<Id>) -> Vec<Row> {
-        self.folded.retain(|folded| revealed.is_none_or(|id| scene.family(*folded).iter().skip(1).all(|it| it.id != id)));
+        self.folded
+            .retain(|folded| revealed.is_none_or(|id| scene.family(*folded).iter().skip(1).all(|it| it.id != id)));
         let (tree, mut rows, mut folded_depth) = (scene.tree(), Vec::new(), usize::MAX);
         for (at, branch) in tree.iter().enumerate() {
             if branch.depth <= folded_depth {
@@ -109,7 +117,9 @@ impl Panel {
         theme::cover(ui.ctx(), &row.title);
         let mut is_visible = thing.get("visible") == Some(true.into());
         let shown = ui.checkbox(&mut is_visible, "").on_hover_text("Show or hide");
-        shown.widget_info(|| egui::WidgetInfo::selected(egui::Role::CheckBox, true, is_visible, format!("Show {}", row.title)));
+        shown.widget_info(|| {
+            egui::WidgetInfo::selected(egui::Role::CheckBox, true, is_visible, format!("Show {}", row.title))
+        });
         if shown.changed() {
             let _ = thing.set("visible", &is_visible.into());
         }

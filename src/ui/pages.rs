@@ -77,7 +77,10 @@ impl Panel {
             rows.take(if before.is_orthographic() { "height" } else { "fov" });
             rows.keys(ui, &["dolly_zoom"]);
             if before.dolly_zoom {
-                hint(ui, "The subject keeps its size, so here a world line holds still while a fov-scaled one changes.");
+                hint(
+                    ui,
+                    "The subject keeps its size, so here a world line holds still while a fov-scaled one changes.",
+                );
             }
             rows.rest(ui);
         });
@@ -96,6 +99,8 @@ impl Panel {
 
     /// These belong to the comparison itself, so neither side overrides them.
     pub(super) fn comparison_settings(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        fold(ui, "Layout and labels", |ui| Rows::edit("compare", &mut scene.compare, &mut self.actions, |rows| rows.rest(ui)));
+        fold(ui, "Layout and labels", |ui| {
+            Rows::edit("compare", &mut scene.compare, &mut self.actions, |rows| rows.rest(ui))
+        });
     }
 }

@@ -71,7 +71,8 @@ impl Panel {
     fn take_hold(&mut self, ui: &Ui, response: &Response, editor: &mut Editor) {
         let Some(sight) = Sight::new(&editor.scene, self.picture) else { return self.grip = None };
         let (pressed, input) = (ui.input(|input| input.pointer.press_origin()), ui.input(Clone::clone));
-        if let Some(pressed) = pressed.filter(|_| response.drag_started_by(PointerButton::Primary) && !self.is_painting) {
+        if let Some(pressed) = pressed.filter(|_| response.drag_started_by(PointerButton::Primary) && !self.is_painting)
+        {
             let handle = gizmo::under(&self.handles(editor, &sight), pressed).cloned().zip(editor.selection);
             let is_on_sun = sun::disc(&editor.scene, &sight).is_some_and(|it| it.distance(pressed) < sun::GRAB_RADIUS);
             self.grip = match handle {
@@ -88,7 +89,9 @@ impl Panel {
                 }
             }
             (Some(Grip::SunDisc), Some(pointer)) => sun::put_at(&mut editor.scene.light, &sight, pointer),
-            (Some(Grip::Sun(began)), Some(pointer)) => sun::swing(&mut editor.scene.light, *began, pointer - self.gripped_at),
+            (Some(Grip::Sun(began)), Some(pointer)) => {
+                sun::swing(&mut editor.scene.light, *began, pointer - self.gripped_at)
+            }
             _ => self.grip = None,
         }
     }
@@ -97,11 +100,13 @@ impl Panel {
     fn overlays(&mut self, ui: &Ui, response: &Response, editor: &mut Editor) {
         let mut clicked = response.interact_pointer_pos().filter(|_| response.clicked());
         if let Some(sight) = Sight::new(&editor.scene, self.picture) {
-            let (painter, hovered) = (ui.painter_at(self.picture), response.hover_pos().filter(|_| !response.dragged()));
+            let (painter, hovered) =
+                (ui.painter_at(self.picture), response.hover_pos().filter(|_| !response.dragged()));
             let (handles, selected) = (self.handles(editor, &sight), editor.selection.map(|it| it.id));
             // With nothing selected the picture is left clean.
             let shows_markers = selected.is_some() || self.page == Page::Light;
-            let markers = if shows_markers { markers::of_scene(&editor.scene, &sight, editor.clock.time) } else { Vec::new() };
+            let markers =
+                if shows_markers { markers::of_scene(&editor.scene, &sight, editor.clock.time) } else { Vec::new() };
             markers.iter().for_each(|marker| marker.paint(&painter, selected));
             let held = if let Some(Grip::Handle(handle, ..)) = &self.grip { Some(handle) } else { None };
             let lit = held.or(hovered.and_then(|pointer| gizmo::under(&handles, pointer)));
@@ -129,7 +134,8 @@ impl Panel {
         self.plate(ui, Align2::CENTER_TOP, true, 400.0, |ui| {
             ui.horizontal(|ui| {
                 for (tool, key) in [Tool::Move, Tool::Turn, Tool::Scale].into_iter().zip(1..) {
-                    ui.selectable_value(&mut chosen, tool, format!("{tool:?}")).on_hover_text(format!("{key}. Ctrl snaps"));
+                    ui.selectable_value(&mut chosen, tool, format!("{tool:?}"))
+                        .on_hover_text(format!("{key}. Ctrl snaps"));
                 }
             });
         });
@@ -163,7 +169,8 @@ impl Panel {
             let extent = extent::of(&editor.scene, &editor.library, editor.clock.time, editor.current_object());
             let sphere = extent.map(|it| (it.min.midpoint(it.max), it.min.distance(it.max).max(1e-3) / 2.0));
             // An effect, a lamp or a group has no size of its own.
-            let has_mesh = editor.selection.is_none_or(|it| editor.scene.locate(it.id).is_some_and(|it| it.0 == "object"));
+            let has_mesh =
+                editor.selection.is_none_or(|it| editor.scene.locate(it.id).is_some_and(|it| it.0 == "object"));
             let pivot = editor.selection.and_then(|it| editor.scene.pivot(it.id, editor.clock.time));
             if let Some((centre, radius)) = sphere.filter(|_| has_mesh).or(pivot.map(|it| (it.place, 2.0))) {
                 editor.scene.camera.frame(centre, radius);

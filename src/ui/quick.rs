@@ -66,13 +66,16 @@ impl Panel {
         ui.label(RichText::new(format!("world δ = {metres} m{size}    fov-scaled T = {t}")).small().color(theme::HINT))
             .on_hover_text("The same width in each mode's own unit: the numbers to type into an engine, where the model has a scale of 1");
         if self.tools.measure {
-            let measured = status.widths.map(|it| format!("least {:.1}, mean {:.1}, greatest {:.1} px", it.min, it.mean, it.max));
+            let measured =
+                status.widths.map(|it| format!("least {:.1}, mean {:.1}, greatest {:.1} px", it.min, it.mean, it.max));
             let words = format!("Measured: {}", measured.as_deref().unwrap_or("no outline in view"));
             ui.label(RichText::new(words).small().color(theme::ACCENT));
         }
         Rows::edit("billboard", &mut scene.billboard, &mut self.actions, |rows| rows.modes(ui, "Billboard", "mode"));
         Rows::edit("outline", &mut scene.outline, &mut self.actions, |rows| rows.modes(ui, "Outline", "mode"));
-        Rows::edit("triplanar", &mut scene.triplanar, &mut self.actions, |rows| rows.modes(ui, "Triplanar", "projection"));
+        Rows::edit("triplanar", &mut scene.triplanar, &mut self.actions, |rows| {
+            rows.modes(ui, "Triplanar", "projection")
+        });
         keep_width(&before, &mut scene.outline, height);
     }
 }

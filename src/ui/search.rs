@@ -23,7 +23,9 @@ impl Panel {
         let mut is_found = false;
         for (table, index) in side.inspected_thing().into_iter().chain(sections) {
             let fields = side.scene.group(table, index).map_or(&[][..], |group| group.fields());
-            let has_a_row = |field: &&Field| !matches!(field.kind, Kind::Names | Kind::Weights | Kind::Paint) && field.key != "part";
+            let has_a_row = |field: &&Field| {
+                !matches!(field.kind, Kind::Names | Kind::Weights | Kind::Paint) && field.key != "part"
+            };
             let mut found = Vec::from_iter(fields.iter().filter(has_a_row).filter(|field| fits(table, field, search)));
             // What is called so comes before what only mentions it.
             found.sort_by_key(|field| !field.label.to_lowercase().contains(search));

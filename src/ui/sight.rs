@@ -29,7 +29,8 @@ impl Sight {
 
     /// The metres that one point of the screen covers at a place.
     pub fn point_size(&self, place: DVec3) -> f64 {
-        let nearness = if self.camera.is_orthographic() { 1.0 } else { -self.in_view(place).z / self.camera.distance() };
+        let nearness =
+            if self.camera.is_orthographic() { 1.0 } else { -self.in_view(place).z / self.camera.distance() };
         2.0 * self.camera.half_height() * nearness / f64::from(self.picture.height())
     }
 
@@ -42,7 +43,8 @@ impl Sight {
     /// The line of sight through a point of the screen: where it starts, and its direction.
     pub fn ray(&self, point: Pos2) -> (DVec3, DVec3) {
         let (offset, camera) = (point - self.picture.center(), &self.camera);
-        let across = self.axes() * (DVec2::new(offset.x.into(), (-offset.y).into()) * self.point_size(camera.target)).extend(0.0);
+        let across = self.axes()
+            * (DVec2::new(offset.x.into(), (-offset.y).into()) * self.point_size(camera.target)).extend(0.0);
         if camera.is_orthographic() {
             (camera.eye() + across, -self.axes().z_axis)
         } else {

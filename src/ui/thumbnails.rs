@@ -61,7 +61,8 @@ pub fn of_image(context: &Context, name: &str) -> Option<TextureHandle> {
 
 pub fn of_preset(context: &Context, preset: &crate::scene::presets::Preset) -> Option<TextureHandle> {
     let known = with_shelf(context, |shelf| shelf.of_presets.get(preset.name).cloned());
-    let texture = known.or_else(|| Some(upload(context, &image::load_from_memory(preset.thumbnail()?).ok()?.into_rgba8())))?;
+    let texture =
+        known.or_else(|| Some(upload(context, &image::load_from_memory(preset.thumbnail()?).ok()?.into_rgba8())))?;
     with_shelf(context, |shelf| shelf.of_presets.insert(preset.name, texture.clone()));
     Some(texture)
 }

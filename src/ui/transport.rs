@@ -76,7 +76,9 @@ impl Panel {
             let config =
                 egui::containers::menu::MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
             let size = self.capture.size.map_or(format!("{}x", self.capture.scale), |it| format!("{}×{}", it.x, it.y));
-            egui::containers::menu::MenuButton::new(format!("{size} options")).config(config).ui(ui, |ui| self.capture_options(ui));
+            egui::containers::menu::MenuButton::new(format!("{size} options"))
+                .config(config)
+                .ui(ui, |ui| self.capture_options(ui));
             self.actions.extend(
                 ui.button("Copy")
                     .on_hover_text("Put the picture on the clipboard")

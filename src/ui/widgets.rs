@@ -50,7 +50,17 @@ impl<'a> Rows<'a> {
         defaults: Table,
         actions: &'a mut Vec<Action>,
     ) -> Self {
-        Self { prefix, fields, values, defaults, actions, changes: Vec::new(), objects: Default::default(), focus: None, shown: Vec::new() }
+        Self {
+            prefix,
+            fields,
+            values,
+            defaults,
+            actions,
+            changes: Vec::new(),
+            objects: Default::default(),
+            focus: None,
+            shown: Vec::new(),
+        }
     }
 
     /// Runs `draw` on a group's rows, then stores what changed.
@@ -161,10 +171,16 @@ impl<'a> Rows<'a> {
                     }
                     Kind::Number | Kind::Whole => number(ui, field, &value, width, label.inner.id, &tooltip),
                     Kind::Vector(_) => vector(ui, field, &value, width, &tooltip),
-                    Kind::Color => value.as_str().and_then(Color::parse).and_then(|it| color(ui, it)).map(|it| it.to_string().into()),
+                    Kind::Color => value
+                        .as_str()
+                        .and_then(Color::parse)
+                        .and_then(|it| color(ui, it))
+                        .map(|it| it.to_string().into()),
                     Kind::Background => background(ui, &value),
                     Kind::Choice(choices) => choice(ui, choices, &value, width, label.inner.id),
-                    Kind::Text if ["parent", "on"].contains(&field.key) => self.object(ui, &value, width, label.inner.id),
+                    Kind::Text if ["parent", "on"].contains(&field.key) => {
+                        self.object(ui, &value, width, label.inner.id)
+                    }
                     Kind::Text => {
                         let (typed, response) = text(ui, value.as_str().unwrap_or_default(), width - 14.0);
                         if self.focus == Some(field.key) {
@@ -176,10 +192,18 @@ impl<'a> Rows<'a> {
                     Kind::Curve => curves::curve(ui, field, &value, width),
                     Kind::Gradient => {
                         let end = |key: &str| self.values.get(key)?.as_str().and_then(Color::parse);
-                        curves::gradient(ui, field, &value, width, ["color", "color_end"].map(|key| end(key).unwrap_or(Color::WHITE)))
+                        curves::gradient(
+                            ui,
+                            field,
+                            &value,
+                            width,
+                            ["color", "color_end"].map(|key| end(key).unwrap_or(Color::WHITE)),
+                        )
                     }
                     Kind::List(_) if field.key == "bursts" => bursts::editor(ui, field, &value),
-                    Kind::Image | Kind::Mesh | Kind::Panorama | Kind::Clips => self.asset(ui, field, &key, width, label.inner.id),
+                    Kind::Image | Kind::Mesh | Kind::Panorama | Kind::Clips => {
+                        self.asset(ui, field, &key, width, label.inner.id)
+                    }
                     Kind::Names | Kind::Weights | Kind::Paint | Kind::List(_) | Kind::Table(_) => None,
                 };
                 self.changes.extend(changed.map(|value| (field.key, value)));
@@ -207,7 +231,8 @@ impl<'a> Rows<'a> {
             response.on_hover_ui(|ui| drop(ui.image(&texture)));
             width -= rect.width() + ui.spacing().item_spacing.x;
         }
-        let list = egui::ComboBox::from_id_salt("asset").selected_text(shown).width(width - 8.0).height(440.0).truncate();
+        let list =
+            egui::ComboBox::from_id_salt("asset").selected_text(shown).width(width - 8.0).height(440.0).truncate();
         let list = list.show_ui(ui, |ui| {
             if ui.button("Choose a file…").clicked() {
                 self.actions.push(Action::ChooseFor(key.into()));
@@ -231,7 +256,9 @@ fn or_none(name: &str) -> &str {
 /// Lists none, and then the names. Gives the one that was clicked.
 fn one_of(ui: &mut Ui, current: &str, names: &[String]) -> Option<String> {
     let all = std::iter::once("").chain(names.iter().map(String::as_str));
-    all.fold(None, |chosen, name| ui.selectable_label(name == current, or_none(name)).clicked().then(|| name.into()).or(chosen))
+    all.fold(None, |chosen, name| {
+        ui.selectable_label(name == current, or_none(name)).clicked().then(|| name.into()).or(chosen)
+    })
 }
 
 fn number(ui: &mut Ui, field: &Field, value: &Value, width: f32, label: egui::Id, tooltip: &str) -> Option<Value> {
@@ -291,7 +318,9 @@ fn vector(ui: &mut Ui, field: &Field, value: &Value, width: f32, tooltip: &str) 
 pub fn color(ui: &mut Ui, mut color: Color) -> Option<Color> {
     let is_picked = ui.color_edit_button_srgb(&mut color.0).changed();
     let (typed, _) = text(ui, &color.to_string(), 62.0);
-    typed.and_then(|hex| Color::parse(&format!("#{}", hex.trim().trim_start_matches('#')))).or(is_picked.then_some(color))
+    typed
+        .and_then(|hex| Color::parse(&format!("#{}", hex.trim().trim_start_matches('#'))))
+        .or(is_picked.then_some(color))
 }
 
 fn background(ui: &mut Ui, value: &Value) -> Option<Value> {
@@ -299,7 +328,11 @@ fn background(ui: &mut Ui, value: &Value) -> Option<Value> {
     ui.vertical(|ui| {
         ui.horizontal(|ui| {
             for name in ["sky", "transparent"] {
-                chosen = ui.add(Button::new(name).selected(current == name)).clicked().then(|| name.into()).or(chosen.take());
+                chosen = ui
+                    .add(Button::new(name).selected(current == name))
+                    .clicked()
+                    .then(|| name.into())
+                    .or(chosen.take());
             }
         });
         let plain = ui.horizontal(|ui| color(ui, Color::parse(current).unwrap_or(Color::hex(0x303438)))).inner;

@@ -102,15 +102,20 @@ fn bedded_rock(uv: Vec2, tones: [u32; 4]) -> Sample {
     let sheets = tiled_fractal(Vec2::new(uv.x, depth), [2, 46], 2, 11);
     let opening = ramp(-0.15, 0.55, tiled(uv, [3, 3], 12));
     let crack = ramp(0.004 + 0.022 * opening, 0.0, block.to_edge) * opening;
-    let chipped = (facet.from_centre.dot(facet.random.truncate()) + 0.3 * facet.random.z) * ramp(-0.01, 0.1, facet.to_edge);
+    let chipped =
+        (facet.from_centre.dot(facet.random.truncate()) + 0.3 * facet.random.z) * ramp(-0.01, 0.1, facet.to_edge);
     let grain = tiled_fractal(uv, [28, 40], 3, 4);
 
     let tone = (hard * 3.0 + 0.28 * sheets).clamp(0.0, 2.999);
     let color = rgb(tones[tone as usize]).lerp(rgb(tones[tone as usize + 1]), tone.fract());
     let stain = ramp(0.1, 1.0, tiled_fractal(uv, [11, 1], 3, 8));
     Sample {
-        color: color * (1.0 + 0.06 * grain + 0.07 * facet.random.x) * (1.0 - 0.2 * stain - 0.14 * seam) * (1.0 - 0.65 * crack),
-        height: 0.3 + 0.36 * hard + 0.16 * chipped + 0.018 * sheets + 0.008 * grain - 0.07 * seam
+        color: color
+            * (1.0 + 0.06 * grain + 0.07 * facet.random.x)
+            * (1.0 - 0.2 * stain - 0.14 * seam)
+            * (1.0 - 0.65 * crack),
+        height: 0.3 + 0.36 * hard + 0.16 * chipped + 0.018 * sheets + 0.008 * grain
+            - 0.07 * seam
             - 0.14 * opening * ramp(0.09, 0.0, block.to_edge),
         roughness: 0.82 + 0.1 * grain,
     }
@@ -121,12 +126,20 @@ fn moss(uv: Vec2) -> Sample {
     let cushion = cells(warped(uv, [14, 14], 0.016, 51), [16, 16], 52);
     let (dome, fuzz) = (1.0 - cushion.from_centre.length_squared() * 1.6, tiled_fractal(uv, [90, 90], 2, 53));
     let lush = 0.45 * dome + 0.5 * tiled_fractal(uv, [4, 4], 3, 54) + 0.25 * fuzz;
-    Sample { color: rgb(0x3f7d34).lerp(rgb(0x9cc646), ramp(-0.6, 1.1, lush)), height: 0.3 + 0.4 * dome + 0.08 * fuzz, roughness: 0.95 }
+    Sample {
+        color: rgb(0x3f7d34).lerp(rgb(0x9cc646), ramp(-0.6, 1.1, lush)),
+        height: 0.3 + 0.4 * dome + 0.08 * fuzz,
+        roughness: 0.95,
+    }
 }
 
 fn snow(uv: Vec2) -> Sample {
     let (drifts, grain) = (tiled_fractal(warped(uv, [3, 3], 0.04, 61), [3, 6], 3, 62), tiled(uv, [128, 128], 63));
-    Sample { color: rgb(0xdfe9f7).lerp(rgb(0xfdfdff), ramp(-0.9, 0.5, drifts)), height: 0.55 + 0.3 * drifts + 0.012 * grain, roughness: 0.6 }
+    Sample {
+        color: rgb(0xdfe9f7).lerp(rgb(0xfdfdff), ramp(-0.9, 0.5, drifts)),
+        height: 0.55 + 0.3 * drifts + 0.012 * grain,
+        roughness: 0.6,
+    }
 }
 
 /// Glazed squares, each with a round flower: any stretching shows at once.

@@ -18,7 +18,8 @@ pub fn island(seed: u32) -> Geometry {
     let distance = |point: Vec3| {
         let shore = 6.5 + 0.55 * solid(point.with_y(0.5).normalize_or_zero() * 2.2, seed);
         let radius = shore * (1.0 - (point.y.min(0.0) / -6.2).powf(1.7));
-        let buttresses = solid_fractal(point * vec3(0.55, 0.1, 0.55), 3, seed) * (0.25 + 0.65 * ramp(0.0, -2.5, point.y));
+        let buttresses =
+            solid_fractal(point * vec3(0.55, 0.1, 0.55), 3, seed) * (0.25 + 0.65 * ramp(0.0, -2.5, point.y));
         let side = (point.xz().length() - radius) * 0.75 + buttresses + 0.16 * ledges(point, 1.3, seed);
         smooth_max(side, point.y, 0.5)
     };
@@ -28,7 +29,8 @@ pub fn island(seed: u32) -> Geometry {
 
 /// Stacks of rock about 4 m high, standing on their origin.
 pub fn cliff(seed: u32) -> Geometry {
-    const STACKS: [[f32; 4]; 4] = [[0.0, -0.3, 1.15, 3.7], [1.35, 0.2, 0.95, 2.2], [-1.2, 0.35, 0.9, 1.4], [0.3, 1.0, 0.75, 0.7]];
+    const STACKS: [[f32; 4]; 4] =
+        [[0.0, -0.3, 1.15, 3.7], [1.35, 0.2, 0.95, 2.2], [-1.2, 0.35, 0.9, 1.4], [0.3, 1.0, 0.75, 0.7]];
     let distance = |point: Vec3| {
         let stack = |([x, z, radius, height], index): ([f32; 4], i32)| {
             let own = random(IVec3::splat(index), seed);
@@ -39,7 +41,8 @@ pub fn cliff(seed: u32) -> Geometry {
             smooth_max(side - radius * 0.85 + 0.07 * (point.y - top), point.y - top, 0.3)
         };
         let rock = STACKS.into_iter().zip(0..).map(stack).fold(9.0, |a, b| smooth_min(a, b, 0.2));
-        (rock + 0.07 * ledges(point, 1.9, seed) + 0.09 * solid_fractal(point * vec3(1.1, 0.4, 1.1), 2, seed)).max(-0.4 - point.y)
+        (rock + 0.07 * ledges(point, 1.9, seed) + 0.09 * solid_fractal(point * vec3(1.1, 0.4, 1.1), 2, seed))
+            .max(-0.4 - point.y)
     };
     let place = |cube: Vec3| cube * vec3(3.2, 2.7, 2.8) + Vec3::Y * 2.0;
     Volume { cells: UVec3::new(76, 66, 66), place: &place, distance: &distance, triangles: 3500, detail: 0.06 }.mesh()
@@ -49,14 +52,16 @@ pub fn cliff(seed: u32) -> Geometry {
 pub fn crystals(seed: u32) -> Geometry {
     let spike = |index: i32| {
         let (own, out) = (random(IVec3::splat(index), seed), (index as f32 / 8.0).sqrt());
-        let (length, way) = ((1.05 - 0.65 * out) * (1.0 + 0.22 * own.x), Quat::from_rotation_y(index as f32 * 2.4 + own.y) * Vec3::X);
+        let (length, way) =
+            ((1.05 - 0.65 * out) * (1.0 + 0.22 * own.x), Quat::from_rotation_y(index as f32 * 2.4 + own.y) * Vec3::X);
         let radius = 0.045 + 0.085 * length;
         let prism = lathe(&[(0.0, length), (radius, length - 1.7 * radius), (radius * 0.7, -0.15)], 6);
         let mut faceted = prism.gather(&prism.indices, (0..prism.indices.len() as u32).collect());
         let shade = |corners: &[Vec3]| {
             let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize();
             let gleam = 0.62 + 0.3 * (normal.xz().to_angle() * 2.0 + 3.0 * own.z).sin() + 0.45 * normal.y.max(0.0);
-            [0, 1, 2].map(|at| Vec3::splat((gleam * (0.16 + 0.84 * corners[at].y.max(0.0) / length)).min(1.0)).extend(1.0))
+            [0, 1, 2]
+                .map(|at| Vec3::splat((gleam * (0.16 + 0.84 * corners[at].y.max(0.0) / length)).min(1.0)).extend(1.0))
         };
         faceted.colors = faceted.positions.chunks(3).flat_map(shade).collect();
         along(faceted, way * 0.2 * out, way * out + Vec3::Y + own * 0.1)
@@ -68,7 +73,8 @@ pub fn crystals(seed: u32) -> Geometry {
 /// (0.35, 1, -0.2) shines through a hole in the roof onto (1, 0, -3).
 pub fn cavern(seed: u32) -> Geometry {
     const PILLARS: [[f32; 3]; 4] = [[-5.6, -4.5, 0.75], [6.6, -7.0, 0.9], [-2.4, -11.5, 0.55], [6.2, 3.2, 0.8]];
-    let noise = |point: Vec3, octaves: u32, layer: u32| solid_fractal(point, octaves, seed.wrapping_mul(8).wrapping_add(layer));
+    let noise =
+        |point: Vec3, octaves: u32, layer: u32| solid_fractal(point, octaves, seed.wrapping_mul(8).wrapping_add(layer));
     let distance = |point: Vec3| {
         let hill = (((point - vec3(0.0, -2.0, -4.0)) / vec3(17.0, 13.5, 25.0)).length() - 1.0) * 13.0;
         if hill > 1.5 {
@@ -87,7 +93,9 @@ pub fn cavern(seed: u32) -> Geometry {
         smooth_min(-walls, floor, 0.9).max(hill).max(-1.8 - point.y)
     };
     let place = |cube: Vec3| cube * vec3(18.0, 7.2, 26.0) + vec3(0.0, 4.93, -4.0);
-    let rock = Volume { cells: UVec3::new(132, 60, 180), place: &place, distance: &distance, triangles: 30_000, detail: 0.18 }.mesh();
+    let rock =
+        Volume { cells: UVec3::new(132, 60, 180), place: &place, distance: &distance, triangles: 30_000, detail: 0.18 }
+            .mesh();
 
     let dripstone = |index: i32| {
         let (own, hangs) = (random(IVec3::new(index, 1, 2), seed), index % 4 != 0);
@@ -95,7 +103,13 @@ pub fn cavern(seed: u32) -> Geometry {
         let root = (0..60).map(|step| start + way * step as f32 * 0.1).find(|point| distance(*point) < 0.0)?;
         let length = (0.55 + 1.5 * own.z * own.z).min(root.distance(start) * 0.9);
         let radius = 0.1 + 0.15 * length;
-        let profile = [(0.0, length), (radius * 0.3, length * 0.72), (radius * 0.52, length * 0.4), (radius, 0.0), (radius * 1.9, -0.45)];
+        let profile = [
+            (0.0, length),
+            (radius * 0.3, length * 0.72),
+            (radius * 0.52, length * 0.4),
+            (radius, 0.0),
+            (radius * 1.9, -0.45),
+        ];
         let is_in_the_way = !hangs && own.x.abs() < 0.4;
         (length > 0.3 && !is_in_the_way).then(|| along(lathe(&profile, 7), root, root - way))
     };

@@ -157,7 +157,11 @@ pub fn leaf() -> RgbaImage {
         let blade = 0.48 * (1.0 - ((up - 0.1) / 0.8).powi(2)) * (1.0 - 0.3 * up) - across.abs();
         let stalk = (0.03 - across.abs()).min(up + 0.94).min(-up);
         let vein = ramp(0.05, 0.01, across.abs()).max(0.5 * ramp(0.8, 1.0, ((up - across.abs()) * 17.0).sin()));
-        encode_color(Vec3::splat((0.85 + 0.15 * across.signum()) * (1.0 - 0.4 * vein)).extend(ramp(-0.015, 0.015, blade.max(stalk))))
+        encode_color(Vec3::splat((0.85 + 0.15 * across.signum()) * (1.0 - 0.4 * vein)).extend(ramp(
+            -0.015,
+            0.015,
+            blade.max(stalk),
+        )))
     })
 }
 

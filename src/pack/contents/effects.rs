@@ -50,11 +50,13 @@ impl Gatherer<'_> {
             own.set("burst_time", burst.time);
             own.set("burst_number", number);
             let (child, own) = (self.add_node(&name, Some(node), glam::DVec3::ZERO), self.keep(own));
-            self.contents.nodes[child].figure = Some(self.cards(&name, &cards::particles(emitter.burst_capacity(burst)), own)?);
+            self.contents.nodes[child].figure =
+                Some(self.cards(&name, &cards::particles(emitter.burst_capacity(burst)), own)?);
         }
         if emitter.steady_capacity() > 0 {
             let material = self.keep(material);
-            self.contents.nodes[node].figure = Some(self.cards(name, &cards::particles(emitter.steady_capacity()), material)?);
+            self.contents.nodes[node].figure =
+                Some(self.cards(name, &cards::particles(emitter.steady_capacity()), material)?);
         }
         Ok(())
     }
@@ -115,7 +117,8 @@ impl Gatherer<'_> {
                 self.set_map(&mut material, parameter, &TextureUse { wrap, ..map.clone() }, true);
             }
         }
-        let (node, material) = (self.carried_node(name, &beam.parent, beam.from.midpoint(beam.to)), self.keep(material));
+        let (node, material) =
+            (self.carried_node(name, &beam.parent, beam.from.midpoint(beam.to)), self.keep(material));
         self.contents.nodes[node].figure = Some(self.cards(name, &cards::beam(), material)?);
         Ok(())
     }

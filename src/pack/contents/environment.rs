@@ -38,7 +38,11 @@ impl Environment {
     pub fn new(panorama: &Panorama, light: &crate::scene::Light) -> Result<Self> {
         let sky = panorama.light_of(panorama.levels.iter().filter(|level| level.width() > WIDEST_SKY).count());
         let mut hdr = Vec::new();
-        HdrEncoder::new(&mut hdr).encode(&Vec::from_iter(sky.pixels().copied()), sky.width() as usize, sky.height() as usize)?;
+        HdrEncoder::new(&mut hdr).encode(
+            &Vec::from_iter(sky.pixels().copied()),
+            sky.width() as usize,
+            sky.height() as usize,
+        )?;
 
         let height = STRIP_WIDTH / 2;
         let mut strips = RgbaImage::new(STRIP_WIDTH, height * STRIPS as u32);

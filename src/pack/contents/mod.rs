@@ -130,7 +130,11 @@ impl Contents {
             gatherer.add_effect(effects)?;
         }
         for lamp in stage.lamps.iter().map(|it| &request.scene.lamps[it.index]) {
-            let node = gatherer.carried_node(if lamp.name.is_empty() { "lamp" } else { &lamp.name }, &lamp.parent, lamp.position);
+            let node = gatherer.carried_node(
+                if lamp.name.is_empty() { "lamp" } else { &lamp.name },
+                &lamp.parent,
+                lamp.position,
+            );
             gatherer.contents.nodes[node].lamp = Some(lamp.clone());
         }
         gatherer.add_sky();

@@ -26,7 +26,8 @@ pub enum Shader {
 
 /// The functions that an adaptor calls at each vertex, and at each pixel.
 pub const VERTEX_ROOTS: &[&str] = &["look_vertex"];
-pub const PIXEL_ROOTS: &[&str] = &["look_surface", "look_lamp", "look_color", "look_sky", "flood_seed", "flood_jump", "flood_line"];
+pub const PIXEL_ROOTS: &[&str] =
+    &["look_surface", "look_lamp", "look_color", "look_sky", "flood_seed", "flood_jump", "flood_line"];
 
 /// A way to read a map.
 #[derive(Clone, Copy, PartialEq)]

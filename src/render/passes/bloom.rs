@@ -33,7 +33,8 @@ pub fn sampler(prepared: &Prepared<'_>) -> Resource {
 /// Gives the spread light, at half the picture's size. `canvas` has one sample or four.
 pub fn plan(prepared: &Prepared<'_>, canvas: Resource, plan: &mut Plan) -> Result<TextureView> {
     let (gpu, levels) = (prepared.gpu, levels(prepared.stage.output.size));
-    let targets = levels.iter().enumerate().map(|(slot, it)| gpu.target(Target { slot, ..Target::new("bloom", it.0, FORMAT) }));
+    let targets =
+        levels.iter().enumerate().map(|(slot, it)| gpu.target(Target { slot, ..Target::new("bloom", it.0, FORMAT) }));
     let targets = targets.collect::<Result<Vec<_>>>()?;
     let mut draw = |fragment: &'static str, inputs: Vec<Resource>, target: &TextureView| {
         let blend = fragment == "fs_doubled";
@@ -54,7 +55,11 @@ pub fn plan(prepared: &Prepared<'_>, canvas: Resource, plan: &mut Plan) -> Resul
         let coarser = if slot + 1 == targets.len() { levels[slot].1 } else { 1.0 };
         let step = BloomStep { coarser, own: levels[slot - 1].1, spare: Vec2::ZERO };
         let step = Resource::Uniform(gpu.upload("bloom step", slot, &[step], BufferUsages::UNIFORM)?);
-        draw("fs_doubled", vec![Resource::Texture(targets[slot].clone()), sampler(prepared), step], &targets[slot - 1])?;
+        draw(
+            "fs_doubled",
+            vec![Resource::Texture(targets[slot].clone()), sampler(prepared), step],
+            &targets[slot - 1],
+        )?;
     }
     Ok(targets[0].clone())
 }

@@ -26,7 +26,9 @@ pub struct Canvas {
 impl Canvas {
     pub fn new(gpu: &Gpu, stage: &Stage, picture: &TextureView) -> Result<Self> {
         let (size, samples) = (stage.output.size, stage.output.samples);
-        let needs_finish = stage.output.tonemap || stage.output.bloom > 0.0 || stage.materials().any(|it| it.is_see_through() && !it.is_caption);
+        let needs_finish = stage.output.tonemap
+            || stage.output.bloom > 0.0
+            || stage.materials().any(|it| it.is_see_through() && !it.is_caption);
         let format = if needs_finish { TextureFormat::Rgba16Float } else { picture.texture().format() };
         let plain = Target::new("canvas", size, format);
         let flat = || if needs_finish { gpu.target(plain) } else { Ok(picture.clone()) };
@@ -77,7 +79,8 @@ impl Canvas {
             Entry::new("finish", "vs_cover", fragment).recipe(prepared.variant, &[self.picture.texture().format()]);
         let glow = prepared.variant.bloom.then(|| bloom::plan(prepared, input.clone(), plan)).transpose()?;
         let glow = Resource::Texture(glow.unwrap_or_else(|| prepared.resources.texture(None, Encoding::Data)));
-        let groups = vec![prepared.camera.bound.clone(), prepared.gpu.bind(vec![input, glow, bloom::sampler(prepared)])];
+        let groups =
+            vec![prepared.camera.bound.clone(), prepared.gpu.bind(vec![input, glow, bloom::sampler(prepared)])];
         let call = prepared.gpu.call(recipe, groups, Work::Vertices(0..3))?;
         plan.render("finish", Attachments::cleared(&[&self.picture], None), vec![call]);
         Ok(())
