@@ -34,8 +34,8 @@ choices!(ParticleAlpha {
 
 settings! {
     Burst {
-        /// When the particles start.
-        time: f32 = 0.0, "Time", range(0.0, 1e5).slider(0.0, 4.0).unit("s");
+        /// When the particles start. Before 0, a scene opens with the burst under way.
+        time: f32 = 0.0, "Time", within(1e5).slider(0.0, 4.0).unit("s");
         /// How many start at once.
         count: u32 = 50, "Count", range(0.0, MAX_COPIES as f64).slider(1.0, 1e4).log();
     }

@@ -41,7 +41,7 @@ impl Births {
     pub fn of_burst(emitter: &Emitter, index: usize, time: f64) -> Option<Self> {
         let (burst, repeat) = (&emitter.bursts[index], f64::from(emitter.repeat));
         // Settings are f32 and the clock is f64. The margin starts a burst at the very time that was typed for both.
-        let elapsed = time * (1.0 + 2e-7) - f64::from(burst.time);
+        let elapsed = time + time.abs() * 2e-7 - f64::from(burst.time);
         let earlier_playings = if repeat > 0.0 { (elapsed / repeat).floor() } else { 0.0 };
         let newest_age = (time - f64::from(burst.time) - earlier_playings * repeat).max(0.0) as f32;
         let started = (earlier_playings + 1.0) * f64::from(burst.count);

@@ -18,6 +18,7 @@ use crate::scene::{Kind, Scene};
 
 const ONE_OF_EVERYTHING: &str = "
 triplanar.albedo = 'letter'
+light.environment = '/a.png'
 compare.right = { 'outline.mode' = 'pixels' }
 object = [
     { name = 'card', mesh = '/flag.gltf', paint = [[0, 0, 0, 1, 0]], texture = 'letter', billboard = true, outline = true, triplanar = true, impostor = true, toon = true, scatter = true },
@@ -27,6 +28,7 @@ object = [
 ]
 emitter = [{ name = 'sparks', parent = 'hero' }]
 beam = [{ name = 'ray' }]
+lamp = [{ name = 'torch' }]
 ";
 
 /// What tells a control from the others, in any layout.
@@ -100,9 +102,8 @@ fn operate(harness: &mut Harness<'_, Bench>, control: &Control) {
     harness.run_steps(2);
     let bench = harness.state_mut();
     for action in std::mem::take(&mut bench.actions) {
-        if let Action::Edit(command @ (Command::Rename(..) | Command::Remove(_) | Command::Undo | Command::Redo)) =
-            action
-        {
+        use Command::{Redo, Remove, RemoveFamily, Rename, SetParent, Undo};
+        if let Action::Edit(command @ (Rename(..) | SetParent(..) | Remove(_) | RemoveFamily(_) | Undo | Redo)) = action {
             bench.editor.run(command);
         }
     }
@@ -166,7 +167,8 @@ fn every_control_can_be_reached_and_operated() {
         for field in scene.groups(table)[0].fields() {
             let key = format!("{table}.{}", field.key);
             // Lists that pop up are alike, so each is opened but only the first is picked from.
-            let pops_up = matches!(field.kind, Kind::Color | Kind::Choice(_) | Kind::Image | Kind::Mesh | Kind::Clips);
+            let pops_up = matches!(field.kind, Kind::Color | Kind::Choice(_) | Kind::Image | Kind::Mesh | Kind::Panorama | Kind::Clips)
+                || field.key == "parent";
             // The panel edits parts, which do all that the lists of materials' names do.
             if !(changed.contains(&key) || matches!(field.kind, Kind::Names) || (pops_up && shown.contains(&key))) {
                 unreached.push(key);

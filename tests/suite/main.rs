@@ -2,6 +2,7 @@
 
 mod authors;
 mod billboards;
+mod bursts;
 mod commands;
 mod desk;
 mod devices;
@@ -15,6 +16,7 @@ mod formats;
 mod gltf_files;
 mod gltf_writer;
 mod inner_lines;
+mod light;
 mod meetings;
 mod memory;
 mod messy_models;

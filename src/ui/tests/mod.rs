@@ -5,6 +5,8 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use image::RgbaImage;
 
+mod building;
+
 use super::*;
 use crate::asset::open::Opened;
 use crate::asset::texture_set;
@@ -37,7 +39,7 @@ pub fn harness_for(editor: Editor, status: Status, height: f32) -> Harness<'stat
     harness
 }
 
-fn harness() -> Harness<'static, Bench> {
+pub fn harness() -> Harness<'static, Bench> {
     let toml = "[camera]\nposition=[2,2,4]\n[[object]]\nname='ball'\nmesh='sphere'\noutline={glow=2}\ntriplanar={albedo='letter'}\nscale=[2,2,2]\n[[object]]\nmesh='quad'\ntexture='letter'\nbillboard=true\nposition=[1.8,0,0]";
     let scene = Scene::from_toml(toml, Path::new("")).unwrap();
     let (library, nowhere) = (loaded(&scene), Recovery::new(PathBuf::new()));
@@ -46,7 +48,7 @@ fn harness() -> Harness<'static, Bench> {
     harness_for(editor, Status::default(), 720.0)
 }
 
-fn click(harness: &mut Harness<'_, Bench>, label: &str) {
+pub fn click(harness: &mut Harness<'_, Bench>, label: &str) {
     harness.get_by_label(label).click();
     harness.run();
 }
@@ -134,6 +136,7 @@ fn a_native_thickness_keeps_its_width_when_the_mode_changes() {
 #[test]
 fn presets_and_pitfalls_open_in_one_click() {
     let mut harness = harness();
+    click(&mut harness, "Presets");
     click(&mut harness, "crowd");
     click(&mut harness, "Pitfalls");
     harness.get_by_label_contains("Outline: gaps at hard edges").click();
@@ -200,7 +203,6 @@ fn a_technique_that_is_switched_off_and_on_keeps_its_own_settings() {
     let editor = &mut harness.state_mut().editor;
     editor.selection = Some(Selection { id: editor.scene.objects[0].identity.0, part: Default::default() });
     let before = editor.scene.clone();
-    harness.state_mut().panel.reveal_selection = true;
     harness.set_size(egui::vec2(1280.0, 2000.0));
     harness.run();
     for expected in [false, true] {
@@ -219,18 +221,16 @@ fn typing_is_kept_when_another_row_is_clicked_or_the_scene_is_saved() {
         let mut harness = harness();
         harness.set_size(egui::vec2(1280.0, 4000.0));
         let id = harness.state().editor.scene.objects[0].identity.0;
-        (harness.state_mut().editor.selection, harness.state_mut().panel.reveal_selection) =
-            (Some(Selection { id, part: Default::default() }), true);
+        harness.state_mut().editor.selection = Some(Selection::whole(id));
         harness.run();
-        click(&mut harness, "More object settings");
-        harness.get_all_by_role(egui::Role::TextInput).next().unwrap().click();
+        harness.key_press(egui::Key::F2);
         harness.run();
-        harness.get_all_by_role(egui::Role::TextInput).next().unwrap().type_text("oon");
+        harness.get_by_role_and_label(Role::TextInput, "Name").type_text("balloon");
         harness.run();
         if is_saved {
             harness.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::S);
         } else {
-            harness.get_by_label("object 1").click();
+            harness.get_by_label("quad").click();
         }
         harness.run();
         let expected = [Command::Rename(id, "balloon".into()).into(), Command::Save.into()];
@@ -266,7 +266,7 @@ fn a_part_is_hidden_and_tuned_from_its_row_and_the_brush_takes_the_line_away() {
     let scene = Scene::parse(toml).unwrap();
     let editor = Editor::new(Path::new(""), Opened::new(scene.clone()), loaded(&scene), Recovery::new(PathBuf::new()));
     let mut harness = harness_for(editor, Status::default(), 2000.0);
-    for label in ["Parts", "Show details", "body"] {
+    for label in ["Selection", "Parts", "Show details", "body"] {
         click(&mut harness, label);
     }
     let thickness = harness.get_all_by_role_and_label(Role::Slider, "Thickness").last().unwrap();
