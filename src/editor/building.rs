@@ -7,12 +7,16 @@ use glam::{DQuat, DVec3, Vec3};
 
 use super::loading::Request;
 use super::{Editor, Selection};
-use crate::asset::{Library, MODEL_EXTENSIONS};
+use crate::asset::{Library, MODEL_EXTENSIONS, extent};
 use crate::files::{self, paths};
-use crate::scene::{Id, MeshName, Move, Object, Scene, Usage, starters};
+use crate::scene::{Alpha, Id, MeshName, Move, Object, Scene, Usage, as_file, starters};
 
-/// New objects keep this far from others, in metres.
-const ELBOW_ROOM: f64 = 1.4;
+/// A new thing's middle keeps this far from other objects, in metres.
+const ELBOW_ROOM: f64 = 0.5;
+/// What is wider than this is a floor, a landscape or a field, in whose middle other things may stand.
+const WIDEST_PROP: f64 = 6.0;
+/// Bounds the work in a scene of thousands of objects.
+const MOST_AVOIDED: usize = 200;
 /// A model whose size in metres is outside these is probably in another unit.
 const LIKELY_SIZES: std::ops::Range<f32> = 0.25..12.0;
 
@@ -56,9 +60,7 @@ impl Editor {
 
     /// Puts a copy of a thing where the camera is looking, and selects it.
     pub(super) fn add(&mut self, source: &Scene, id: Id) -> Result<()> {
-        let needs_room =
-            source.locate(id).is_some_and(|(list, index)| list == "object" && is_small(&source.objects[index]));
-        let (spot, added) = (self.spot(needs_room), self.scene.adopt(source, id)?);
+        let (spot, added) = (self.spot(needs_room(source, id)), self.scene.adopt(source, id)?);
         self.scene.move_from(&self.scene.clone(), added, Move::Shift(spot), 0.0);
         self.selection = Some(Selection::whole(added));
         Ok(())
@@ -75,21 +77,30 @@ impl Editor {
 
     /// Under the camera's target on the ground at y = 0, unless that is far out of view.
     fn spot(&self, needs_room: bool) -> DVec3 {
-        let (camera, hierarchy) = (&self.scene.camera, self.scene.hierarchy());
+        let camera = &self.scene.camera;
         let middle =
             if camera.target.y.abs() < camera.half_height() { camera.target.with_y(0.0) } else { camera.target };
-        let others = self.scene.objects.iter().enumerate().filter(|(_, object)| needs_room && is_small(object));
-        let places = Vec::from_iter(others.map(|(index, _)| hierarchy.place(index, 0.0).world_from_object.translation));
+        let extent_of = |index: usize| extent::of(&self.scene, &self.library, 0.0, Some(index));
+        let extents = (0..self.scene.objects.len().min(MOST_AVOIDED)).filter_map(extent_of);
+        let props = Vec::from_iter(extents.filter(|it| needs_room && (it.max - it.min).with_y(0.0).max_element() < WIDEST_PROP));
         let right = camera.axes().x_axis.with_y(0.0).normalize_or(DVec3::X);
         // A sunflower's spiral covers the ground evenly, from the middle outward.
         let spots =
             (0..40).map(f64::from).map(|step| DQuat::from_rotation_y(step * 2.4 - 2.4) * right * 1.6 * step.sqrt());
-        let is_free = |spot: &DVec3| places.iter().all(|place| (place - spot).with_y(0.0).length() > ELBOW_ROOM);
+        let is_free = |spot: &DVec3| props.iter().all(|it| (spot.clamp(it.min, it.max) - spot).with_y(0.0).length() > ELBOW_ROOM);
         spots.map(|offset| ((middle + offset) * 20.0).round() / 20.0).find(is_free).unwrap_or(middle)
     }
 }
 
-/// Not a floor, a landscape or a field of copies, in whose middle other things may stand.
-fn is_small(object: &Object) -> bool {
-    !object.mesh.0.is_empty() && !object.scatter.on && object.scale.abs().max_element() < 5.0
+/// A lamp, a floor or rain belongs in the middle, whatever stands there.
+fn needs_room(source: &Scene, id: Id) -> bool {
+    let is_narrow = |size: Vec3| f64::from(size.abs().max_element()) < WIDEST_PROP;
+    match source.locate(id) {
+        Some(("object", index)) => {
+            let object = &source.objects[index];
+            !object.scatter.on && object.alpha != Alpha::Add && (as_file(&object.mesh.0).is_some() || is_narrow(object.scale))
+        }
+        Some(("emitter", index)) => is_narrow(source.emitters[index].extent),
+        _ => false,
+    }
 }

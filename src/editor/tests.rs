@@ -360,7 +360,8 @@ fn the_selection_is_pointed_out_until_it_is_edited() {
     assert!(editor.highlighted().is_none());
 }
 
-fn run(editor: &mut Editor, command: Command) -> Id {
+/// Gives the selection.
+fn step(editor: &mut Editor, command: Command) -> Id {
     editor.run(command);
     settle(editor);
     assert_eq!(editor.take_notices().into_iter().find(|it| it.is_error), None);
@@ -373,16 +374,16 @@ fn every_starter_is_added_twice_duplicated_deleted_and_undone() {
     let mut editor = desk.start();
     let plain = editor.scene.clone();
     for (name, _) in crate::scene::starters::SHELVES.iter().flat_map(|shelf| shelf.starters()) {
-        let first = run(&mut editor, Command::Add(name.into()));
-        run(&mut editor, Command::Add(name.into()));
-        let copy = run(&mut editor, Command::Duplicate(first));
+        let first = step(&mut editor, Command::Add(name.into()));
+        step(&mut editor, Command::Add(name.into()));
+        let copy = step(&mut editor, Command::Duplicate(first));
         let (tree, size) = (editor.scene.tree(), editor.scene.family(first).len());
         assert_eq!((tree.len(), editor.scene.family(copy).len()), (1 + 3 * size, size), "{name}");
         assert_eq!(BTreeSet::from_iter(tree.iter().map(|it| it.name)).len(), tree.len(), "{name}");
         assert_eq!(editor.shown, Scene::parse(&editor.scene.to_toml(Path::new("")).unwrap()).unwrap());
-        run(&mut editor, Command::RemoveFamily(first));
+        step(&mut editor, Command::RemoveFamily(first));
         assert_eq!(editor.scene.tree().len(), 1 + 2 * size);
-        (0..4).for_each(|_| _ = run(&mut editor, Command::Undo));
+        (0..4).for_each(|_| _ = step(&mut editor, Command::Undo));
         assert_eq!(editor.scene, plain, "{name}");
     }
 }
@@ -393,12 +394,13 @@ fn a_new_parent_leaves_each_kind_of_thing_in_place_and_loops_are_refused() {
     let mut editor = desk.start();
     let hero = editor.scene.objects[0].identity.0;
     let carrier = &mut editor.scene.objects[0];
-    (carrier.name, carrier.position.x, carrier.rotation.z, carrier.scale) = (String::new(), 3.0, 40.0, glam::vec3(-2.0, 2.0, 2.0));
+    (carrier.name, carrier.position.x, carrier.rotation.z, carrier.scale) =
+        (String::new(), 3.0, 40.0, glam::vec3(-2.0, 2.0, 2.0));
     for starter in ["explosion", "fire", "beam", "lamp"] {
-        let id = run(&mut editor, Command::Add(starter.into()));
+        let id = step(&mut editor, Command::Add(starter.into()));
         let before = editor.scene.pivot(id, 0.0).unwrap().place;
         for parent in [Some(hero), None, Some(hero)] {
-            run(&mut editor, Command::SetParent(id, parent));
+            step(&mut editor, Command::SetParent(id, parent));
             assert!(editor.scene.pivot(id, 0.0).unwrap().place.distance(before) < 1e-4, "{starter}");
             assert_eq!(editor.scene.family(hero).iter().any(|it| it.id == id), parent.is_some());
         }
@@ -414,13 +416,16 @@ fn a_dropped_model_joins_a_new_scene_and_is_offered_to_any_other() {
     desk.write("in mm.obj", "v 1000 500 0\nv 3000 500 0\nv 1000 4500 0\nf 1 2 3\n");
     let (mut editor, drop) = (desk.start(), Command::Drop(vec![desk.path("in mm.obj")]));
     let names = |editor: &Editor| Vec::from_iter(editor.scene.objects.iter().map(|it| it.name.clone())).join(", ");
-    run(&mut editor, drop.clone());
+    step(&mut editor, drop.clone());
     assert_eq!((names(&editor), editor.questions()), ("in mm".into(), vec![Question::Join("look.toml".into())]));
-    run(&mut editor, Command::Join(true));
-    assert_eq!((names(&editor), editor.questions(), editor.file()), ("hero, in mm".into(), vec![], Some(&*desk.path("look.toml"))));
+    step(&mut editor, Command::Join(true));
+    assert_eq!(
+        (names(&editor), editor.questions(), editor.file()),
+        ("hero, in mm".into(), vec![], Some(&*desk.path("look.toml")))
+    );
 
     for command in [Command::New, drop.clone(), drop] {
-        run(&mut editor, command);
+        step(&mut editor, command);
     }
     assert_eq!(names(&editor), "ground, in mm, in mm 2");
     let extent = crate::asset::extent::of(&editor.shown, &editor.library, 0.0, Some(1)).unwrap();

@@ -24,8 +24,8 @@ mod paths;
 pub mod presets;
 pub mod reference;
 mod rewrite;
-mod surface;
 pub mod starters;
+mod surface;
 #[cfg(test)]
 pub mod tests;
 mod toon;

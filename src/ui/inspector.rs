@@ -171,6 +171,10 @@ impl Panel {
 /// Sets a key, and whatever else it would make no sense without.
 fn set(scene: &mut Scene, table: &str, index: usize, key: &str, value: &Value) {
     let before = scene.objects.get(index).filter(|_| table == "object").cloned();
+    // A first burst that played only once would be long over on the clock, and nothing would be seen.
+    if let Some(emitter) = scene.emitters.get_mut(index).filter(|it| key == "bursts" && it.bursts.is_empty() && it.repeat == 0.0) {
+        emitter.repeat = emitter.lifetime.ceil();
+    }
     // Controls keep to their ranges, so only half-typed text is refused here.
     let _ = scene.group_mut(table, index).map(|group| group.set(key, value));
     if let Some(frames) = value.as_str().filter(|_| key == "texture").and_then(generate::frames_a_side) {

@@ -103,7 +103,8 @@ fn operate(harness: &mut Harness<'_, Bench>, control: &Control) {
     let bench = harness.state_mut();
     for action in std::mem::take(&mut bench.actions) {
         use Command::{Redo, Remove, RemoveFamily, Rename, SetParent, Undo};
-        if let Action::Edit(command @ (Rename(..) | SetParent(..) | Remove(_) | RemoveFamily(_) | Undo | Redo)) = action {
+        if let Action::Edit(command @ (Rename(..) | SetParent(..) | Remove(_) | RemoveFamily(_) | Undo | Redo)) = action
+        {
             bench.editor.run(command);
         }
     }
@@ -167,8 +168,10 @@ fn every_control_can_be_reached_and_operated() {
         for field in scene.groups(table)[0].fields() {
             let key = format!("{table}.{}", field.key);
             // Lists that pop up are alike, so each is opened but only the first is picked from.
-            let pops_up = matches!(field.kind, Kind::Color | Kind::Choice(_) | Kind::Image | Kind::Mesh | Kind::Panorama | Kind::Clips)
-                || field.key == "parent";
+            let pops_up = matches!(
+                field.kind,
+                Kind::Color | Kind::Choice(_) | Kind::Image | Kind::Mesh | Kind::Panorama | Kind::Clips
+            ) || field.key == "parent";
             // The panel edits parts, which do all that the lists of materials' names do.
             if !(changed.contains(&key) || matches!(field.kind, Kind::Names) || (pops_up && shown.contains(&key))) {
                 unreached.push(key);

@@ -13,7 +13,9 @@ fn emitter(keys: &str, time: f64) -> Picture {
 
 /// Each particle adds a hundredth of white.
 fn alive(keys: &str, time: f64) -> f32 {
-    let toml = format!("[[emitter]]\ntexture=''\nalpha='add'\nintensity=0.01\nfade=[0,0]\nvelocity=[0,0,0]\nlifetime=1\n{keys}");
+    let toml = format!(
+        "[[emitter]]\ntexture=''\nalpha='add'\nintensity=0.01\nfade=[0,0]\nvelocity=[0,0,0]\nlifetime=1\n{keys}"
+    );
     draw_at(Lab::new().scene(&toml, "render.background=#000000"), time).linear(128.0, 128.0).x * 100.0
 }
 
@@ -41,9 +43,7 @@ fn each_playing_of_a_burst_is_the_same_and_each_burst_is_its_own() {
 fn a_curve_scales_the_size_and_a_gradient_replaces_the_colours() {
     let keys = "velocity=[0,0,0];size=[2,2];bursts=[{count=1}];size_curve=[[1,0],[0.1,0.5],[0.5,2]];\
                 gradient=[[0.2,'#00ff00'],[0.6,'#0000ff'],[0.6,'#ff0000']]";
-    for (time, factor, color) in
-        [(0.05, 0.5, Vec3::Y), (0.3, 1.25, Vec3::new(0.0, 0.75, 0.25)), (0.75, 1.0, Vec3::X)]
-    {
+    for (time, factor, color) in [(0.05, 0.5, Vec3::Y), (0.3, 1.25, Vec3::new(0.0, 0.75, 0.25)), (0.75, 1.0, Vec3::X)] {
         let picture = emitter(keys, time);
         near(picture.extent().x, 64.0 * factor, 1.0);
         near(picture.linear(128.0, 128.0).truncate().distance(color), 0.0, 0.01);

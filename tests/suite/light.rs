@@ -8,7 +8,10 @@ const DARK: &str = "light.intensity=0;light.ambient=0;toon.rim=0;camera.projecti
 
 /// A wall that faces the camera, at z = 0.
 fn wall(shading: &str, more: &str, settings: &str) -> Picture {
-    let toml = format!("[[object]]\nname='wall'\nmesh='quad'\nscale=[8,8,8]\nshading='{shading}'\n{}", more.replace(';', "\n"));
+    let toml = format!(
+        "[[object]]\nname='wall'\nmesh='quad'\nscale=[8,8,8]\nshading='{shading}'\n{}",
+        more.replace(';', "\n")
+    );
     draw(Lab::new().scene(&toml, &format!("{DARK};{settings}")))
 }
 
@@ -23,7 +26,10 @@ fn a_lamp_is_the_sun_at_one_metre_falls_by_the_square_and_ends_at_its_range() {
         let lamp = |keys: &str| middle(&wall(shading, &format!("[[lamp]];intensity=0.6;{keys}"), "")).x;
         near(lamp("position=[0,0,1]"), sun, 0.01);
         near(lamp("position=[0,0,2]"), sun / 4.0, 0.005);
-        assert_eq!([lamp("position=[0,0,2];range=1.99"), lamp("position=[0,0,-1]"), lamp("position=[0,0,1];visible=false")], [0.0; 3]);
+        assert_eq!(
+            [lamp("position=[0,0,2];range=1.99"), lamp("position=[0,0,-1]"), lamp("position=[0,0,1];visible=false")],
+            [0.0; 3]
+        );
     }
     assert_eq!(wall("unlit", "color='#406080';[[lamp]];position=[0,0,1]", "").centre(), [0x40, 0x60, 0x80, 255]);
 }
@@ -44,7 +50,9 @@ fn a_lamp_goes_with_its_parent_and_lights_only_lit_particles() {
     assert_eq!(wall("toon", carried, "object.hand.visible=false").count(RED), 0.0);
 
     let puff = |lit: bool| {
-        let toml = format!("[[emitter]]\ntexture=''\nrate=0\nbursts=[{{count=1}}]\nfade=[0,0]\nsize=[2,2]\nlit={lit}\n[[lamp]]\nposition=[0,0,1]\ncolor='#00ff00'");
+        let toml = format!(
+            "[[emitter]]\ntexture=''\nrate=0\nbursts=[{{count=1}}]\nfade=[0,0]\nsize=[2,2]\nlit={lit}\n[[lamp]]\nposition=[0,0,1]\ncolor='#00ff00'"
+        );
         middle(&draw(Lab::new().scene(&toml, DARK)))
     };
     assert!(puff(true).y > 0.5 && puff(true).x == 0.0 && puff(false) == Vec3::ONE, "{}", puff(true));
@@ -52,7 +60,9 @@ fn a_lamp_goes_with_its_parent_and_lights_only_lit_particles() {
 
 /// An HDR file, from the light at each share of the way across and down.
 fn write_sky(lab: &Lab, light: impl Fn(f32, f32) -> [f32; 3]) {
-    let sky = image::Rgb32FImage::from_fn(512, 256, |x, y| image::Rgb(light((x as f32 + 0.5) / 512.0, (y as f32 + 0.5) / 256.0)));
+    let sky = image::Rgb32FImage::from_fn(512, 256, |x, y| {
+        image::Rgb(light((x as f32 + 0.5) / 512.0, (y as f32 + 0.5) / 256.0))
+    });
     sky.save(lab.path("하늘 sky.hdr")).unwrap();
 }
 
@@ -72,7 +82,9 @@ fn an_environment_is_seen_the_right_way_round_and_turns() {
 #[test]
 fn an_environment_lights_at_its_full_range() {
     let lab = Lab::new();
-    let ball = |shading: &str, more: &str| draw(lab.object(&format!("mesh='sphere';scale=[2,2,2];shading='{shading}'"), &format!("{UNDER_SKY};{more}")));
+    let ball = |shading: &str, more: &str| {
+        draw(lab.object(&format!("mesh='sphere';scale=[2,2,2];shading='{shading}'"), &format!("{UNDER_SKY};{more}")))
+    };
     write_sky(&lab, |_, _| [0.5; 3]);
     near(middle(&ball("pbr", "")).x, 0.52, 0.015);
     near(middle(&ball("pbr", "light.environment_intensity=0.5")).x, 0.26, 0.01);
@@ -103,7 +115,9 @@ fn bloom_spreads_only_the_light_above_white_and_alike_at_any_size() {
         assert!(full.x > 0.03 && full.y == 0.0, "{full}");
         near(half.x / full.x, 0.5, 0.04);
     }
-    let beside = |side: u32| draw_sized(&mut spot(5.0, "render.bloom=1"), side, side).linear(side as f32 * 0.6, side as f32 / 2.0).x;
+    let beside = |side: u32| {
+        draw_sized(&mut spot(5.0, "render.bloom=1"), side, side).linear(side as f32 * 0.6, side as f32 / 2.0).x
+    };
     near(beside(1440) / beside(720), 1.0, 0.15);
     let cut_out = draw(spot(5.0, "render.bloom=1;render.background=transparent"));
     assert!(cut_out.at(144.0, 128.0)[3] > 10 && cut_out.at(144.0, 128.0)[0] > 200 && cut_out.at(2.0, 2.0)[3] < 3);
@@ -138,15 +152,25 @@ fn a_top_layer_softens_and_grows_in_patches_that_hold_still() {
         let maps = "triplanar.albedo=red.png;triplanar.top_albedo=green.png;triplanar.top_slope=60;render.view=albedo";
         draw(lab.object("mesh='sphere';scale=[6,6,6];triplanar=true", &format!("{DARK};{maps};{more}")))
     };
-    let mixed_rows = |picture: Picture| (0..256).filter(|y| picture.linear(128.0, *y as f32).truncate().truncate().min_element() > 0.01 && picture.at(128.0, *y as f32) != WHITE).count() as f32;
+    let mixed_rows = |picture: Picture| {
+        (0..256)
+            .filter(|y| {
+                picture.linear(128.0, *y as f32).truncate().truncate().min_element() > 0.01
+                    && picture.at(128.0, *y as f32) != WHITE
+            })
+            .count() as f32
+    };
     near(mixed_rows(ball("triplanar.top_softness=0.2")), 0.4 * 96.0 * 0.88, 3.0);
     assert!(mixed_rows(ball("triplanar.top_softness=0")) <= 1.0);
 
-    let edge = |picture: &Picture, x: usize| (0..256).rfind(|y| is_like(picture.at(x as f32, *y as f32), GREEN)).unwrap();
+    let edge =
+        |picture: &Picture, x: usize| (0..256).rfind(|y| is_like(picture.at(x as f32, *y as f32), GREEN)).unwrap();
     let wander = |picture: Picture| {
         let rows = Vec::from_iter((90..166).map(|x| edge(&picture, x)));
         rows.iter().max().unwrap() - rows.iter().min().unwrap()
     };
     assert!(wander(ball("")) <= 1 && wander(ball("triplanar.top_noise=0.5")) > 10);
-    assert!(ball("triplanar.top_noise=0.5").difference(&ball("triplanar.top_noise=0.5;camera.position=[0,0,23]")) < 0.05);
+    assert!(
+        ball("triplanar.top_noise=0.5").difference(&ball("triplanar.top_noise=0.5;camera.position=[0,0,23]")) < 0.05
+    );
 }

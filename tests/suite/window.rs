@@ -10,7 +10,7 @@ fn dragging_orbits_and_f12_saves_what_render_draws() {
     assert!(desk.xdotool("getwindowgeometry").contains("1280x720"));
     let before = desk.screenshot();
     assert!(before.0.dimensions() == (950, 720) && before.reads_upright());
-    desk.drag((280, 119), (600, 300));
+    desk.drag((280, 89), (600, 300));
     assert!(desk.screenshot() == before, "a drag that starts on the panel stays there");
     desk.drag((800, 400), (900, 400));
     let after = desk.screenshot();
@@ -59,7 +59,7 @@ fn unsaved_changes_come_back_after_a_crash_and_saving_keeps_the_picture() {
     let mut desk = Desk::new();
     desk.start("scene.toml");
     let original = desk.screenshot();
-    desk.drag((200, 141), (215, 141));
+    desk.drag((200, 42), (215, 42));
     let edited = desk.screenshot();
     assert!(edited.extent().y < original.extent().y * 0.7, "the FOV slider moved");
     wait_for("the changes to be kept", || desk.lab.names("state/shadelab").iter().any(|name| name.ends_with(".toml")));
@@ -125,7 +125,7 @@ fn a_scaled_display_shows_the_pictures_own_pixels() {
 fn a_request_to_terminate_keeps_the_edit_that_is_still_being_dragged() {
     let mut desk = Desk::new();
     desk.start("scene.toml");
-    for step in ["mousemove --window %1 215 141", "mousedown 1"] {
+    for step in ["mousemove --window %1 215 42", "mousedown 1"] {
         desk.xdotool(step);
         desk.screenshot();
     }

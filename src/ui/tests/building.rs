@@ -46,7 +46,13 @@ fn the_gizmo_follows_the_pointer_under_any_parent_and_projection() {
     for projection in ["perspective", "orthographic"] {
         let mut harness = harness();
         let scene = &mut harness.state_mut().editor.scene;
-        for change in [&format!("camera.projection={projection}"), "object.0.rotation=[20,50,0]", "object.0.scale=[-2,2,2]", "object.1.parent=ball", "object.1.position=[0.2,0,0]"] {
+        for change in [
+            &format!("camera.projection={projection}"),
+            "object.0.rotation=[20,50,0]",
+            "object.0.scale=[-2,2,2]",
+            "object.1.parent=ball",
+            "object.1.position=[0.2,0,0]",
+        ] {
             scene.apply(&change.parse().unwrap()).unwrap();
         }
         let (id, camera) = (scene.objects[1].identity.0, scene.camera.clone());
@@ -151,7 +157,11 @@ fn nothing_reaches_past_the_panel_or_the_window() {
     harness.set_size(vec2(1280.0, 720.0));
     harness.state_mut().editor.run(Command::Add("fire".into()));
     let right_end = |harness: &Harness<'_, Bench>, left_of: f32| {
-        let boxes = harness.root().children_recursive().filter(|it| it.children().next().is_none()).filter_map(|it| it.accesskit_node().raw_bounds());
+        let boxes = harness
+            .root()
+            .children_recursive()
+            .filter(|it| it.children().next().is_none())
+            .filter_map(|it| it.accesskit_node().raw_bounds());
         boxes.filter(|it| it.x0 < f64::from(left_of) && it.width() < 900.0).map(|it| it.x1 as f32).fold(0.0, f32::max)
     };
     for page in ["Selection", "Light", "Camera", "Picture", "Look"] {
