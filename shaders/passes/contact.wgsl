@@ -73,11 +73,14 @@ fn fs_gather(@builtin(position) position: vec4f) -> @location(0) vec4f {
 @fragment
 fn fs_smooth(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let pixel = vec2i(position.xy);
-    let here = linear_depth(depth_at(pixel), view.depth_from_display);
+    let slopes = vec2f(depth_slope(pixel, vec2i(1, 0)), depth_slope(pixel, vec2i(0, 1)));
+    let here = depth_at(pixel);
     var sum = vec2f(0.0);
     for (var index = 0; index < 16; index++) {
         let other = in_picture(pixel + vec2i(index & 3, index >> 2u) - 2);
-        let gap = abs(linear_depth(depth_at(other), view.depth_from_display) - here);
+        // Only what lies near the pixel's own plane counts.
+        let on_plane = max(here + dot(slopes, vec2f(other - pixel)), 0.0);
+        let gap = abs(linear_depth(depth_at(other), view.depth_from_display) - linear_depth(on_plane, view.depth_from_display));
         sum += vec2f(textureLoad(grainy, other, 0).r, 1.0) * f32(gap <= view.occlusion.y * 0.5);
     }
     return vec4f(sum.x / sum.y);

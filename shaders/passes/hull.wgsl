@@ -194,7 +194,7 @@ fn light_at(in: Varyings, color: vec4f) -> vec3f {
     let surface = with_shading_maps(plain_surface(draw.material, color, unit_or_up(in.light.xyz)), in.uvs);
     // The masks are bound in the environment's place, so its bands stand in for it.
     var around = sky_surroundings(daylight(), surface.normal, toward_eye(world), surface.roughness);
-    around.in_shade = select(around.in_shade, around.diffuse / 0.55, ENVIRONMENT);
+    around.in_shade = select(around.in_shade, mix(view.ground, view.sky, surface.normal.y * 0.5 + 0.5) * view.ambient, ENVIRONMENT);
     let light = reflected_light(with_normals_maps(surface, world), around, toward_eye(world), 1.0) + surface.emissive;
     return mix(vec3f(1.0), light, draw.line.light_tint);
 }

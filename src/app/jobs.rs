@@ -21,9 +21,9 @@ pub enum Event {
     /// With any warnings.
     Recorded(Result<(PathBuf, Vec<String>)>),
     PackFolderChosen(PathBuf),
-    /// A pack has reached this step.
     /// Small copies of the built-in images.
     Sampled(crate::ui::Samples),
+    /// A pack has reached this step.
     Packing(String),
     /// With what to tell the user.
     Packed(Result<String>),

@@ -118,7 +118,7 @@ impl Panorama {
 
     /// An image of any shape is stretched over the whole sphere.
     pub fn of_image(linear: &Rgb32FImage) -> Self {
-        let width = linear.width().max(2 * linear.height()).next_power_of_two().max(LEAST_WIDTH);
+        let width = linear.width().next_power_of_two().clamp(LEAST_WIDTH, MAX_WIDTH);
         Self::painted(width, |uv| bilinear(linear, uv))
     }
 

@@ -1,14 +1,13 @@
 //! Adds things to the scene: starters, copies and models.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use glam::{DQuat, DVec3, Vec3};
 
-use super::loading::Request;
 use super::{Editor, Selection};
-use crate::asset::{Library, MODEL_EXTENSIONS, extent};
-use crate::files::{self, paths};
+use crate::asset::{Library, extent};
+use crate::files::paths;
 use crate::scene::{Alpha, Id, MeshName, Move, Object, Scene, Usage, as_file, starters};
 
 /// A new thing's middle keeps this far from other objects, in metres.
@@ -20,8 +19,8 @@ const MOST_AVOIDED: usize = 200;
 /// A model whose size in metres is outside these is probably in another unit.
 const LIKELY_SIZES: std::ops::Range<f32> = 0.25..12.0;
 
-/// Loads a model beside what the scene has, and gives an object that stands it on the origin at a size that can be seen.
-pub fn standing_model(path: &Path, scene: &Scene, library: &mut Library) -> Result<Object> {
+/// Loads a model beside what the scene has, and gives the objects that stand it on the origin at a size that can be seen.
+pub fn standing_model(path: &Path, scene: &Scene, library: &mut Library) -> Result<Vec<Object>> {
     ensure!(!library.store.lacks(path), "{}: No such file or directory", path.display());
     let mesh = MeshName(paths::as_text(&library.store.full_file(path))?);
     let mut object = Object { mesh, outline: Usage::new(true), ..Object::default() };
@@ -36,7 +35,12 @@ pub fn standing_model(path: &Path, scene: &Scene, library: &mut Library) -> Resu
     let foot = model.centre() - DVec3::Y * f64::from(size.y / 2.0);
     object.position =
         (-object.turned_and_scaled().transform_vector3(foot)).clamp(DVec3::splat(-1e7), DVec3::splat(1e7));
-    Ok(object)
+    // The handles sit at an object's origin, so a model that lies far from its own is moved by a group.
+    if object.position.length() < f64::from(size.length() * object.scale.x) {
+        return Ok(vec![object]);
+    }
+    let group = Object { name: object.name.clone(), ..Object::default() };
+    Ok(vec![group, Object { parent: object.name.clone(), name: format!("{} model", object.name), ..object }])
 }
 
 impl Editor {
@@ -51,13 +55,6 @@ impl Editor {
         Ok(())
     }
 
-    pub(super) fn add_model(&mut self, path: PathBuf) -> Result<()> {
-        let is_model = MODEL_EXTENSIONS.contains(&files::extension(&path).as_str());
-        ensure!(is_model, "{}: only a model can be added ({})", path.display(), MODEL_EXTENSIONS.join(", "));
-        self.requests.push_back(Request::Add(path));
-        Ok(())
-    }
-
     /// Puts a copy of a thing where the camera is looking, and selects it.
     pub(super) fn add(&mut self, source: &Scene, id: Id) -> Result<()> {
         let (spot, added) = (self.spot(needs_room(source, id)), self.scene.adopt(source, id)?);
@@ -68,7 +65,7 @@ impl Editor {
 
     /// The copy stands a little to the right, so that it can be seen to be there.
     pub(super) fn duplicate(&mut self, id: Id) -> Result<()> {
-        let (copy, camera) = (self.scene.adopt(&self.scene.clone(), id)?, &self.scene.camera);
+        let (copy, camera) = (self.scene.duplicate(id)?, &self.scene.camera);
         let aside = camera.axes().x_axis.with_y(0.0) * camera.half_height() * 0.2;
         self.scene.move_from(&self.scene.clone(), copy, Move::Shift(aside), 0.0);
         self.selection = Some(Selection::whole(copy));
@@ -82,12 +79,15 @@ impl Editor {
             if camera.target.y.abs() < camera.half_height() { camera.target.with_y(0.0) } else { camera.target };
         let extent_of = |index: usize| extent::of(&self.scene, &self.library, 0.0, Some(index));
         let extents = (0..self.scene.objects.len().min(MOST_AVOIDED)).filter_map(extent_of);
-        let props = Vec::from_iter(extents.filter(|it| needs_room && (it.max - it.min).with_y(0.0).max_element() < WIDEST_PROP));
+        let props = Vec::from_iter(
+            extents.filter(|it| needs_room && (it.max - it.min).with_y(0.0).max_element() < WIDEST_PROP),
+        );
         let right = camera.axes().x_axis.with_y(0.0).normalize_or(DVec3::X);
         // A sunflower's spiral covers the ground evenly, from the middle outward.
         let spots =
             (0..40).map(f64::from).map(|step| DQuat::from_rotation_y(step * 2.4 - 2.4) * right * 1.6 * step.sqrt());
-        let is_free = |spot: &DVec3| props.iter().all(|it| (spot.clamp(it.min, it.max) - spot).with_y(0.0).length() > ELBOW_ROOM);
+        let is_free =
+            |spot: &DVec3| props.iter().all(|it| (spot.clamp(it.min, it.max) - spot).with_y(0.0).length() > ELBOW_ROOM);
         spots.map(|offset| ((middle + offset) * 20.0).round() / 20.0).find(is_free).unwrap_or(middle)
     }
 }
@@ -98,7 +98,9 @@ fn needs_room(source: &Scene, id: Id) -> bool {
     match source.locate(id) {
         Some(("object", index)) => {
             let object = &source.objects[index];
-            !object.scatter.on && object.alpha != Alpha::Add && (as_file(&object.mesh.0).is_some() || is_narrow(object.scale))
+            !object.scatter.on
+                && object.alpha != Alpha::Add
+                && (as_file(&object.mesh.0).is_some() || is_narrow(object.scale))
         }
         Some(("emitter", index)) => is_narrow(source.emitters[index].extent),
         _ => false,

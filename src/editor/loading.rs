@@ -70,7 +70,7 @@ impl Load {
             }
             Request::Add(path) => {
                 report(&path.to_string_lossy());
-                let objects = vec![building::standing_model(path, &self.asked, &mut self.library)?];
+                let objects = building::standing_model(path, &self.asked, &mut self.library)?;
                 return Ok(Read { scene: Scene { objects, ..Scene::default() }, time: 0.0, document: None });
             }
             Request::Recover(path) => {
@@ -175,6 +175,7 @@ impl Editor {
         if self.is_unsaved() {
             self.tell(format!("Undo brings back your unsaved changes to {}", self.document().name));
         }
+        self.dropped.take_if(|(_, replaced)| *replaced != self.current);
         self.documents.push(document);
         (self.scene, self.current) = (scene, self.documents.len() - 1);
         (self.selection, self.blocked_save) = (None, None);

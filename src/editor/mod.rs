@@ -10,6 +10,7 @@ mod history;
 mod loading;
 mod opening;
 pub mod parts;
+pub mod setting;
 mod recovery;
 mod saving;
 #[cfg(test)]
@@ -147,8 +148,8 @@ pub struct Editor {
     requests: VecDeque<Request>,
     is_loading: bool,
     blocked_save: Option<PathBuf>,
-    /// A model that was dropped and opened alone, and the document that it replaced.
-    dropped: Option<(PathBuf, usize)>,
+    /// Models that were dropped, the first of which opens alone, and the document that it replaces.
+    dropped: Option<(Vec<PathBuf>, usize)>,
     notices: Vec<Notice>,
 }
 
@@ -200,7 +201,7 @@ impl Editor {
             Command::AddModel(path) => self.add_model(path)?,
             Command::Join(joins) => self.answer_join(joins)?,
             Command::Duplicate(id) => self.duplicate(id)?,
-            Command::SetParent(id, parent) => self.scene.set_parent(id, parent)?,
+            Command::SetParent(id, parent) => self.scene.set_parent(id, parent, self.clock.time)?,
             Command::RemoveFamily(id) => self.scene.remove_family(id)?,
             Command::Save => self.save()?,
             Command::SaveTo(path) => self.save_to(&path)?,
@@ -300,7 +301,13 @@ impl Editor {
 
     /// The object that a technique's switch and a dropped texture set apply to.
     pub fn current_object(&self) -> Option<usize> {
-        self.selected("object").or((self.scene.objects.len() == 1).then_some(0))
+        self.object_for(self.selection)
+    }
+
+    /// The object of a selection, or else a scene's only one.
+    pub fn object_for(&self, selection: Option<Selection>) -> Option<usize> {
+        let selected = selection.and_then(|it| self.scene.locate(it.id)).filter(|it| it.0 == "object");
+        selected.map(|it| it.1).or((self.scene.objects.len() == 1).then_some(0))
     }
 
     /// The object to point out, and which of it. That ends when a line is edited, so as not to hide what is being tuned.

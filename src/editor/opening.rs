@@ -26,28 +26,38 @@ fn unpacked(path: PathBuf) -> Vec<PathBuf> {
 }
 
 impl Editor {
+    pub(super) fn add_model(&mut self, path: PathBuf) -> Result<()> {
+        let is_model = MODEL_EXTENSIONS.contains(&files::extension(&path).as_str());
+        ensure!(is_model, "{}: only a model can be added ({})", path.display(), MODEL_EXTENSIONS.join(", "));
+        self.requests.push_back(Request::Add(path));
+        Ok(())
+    }
+
     pub(super) fn drop_files(&mut self, paths: Vec<PathBuf>) -> Result<()> {
-        let models = Vec::from_iter(paths.iter().filter(|path| has_extension(path, MODEL_EXTENSIONS)).cloned());
+        let paths: Vec<PathBuf> = paths.into_iter().flat_map(unpacked).collect();
+        let has_scene = paths.iter().any(|path| has_extension(path, &["toml"]));
+        let models = Vec::from_iter(paths.iter().filter(|path| !has_scene && has_extension(path, MODEL_EXTENSIONS)).cloned());
         if self.document().is_built_here && !models.is_empty() && self.library.missing().is_empty() {
             return models.into_iter().try_for_each(|model| self.add_model(model));
         }
-        self.dropped = models.into_iter().next().map(|model| (model, self.current));
+        self.dropped = Some((models, self.current));
         self.open(paths)
     }
 
     /// The document that a dropped model has replaced, until that model is edited or the question is answered.
     pub(super) fn replaced_by_drop(&self) -> Option<usize> {
-        let (model, replaced) = self.dropped.as_ref()?;
-        let is_open = self.current != *replaced && self.document().name == files::name_of(model);
+        let (models, replaced) = self.dropped.as_ref()?;
+        let is_open = self.current != *replaced && self.document().name == files::name_of(models.first()?);
         (is_open && !self.is_unsaved()).then_some(*replaced)
     }
 
     pub(super) fn answer_join(&mut self, joins: bool) -> Result<()> {
-        let Some((model, replaced)) = self.dropped.take().filter(|_| joins) else { return Ok(()) };
+        let is_asked = self.replaced_by_drop().is_some();
+        let Some((models, replaced)) = self.dropped.take().filter(|_| joins && is_asked) else { return Ok(()) };
         while self.current != replaced && self.can_undo() {
             self.travel(History::undo);
         }
-        self.add_model(model)
+        models.into_iter().try_for_each(|model| self.add_model(model))
     }
 
     /// A file that the scene lacks takes its place, and a texture set or an environment goes into the scene. Anything
@@ -66,7 +76,7 @@ impl Editor {
         {
             return self.use_clips(only);
         }
-        let whole = paths.iter().find(|path| has_extension(path, MODEL_EXTENSIONS) || has_extension(path, &["toml"]));
+        let whole = [&["toml"], MODEL_EXTENSIONS].iter().find_map(|kind| paths.iter().find(|path| has_extension(path, kind)));
         let is_image = |path: &&PathBuf| {
             has_extension(path, IMAGE_EXTENSIONS) && matches!(open::screenshot(&self.library.store, path), Ok(None))
         };

@@ -431,3 +431,41 @@ fn a_dropped_model_joins_a_new_scene_and_is_offered_to_any_other() {
     let extent = crate::asset::extent::of(&editor.shown, &editor.library, 0.0, Some(1)).unwrap();
     assert!(extent.min.y.abs() < 1e-3 && (extent.max.y - 2.0).abs() < 1e-3 && extent.min.length() < 4.0);
 }
+
+#[test]
+fn an_ignored_offer_to_join_does_not_come_back_to_undo_later_work() {
+    let desk = Desk::new();
+    desk.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    let (mut editor, model) = (desk.start(), vec![desk.path("a.obj")]);
+    for command in [Command::Drop(model.clone()), Command::New, Command::Add("lamp".into()), Command::Open(model)] {
+        step(&mut editor, command);
+    }
+    assert_eq!(editor.questions(), []);
+    step(&mut editor, Command::Join(true));
+    step(&mut editor, Command::Undo);
+    assert_eq!(editor.scene.lamps.len(), 1);
+}
+
+#[test]
+fn building_keeps_both_sides_whole_and_every_value_in_range() {
+    let desk = Desk::new();
+    desk.write("look.toml", "compare.right = { 'object.hero.opacity' = 0.5 }\nobject = [{ name = 'hero', mesh = 'cube', path = [2, 0, 2], scale = [0.4, 0.4, 0.4] }, { name = 'far', position = [5e6, 0, 0] }, { mesh = 'quad', scatter = { on = 'hero' } }]");
+    let mut editor = desk.start();
+    let [hero, far] = [0, 1].map(|index| editor.scene.objects[index].identity.0);
+    step(&mut editor, Command::Duplicate(hero));
+    assert_eq!([&editor.scene, &editor.scene.right_side().unwrap().unwrap()].map(|it| it.objects[3].opacity), [1.0, 0.5]);
+
+    editor.run(Command::SetParent(far, Some(hero)));
+    assert!(editor.take_notices()[0].text.contains("outside the range"));
+
+    let lamp = step(&mut editor, Command::Add("lamp".into()));
+    let before = editor.scene.pivot(lamp, 3.0).unwrap().place;
+    editor.clock.time = 3.0;
+    step(&mut editor, Command::SetParent(lamp, Some(hero)));
+    assert!(editor.scene.pivot(lamp, 3.0).unwrap().place.distance(before) < 1e-6);
+    editor.scene.move_from(&editor.scene.clone(), hero, crate::scene::Move::Scale(glam::Vec3::splat(2.0)), 0.0);
+    assert_eq!(editor.scene.lamps[0].range, 16.0);
+
+    step(&mut editor, Command::RemoveFamily(hero));
+    assert!(editor.shown.lamps.is_empty() && editor.shown.right_side().unwrap().unwrap().objects[2].opacity == 0.5);
+}

@@ -26,7 +26,7 @@ pub fn picture_variant(stage: &Stage) -> Variant {
         haze: stage.light.haze > 0.0 && stage.output.view == View::Shaded,
         shadows: stage.shadows.is_some(),
         environment: stage.environment.is_some(),
-        lamps: stage.lamps.len() as u32,
+        lamps: !stage.lamps.is_empty(),
         contact: stage.output.occlusion > 0.0,
         bloom: stage.output.bloom > 0.0,
         ..Variant::PLAIN
@@ -53,7 +53,7 @@ impl Look {
             draw.impostor = uniforms::Impostor { fade: draw.impostor.fade, ..atlas.shape };
             let glows = atlas.emission.as_ref().map(|_| Slot::Emissive);
             let textures = Set::of(slots_of(material).chain(glows));
-            variant = Variant { flat: is_flat, parallax, coarse_shadows: true, textures, ..variant };
+            variant = Variant { flat: is_flat, parallax, coarse_shadows: true, contact: false, textures, ..variant };
             // Blending three views hides the steps between mip levels, so they are not blended as well.
             let sampler = Resource::Sampler(resources.sampler([Wrap::Clamp; 2], Filter::Bilinear));
             for (slot, image, encoding) in [

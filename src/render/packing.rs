@@ -33,6 +33,7 @@ pub fn view(stage: &Stage) -> uniforms::View {
         samples: output.samples as f32,
         flare: stage.flare.as_ref().map_or(Vec3::ZERO, |it| Vec3::new(it.intensity, it.size, it.radius / 100.0)),
         bloom: output.bloom,
+        lamp_count: stage.lamps.len() as u32,
         environment: Vec2::new(light.environment_intensity, light.environment_turn / 360.0),
         occlusion: Vec2::new(output.occlusion, output.occlusion_radius),
         ..Default::default()

@@ -41,6 +41,8 @@ crate::gpu::layout::gpu_structs! {
         bloom: f32,
         environment: Vec2,
         occlusion: Vec2,
+        spare: Vec3,
+        lamp_count: u32,
         lamps: [Lamp; MAX_LAMPS],
     }
     BloomStep {

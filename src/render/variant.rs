@@ -223,7 +223,7 @@ switches! {
     SHADOWS: shadows: bool = false,
     CLOUDS: clouds: bool = false,
     ENVIRONMENT: environment: bool = false,
-    LAMPS: lamps: u32 = 0,
+    LAMPS: lamps: bool = false,
     CONTACT: contact: bool = false,
     BLOOM: bloom: bool = false,
 

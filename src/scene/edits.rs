@@ -14,7 +14,7 @@ impl Scene {
                 scene.carry_children(&name, removed.placed_under(&Placed::ROOT, 0.0).world_from_object);
                 scene.redirect(&name, &removed.parent, "");
             }
-            scene.drop_item(id);
+            scene.drop_items(|it| it == id);
             Ok(())
         })
     }
@@ -36,8 +36,8 @@ impl Scene {
         })
     }
 
-    /// Gives a thing to an object to carry, or to none, and leaves it where it is.
-    pub fn set_parent(&mut self, id: Id, parent: Option<Id>) -> Result<(), Fault> {
+    /// Gives a thing to an object to carry, or to none, and leaves it where it is at `time`.
+    pub fn set_parent(&mut self, id: Id, parent: Option<Id>, time: f64) -> Result<(), Fault> {
         self.on_both_sides(|scene| {
             let Some((list, index)) = scene.locate(id) else { return Ok(()) };
             let refused = |cause: &str| Fault::new(cause).under("parent").under(index).under(list);
@@ -47,13 +47,13 @@ impl Scene {
             let name =
                 parent.map(|it| scene.name_to_refer_to(it).ok_or_else(|| refused("only an object carries things")));
             let (name, old) = (name.transpose()?.unwrap_or_default(), scene.family(id)[0].parent.to_owned());
-            let [from, to] = [&old, &name].map(|it| scene.hierarchy().place_of_parent(it, 0.0).world_from_object);
+            let [from, to] = [&old, &name].map(|it| scene.hierarchy().place_of_parent(it, time).world_from_object);
             if !to.matrix3.determinant().is_normal() {
                 return Err(refused("an object with a scale of 0 cannot carry it"));
             }
             scene.carry(list, index, to.inverse() * from);
             scene.group_mut(list, index).map_or(Ok(()), |thing| thing.set("parent", &name.into()))?;
-            scene.check()
+            scene.check_ranges(list, index).and_then(|()| scene.check())
         })
     }
 
@@ -94,7 +94,7 @@ impl Scene {
     }
 
     /// Leaves the scene as it was if the change fails.
-    fn on_both_sides(&mut self, change: impl Fn(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
+    pub(super) fn on_both_sides(&mut self, change: impl Fn(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
         let (mut left, mut right) = (self.clone(), self.right_side()?);
         change(&mut left)?;
         right.as_mut().map(&change).transpose()?;
@@ -122,7 +122,7 @@ impl Scene {
         count + self.parents_mut().filter(|name| *name == old).map(|name| *name = parent.into()).count()
     }
 
-    fn parents_mut(&mut self) -> impl Iterator<Item = &mut String> {
+    pub(super) fn parents_mut(&mut self) -> impl Iterator<Item = &mut String> {
         (self.objects.iter_mut().map(|it| &mut it.parent))
             .chain(self.emitters.iter_mut().map(|it| &mut it.parent))
             .chain(self.beams.iter_mut().map(|it| &mut it.parent))

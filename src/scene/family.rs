@@ -15,11 +15,23 @@ pub struct Branch<'a> {
     pub depth: usize,
 }
 
-/// `rock`, then `rock 2`, `rock 3` and so on.
-fn unused_name(wanted: &str, taken: &FxHashSet<String>) -> String {
-    let stem = wanted.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(wanted, |it| it.0);
-    let mut names = std::iter::once(wanted.to_owned()).chain((2..).map(|number: u32| format!("{stem} {number}")));
-    names.find(|name| name.is_empty() || !taken.contains(name)).unwrap_or_default()
+/// Hands out names that nothing has yet: `rock`, then `rock 2`, `rock 3` and so on.
+struct Namer {
+    taken: FxHashSet<String>,
+    /// For each stem, so that a thousand copies do not each count from 2.
+    last_numbers: FxHashMap<String, u32>,
+}
+
+impl Namer {
+    fn name_like(&mut self, wanted: &str) -> String {
+        let stem = wanted.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(wanted, |it| it.0);
+        let (mut name, number) = (wanted.to_owned(), self.last_numbers.entry(stem.into()).or_insert(1));
+        while !name.is_empty() && !self.taken.insert(name.clone()) {
+            *number += 1;
+            name = format!("{stem} {number}");
+        }
+        name
+    }
 }
 
 impl Scene {
@@ -64,21 +76,34 @@ impl Scene {
         std::iter::once(head).chain(rest.take_while(|it| it.depth > head.depth)).collect()
     }
 
-    /// A name like `wanted` that nothing has yet.
+    fn namer(&self) -> Namer {
+        Namer { taken: self.branches().map(|it| it.name.to_owned()).collect(), last_numbers: FxHashMap::default() }
+    }
+
     pub(super) fn free_name(&self, wanted: &str) -> String {
-        unused_name(wanted, &self.branches().map(|it| it.name.to_owned()).collect())
+        self.namer().name_like(wanted)
     }
 
     /// Copies a thing of `source`, and all that it carries, under names of their own. Gives the copy.
     pub fn adopt(&mut self, source: &Self, id: Id) -> Result<Id, Fault> {
-        let (family, mut grown) = (source.family(id), self.clone());
-        let mut taken: FxHashSet<String> = self.branches().map(|it| it.name.to_owned()).collect();
-        let names: Vec<String> = family.iter().map(|it| taken_name(it.name, &mut taken)).collect();
+        let identities = Vec::from_iter(source.family(id).iter().map(|_| Identity::default()));
+        self.adopt_as(source, id, &identities)
+    }
+
+    /// In a comparison, each side's copy is of that side's original.
+    pub fn duplicate(&mut self, id: Id) -> Result<Id, Fault> {
+        let identities = Vec::from_iter(self.branches().map(|_| Identity::default()));
+        self.on_both_sides(|scene| scene.adopt_as(&scene.clone(), id, &identities).map(drop))?;
+        Ok(identities[0].0)
+    }
+
+    fn adopt_as(&mut self, source: &Self, id: Id, identities: &[Identity]) -> Result<Id, Fault> {
+        let (family, mut grown, mut namer) = (source.family(id), self.clone(), self.namer());
+        let names: Vec<String> = family.iter().map(|it| namer.name_like(it.name)).collect();
         let objects = family.iter().zip(&names).filter(|(it, _)| it.list == "object" && !it.name.is_empty());
         let renamed: FxHashMap<&str, &String> = objects.rev().map(|(it, name)| (it.name, name)).collect();
         let follow = |name: &str| renamed.get(name).map_or(name, |it| it.as_str()).to_owned();
 
-        let identities: Vec<Identity> = family.iter().map(|_| Identity::default()).collect();
         for ((branch, name), identity) in family.iter().zip(&names).zip(identities.iter().copied()) {
             macro_rules! copy {
                 ($things:ident) => {{
@@ -102,17 +127,22 @@ impl Scene {
         }
         grown.check()?;
         *self = grown;
-        identities.first().map(|it| it.0).ok_or_else(|| Fault::new("there is nothing to copy"))
+        family.first().map(|_| identities[0].0).ok_or_else(|| Fault::new("there is nothing to copy"))
     }
 
+    /// Whatever stood on any of them is left with nothing to stand on.
     pub fn remove_family(&mut self, id: Id) -> Result<(), Fault> {
-        let family: Vec<Id> = self.family(id).iter().map(|it| it.id).collect();
-        family.into_iter().rev().try_for_each(|member| self.remove(member))
+        let doomed: FxHashSet<Id> = self.family(id).iter().map(|it| it.id).collect();
+        self.on_both_sides(|scene| {
+            scene.drop_items(|id| doomed.contains(&id));
+            let left: FxHashSet<String> = scene.objects.iter().map(|it| it.name.clone()).chain([String::new()]).collect();
+            scene.parents_mut().filter(|parent| !left.contains(*parent)).for_each(String::clear);
+            for object in &mut scene.objects {
+                if !left.contains(&object.scatter.or_shared(&Scatter::default()).on) {
+                    object.scatter.set_own("on", "".into());
+                }
+            }
+            Ok(())
+        })
     }
-}
-
-fn taken_name(wanted: &str, taken: &mut FxHashSet<String>) -> String {
-    let name = unused_name(wanted, taken);
-    taken.insert(name.clone());
-    name
 }

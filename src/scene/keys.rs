@@ -66,8 +66,8 @@ macro_rules! tables {
                 }
             }
 
-            pub(super) fn drop_item(&mut self, id: Id) {
-                $(self.$list.retain(|item| item.identity.0 != id);)+
+            pub(super) fn drop_items(&mut self, is_dropped: impl Fn(Id) -> bool) {
+                $(self.$list.retain(|item| !is_dropped(item.identity.0));)+
             }
 
             pub fn groups_mut(&mut self, name: &str) -> Vec<&mut dyn Group> {
@@ -107,6 +107,13 @@ impl Scene {
 
     pub fn apply(&mut self, change: &Override) -> Result<(), Fault> {
         self.set(&change.key, &change.value_in(self))
+    }
+
+    /// For a thing whose fields were changed directly: a file that held a value out of its range would not open.
+    pub(super) fn check_ranges(&self, list: &str, index: usize) -> Result<(), Fault> {
+        let values = self.group(list, index).map(|thing| thing.values()).unwrap_or_default().into();
+        let checked = Self::default().append(list).map_or(Ok(()), |blank| blank.set_all(&values));
+        checked.map_err(|fault| fault.under(index).under(list))
     }
 
     /// The list that holds a thing, and its place there.

@@ -25,8 +25,12 @@ pub struct Pivot {
 }
 
 /// A drag would otherwise leave 16 digits in the file.
+fn rounded(value: DVec3, decimals: usize) -> DVec3 {
+    value.map(|part| format!("{part:.decimals$}").parse::<f64>().unwrap_or(part) + 0.0)
+}
+
 fn tidy(value: DVec3) -> DVec3 {
-    value.map(|part| format!("{part:.4}").parse::<f64>().unwrap_or(part) + 0.0)
+    rounded(value, 4)
 }
 
 /// As `rotation` keys hold it.
@@ -64,18 +68,22 @@ impl Scene {
         let mut moved = before.clone();
         let parent_from_world = pivot.world_from_parent.matrix3.inverse();
         match change {
-            Move::Shift(metres) => moved.shift(list, index, parent_from_world * metres),
+            Move::Shift(metres) => moved.shift(list, index, parent_from_world * tidy(metres)),
             Move::Turn(axis, angle) => {
                 // A mirror turns the other way.
                 let angle = angle * parent_from_world.determinant().signum();
                 moved.turn(list, index, (parent_from_world * axis).normalize_or(DVec3::Y), angle, time);
             }
-            Move::Scale(factors) => moved.scale(list, index, factors),
+            Move::Scale(factors) => {
+                moved.scale(list, index, factors);
+                // An effect takes its place from its parent, but not its size.
+                let effects = before.family(id).into_iter().skip(1).filter(|it| it.list != "object");
+                effects.for_each(|it| moved.grow_effect(it.list, it.index, factors));
+            }
         }
-        let (Some(thing), Some((_, own))) = (moved.group(list, index), self.locate(id)) else { return };
-        let values = thing.values().into();
-        if Self::default().append(list).is_some_and(|blank| blank.set_all(&values).is_ok()) {
-            self.group_mut(list, own).map(|thing| thing.set_all(&values));
+        let is_valid = |it: &super::Branch<'_>| moved.check_ranges(it.list, it.index).is_ok();
+        if before.family(id).iter().filter(|it| it.id == id || it.list != "object").all(is_valid) {
+            (self.objects, self.emitters, self.beams, self.lamps) = (moved.objects, moved.emitters, moved.beams, moved.lamps);
         }
     }
 
@@ -89,7 +97,7 @@ impl Scene {
                 vec![&mut beam.from, &mut beam.to]
             }
         };
-        places.into_iter().for_each(|place| *place = tidy(*place + step));
+        places.into_iter().for_each(|place| *place = rounded(*place + step, 10));
     }
 
     /// An emitter is aimed by its velocity. A lamp shines alike every way.
@@ -116,27 +124,38 @@ impl Scene {
 
     /// One axis stretches an emitter's shape or a beam's length. All three scale the whole effect.
     fn scale(&mut self, list: &str, index: usize, factors: Vec3) {
-        let whole = if factors == Vec3::splat(factors.x) { factors.x } else { 1.0 };
         match list {
             "object" => self.objects[index].scale *= factors,
+            "emitter" if !is_even(factors) => self.emitters[index].extent *= factors,
+            "beam" => {
+                let beam = &mut self.beams[index];
+                let middle = beam.from.midpoint(beam.to);
+                [beam.from, beam.to] = [beam.from, beam.to].map(|end| tidy(middle + (end - middle) * factors.as_dvec3()));
+            }
+            _ => {}
+        }
+        self.grow_effect(list, index, factors);
+    }
+
+    fn grow_effect(&mut self, list: &str, index: usize, factors: Vec3) {
+        let factor = if is_even(factors) { factors.x } else { 1.0 };
+        match list {
             "emitter" => {
                 let it = &mut self.emitters[index];
-                it.extent *= factors;
-                (it.size, it.velocity, it.gravity) = (it.size * whole, it.velocity * whole, it.gravity * whole);
-                [it.spread, it.turbulence, it.swirl_size] =
-                    [it.spread, it.turbulence, it.swirl_size].map(|it| it * whole);
+                [it.extent, it.velocity, it.gravity] = [it.extent, it.velocity, it.gravity].map(|it| it * factor);
+                [it.spread, it.turbulence, it.swirl_size] = [it.spread, it.turbulence, it.swirl_size].map(|it| it * factor);
+                it.size *= factor;
             }
             "lamp" => {
                 let lamp = &mut self.lamps[index];
-                (lamp.range, lamp.intensity) = (lamp.range * whole, lamp.intensity * whole * whole);
+                (lamp.range, lamp.intensity) = (lamp.range * factor, lamp.intensity * factor * factor);
             }
-            _ => {
-                let beam = &mut self.beams[index];
-                let middle = beam.from.midpoint(beam.to);
-                [beam.from, beam.to] =
-                    [beam.from, beam.to].map(|end| tidy(middle + (end - middle) * factors.as_dvec3()));
-                beam.width *= whole;
-            }
+            "beam" => self.beams[index].width *= factor,
+            _ => {}
         }
     }
+}
+
+fn is_even(factors: Vec3) -> bool {
+    factors == Vec3::splat(factors.x)
 }

@@ -4,7 +4,7 @@
 use egui::{Color32, Mesh, Pos2, Rect, Response, Sense, Ui, pos2, vec2};
 use toml::Value;
 
-use super::{theme, widgets};
+use super::{theme, typing};
 use crate::scene::{Color, Curve, Field, Gradient, MAX_POINTS, OverLife, Setting, srgb_from_linear};
 
 const HOW: &str = "From birth to death. Click to add a point, drag one to move it, and right-click to remove it";
@@ -62,7 +62,10 @@ pub fn curve(ui: &mut Ui, field: &Field, value: &Value, width: f32) -> Option<Va
             .then(|| OverLife(vec![(0.0, 0.0), (0.2, 1.0), (1.0, 0.0)]).to_value());
     }
     let (response, plot) = canvas(ui, "Size curve", width, 60.0);
-    let top = before.0.iter().fold(field.slider.1 as f32, |top, point| top.max(point.1));
+    // The scale holds still during a drag, and afterwards makes room for a point that has reached the top.
+    let (key, fitting) = (response.id.with("top"), before.0.iter().fold(field.slider.1 as f32, |top, it| top.max(it.1 * 1.2)));
+    let top = ui.data(|data| data.get_temp(key)).filter(|_| response.dragged()).unwrap_or(fitting.min(field.range.1 as f32));
+    ui.data_mut(|data| data.insert_temp(key, top));
     let place = |age: f32, factor: f32| plot.lerp_inside(vec2(age, 1.0 - factor / top));
     let (places, mut after) = (Vec::from_iter(before.0.iter().map(|it| place(it.0, it.1))), before.clone());
     let touched = handle(ui, (&response, plot), &mut after, &places, |age| before.at(age));
@@ -118,7 +121,7 @@ pub fn gradient(ui: &mut Ui, field: &Field, value: &Value, width: f32, ends: [Co
             ui.painter().circle(*place, radius, shown(point.1), (1.5, Color32::WHITE));
         }
         if let Some(point) = after.0.get_mut(touched) {
-            point.1 = ui.horizontal(|ui| widgets::color(ui, point.1)).inner.unwrap_or(point.1);
+            point.1 = ui.horizontal(|ui| typing::color(ui, point.1)).inner.unwrap_or(point.1);
         }
     });
     (after != before).then(|| after.to_value())

@@ -2,13 +2,13 @@
 
 use egui::{Button, Ui};
 use glam::{DVec3, Vec2, Vec3};
-use toml::{Table, Value};
+use toml::Table;
 
 use super::overrides::{overrides, usage};
 use super::widgets::{Rows, fold, folded_section, hint};
 use super::{Panel, Side};
 use crate::asset::generate;
-use crate::editor::{Command, Selection};
+use crate::editor::{Command, Selection, setting};
 use crate::scene::{Billboard, Emitter, Group, Kind, MeshName, Object, Scatter, Scene, Setting, Usage};
 
 /// The scene's own values of a technique, by its key, which a thing's overrides start from.
@@ -131,7 +131,7 @@ impl Panel {
                     let parent = scene.hierarchy().find(name).map(|it| scene.objects[it].identity.0);
                     self.actions.push(Command::SetParent(id, parent).into());
                 }
-                _ => set(scene, table, index, key, &value),
+                _ => setting::set(scene, table, index, key, &value),
             }
         }
     }
@@ -165,37 +165,5 @@ impl Panel {
         scene.emitters.push(Emitter { rate: 12.0, velocity, gravity, spread: 1.2, billboard, ..fountain });
         (scene.objects, scene.right) = (Vec::new(), None);
         (**selection, *current_object) = (scene.emitters.last().map(|it| Selection::whole(it.identity.0)), None);
-    }
-}
-
-/// Sets a key, and whatever else it would make no sense without.
-fn set(scene: &mut Scene, table: &str, index: usize, key: &str, value: &Value) {
-    let before = scene.objects.get(index).filter(|_| table == "object").cloned();
-    // A first burst that played only once would be long over on the clock, and nothing would be seen.
-    if let Some(emitter) = scene.emitters.get_mut(index).filter(|it| key == "bursts" && it.bursts.is_empty() && it.repeat == 0.0) {
-        emitter.repeat = emitter.lifetime.ceil();
-    }
-    // Controls keep to their ranges, so only half-typed text is refused here.
-    let _ = scene.group_mut(table, index).map(|group| group.set(key, value));
-    if let Some(frames) = value.as_str().filter(|_| key == "texture").and_then(generate::frames_a_side) {
-        let shared = scene.billboard.clone();
-        let sheet =
-            if table == "emitter" { &mut scene.emitters[index].billboard } else { &mut scene.objects[index].billboard };
-        let now = sheet.or_shared(&shared);
-        if (now.columns, now.rows) != (frames, frames) {
-            ["columns", "rows"].into_iter().for_each(|key| sheet.set_own(key, frames.into()));
-            sheet.on = true;
-        }
-    }
-    let Some(before) = before else { return };
-    if scene.objects[index].triplanar.on && !before.triplanar.on {
-        scene.use_triplanar(index);
-    }
-    // Copies stand only on what lies within their box, and a flat one would hold nothing.
-    let object = &mut scene.objects[index];
-    if let Some(scatter) = object.scatter().filter(|it| !it.on.is_empty() && it.size.y == 0.0)
-        && before.scatter().is_some_and(|it| it.on.is_empty())
-    {
-        object.scatter.set_own("size", scatter.size.with_y(100.0).to_value());
     }
 }

@@ -6,6 +6,7 @@ mod code;
 mod curves;
 mod gallery;
 mod gizmo;
+mod handles;
 mod inspector;
 mod markers;
 mod menus;
@@ -29,6 +30,7 @@ mod tests;
 mod theme;
 mod thumbnails;
 mod transport;
+mod typing;
 #[cfg(test)]
 mod walk;
 mod widgets;
@@ -122,6 +124,7 @@ struct Side<'a> {
     current_object: Option<usize>,
     /// What was selected as the frame began. A click on another thing also ends any typing, which belongs to this one.
     inspected: Option<Selection>,
+    time: f64,
 }
 
 #[derive(Clone, Default)]
@@ -167,7 +170,7 @@ pub struct Panel {
     folded: HashSet<Id>,
     tool: gizmo::Tool,
     /// What a drag in the picture is moving, if that is not the camera.
-    grip: Option<picture::Grip>,
+    grip: Option<handles::Grip>,
     gripped_at: egui::Pos2,
     /// What is to be at the panel's top, once everything in it has been laid out.
     scrolls_to: Option<Rect>,
@@ -241,7 +244,7 @@ impl Panel {
             egui::Panel::bottom("transport").frame(egui::Frame::NONE).show(ui, |ui| self.transport(ui, session));
             self.side_switch(ui, &mut session.editor.scene);
             self.on_side(session, |panel, side, status| panel.quick_controls(ui, side, status));
-            self.outliner(ui, session.editor);
+            self.on_side(session, |panel, side, _| panel.outliner(ui, side));
             self.tabs(ui);
             self.on_side(session, |panel, side, _| panel.page(ui, side));
         });
@@ -277,13 +280,12 @@ impl Panel {
 
     /// In a comparison, edits to the right side become its list of overrides.
     fn on_side(&mut self, session: &mut Session<'_>, show: impl FnOnce(&mut Self, &mut Side<'_>, &Status)) {
-        let selected = self.seen.and_then(|it| session.editor.scene.locate(it.id)).filter(|it| it.0 == "object");
-        let current_object = selected.map(|it| it.1).or((session.editor.scene.objects.len() == 1).then_some(0));
-        let Editor { scene, library, selection, .. } = session.editor;
-        let before = scene.right_side().ok().flatten().filter(|_| self.edits_right);
+        let current_object = session.editor.object_for(self.seen);
+        let Editor { scene, library, selection, clock, .. } = session.editor;
+        let before = self.edits_right.then(|| scene.right_side().ok().flatten()).flatten();
         let mut right = before.clone();
         let mut side =
-            Side { scene: right.as_mut().unwrap_or(scene), library, selection, current_object, inspected: self.seen };
+            Side { scene: right.as_mut().unwrap_or(scene), library, selection, current_object, inspected: self.seen, time: clock.time };
         show(self, &mut side, session.status);
         if let Some(right) = right.filter(|right| before.as_ref() != Some(right)) {
             scene.right = Some(scene.differences(&right));

@@ -2,8 +2,8 @@
 
 use egui::{Button, Rect, RichText, Sense, Ui, vec2};
 
-use super::{Action, Panel, theme};
-use crate::editor::{Command, Editor, Selection};
+use super::{Action, Panel, Side, theme};
+use crate::editor::{Command, Selection};
 use crate::scene::{Branch, Id, Scene, starters};
 
 const ROW_HEIGHT: f32 = 18.0;
@@ -23,31 +23,36 @@ fn title_of(scene: &Scene, branch: &Branch<'_>) -> String {
     if title.is_empty() { format!("{} {}", branch.list, branch.index) } else { title }
 }
 
+/// The row that is being dragged, if the pointer is within `rect`.
+fn dragged_over(ui: &Ui, rect: Rect) -> Option<Id> {
+    egui::DragAndDrop::payload::<Id>(ui.ctx()).filter(|_| ui.rect_contains_pointer(rect)).map(|id| *id)
+}
+
 impl Panel {
-    pub(super) fn outliner(&mut self, ui: &mut Ui, editor: &mut Editor) {
+    pub(super) fn outliner(&mut self, ui: &mut Ui, side: &mut Side<'_>) {
         let height = (ui.ctx().content_rect().height() * 0.19).clamp(72.0, 260.0);
         ui.separator();
         egui::Panel::top("outliner").frame(egui::Frame::NONE).resizable(true).min_size(72.0).default_size(height).show(
             ui,
             |ui| {
-                self.toolbar(ui, editor);
-                self.tree(ui, editor);
+                self.toolbar(ui, side);
+                self.tree(ui, side);
             },
         );
         ui.add_space(4.0);
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, editor: &Editor) {
+    fn toolbar(&mut self, ui: &mut Ui, side: &Side<'_>) {
         ui.horizontal(|ui| {
             ui.menu_button("Add", |ui| self.add_menu(ui));
             let commands: [(&str, &str, fn(Id) -> Command); 2] =
                 [("Duplicate", "Ctrl+D", Command::Duplicate), ("Delete", "Delete", Command::RemoveFamily)];
             for (label, key, command) in commands {
-                let button = ui.add_enabled(editor.selection.is_some(), Button::new(label)).on_hover_text(key);
-                self.actions.extend(editor.selection.filter(|_| button.clicked()).map(|it| command(it.id).into()));
+                let button = ui.add_enabled(side.selection.is_some(), Button::new(label)).on_hover_text(key);
+                self.actions.extend(side.selection.filter(|_| button.clicked()).map(|it| command(it.id).into()));
             }
             let field = egui::TextEdit::singleline(&mut self.search).id(search_field()).hint_text("Search settings");
-            if ui.add(field.desired_width(ui.available_width() - 14.0)).lost_focus()
+            if ui.add(field.desired_width(ui.available_width() - 14.0)).accessible_name("Search settings").lost_focus()
                 && ui.input(|input| input.key_pressed(egui::Key::Escape))
             {
                 self.search.clear();
@@ -90,9 +95,10 @@ impl Panel {
         rows
     }
 
-    fn tree(&mut self, ui: &mut Ui, editor: &mut Editor) {
-        let revealed = editor.selection.filter(|_| std::mem::take(&mut self.reveal_selection)).map(|it| it.id);
-        let rows = self.rows(&editor.scene, revealed);
+    fn tree(&mut self, ui: &mut Ui, side: &mut Side<'_>) {
+        let revealed = side.selection.filter(|_| std::mem::take(&mut self.reveal_selection)).map(|it| it.id);
+        let rows = self.rows(side.scene, revealed);
+        let is_let_go = ui.input(|input| input.pointer.any_released());
         ui.spacing_mut().item_spacing.y = 1.0;
         let area = egui::ScrollArea::vertical().id_salt("things").min_scrolled_height(0.0).auto_shrink(false);
         let output = area.show_rows(ui, ROW_HEIGHT, rows.len(), |ui, shown| {
@@ -101,18 +107,21 @@ impl Panel {
                 ui.scroll_to_rect(Rect::from_min_size(top, vec2(1.0, ROW_HEIGHT)), None);
             }
             for row in &rows[shown] {
-                ui.push_id(row.id, |ui| ui.horizontal(|ui| self.row(ui, editor, row)));
+                let line = ui.push_id(row.id, |ui| ui.horizontal(|ui| self.row(ui, side, row))).response;
+                if let Some(dragged) = dragged_over(ui, line.rect.expand2(vec2(0.0, 0.5))).filter(|it| *it != row.id) {
+                    ui.painter().rect_stroke(line.rect, 3.0, (1.5, theme::ACCENT), egui::StrokeKind::Inside);
+                    self.actions.extend(is_let_go.then(|| Command::SetParent(dragged, Some(row.id)).into()));
+                }
             }
+            ui.cursor().top()
         });
-        // A row that is let go on no other leaves its parent.
-        if ui.rect_contains_pointer(output.inner_rect) && ui.input(|input| input.pointer.any_released()) {
-            let dragged = egui::DragAndDrop::take_payload::<Id>(ui.ctx());
-            self.actions.extend(dragged.map(|id| Command::SetParent(*id, None).into()));
-        }
+        let below_rows = output.inner_rect.with_min_y(output.inner.min(output.inner_rect.bottom()));
+        let freed = dragged_over(ui, below_rows).filter(|_| is_let_go);
+        self.actions.extend(freed.map(|id| Command::SetParent(id, None).into()));
     }
 
-    fn row(&mut self, ui: &mut Ui, editor: &mut Editor, row: &Row) {
-        let Some(thing) = editor.scene.group_mut(row.place.0, row.place.1) else { return };
+    fn row(&mut self, ui: &mut Ui, side: &mut Side<'_>, row: &Row) {
+        let Some(thing) = side.scene.group_mut(row.place.0, row.place.1) else { return };
         ui.spacing_mut().item_spacing.x = 0.0;
         theme::cover(ui.ctx(), &row.title);
         let mut is_visible = thing.get("visible") == Some(true.into());
@@ -124,31 +133,26 @@ impl Panel {
             let _ = thing.set("visible", &is_visible.into());
         }
         ui.add_space(INDENT * row.depth.min(10) as f32);
-        let (_, arrow) = ui.allocate_exact_size(vec2(INDENT, INDENT), Sense::CLICK);
+        let (_, arrow) = ui.allocate_exact_size(vec2(INDENT, INDENT), if row.has_children { Sense::CLICK } else { Sense::hover() });
         if row.has_children {
+            arrow.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Fold {}", row.title)));
             if arrow.clicked() && !self.folded.remove(&row.id) {
                 self.folded.insert(row.id);
             }
             egui::collapsing_header::paint_default_icon(ui, f32::from(!self.folded.contains(&row.id)), &arrow);
         }
 
-        let is_selected = editor.selection.is_some_and(|it| it.id == row.id);
+        let is_selected = side.selection.is_some_and(|it| it.id == row.id);
         let kind = RichText::new(if row.place.0 == "object" { "" } else { row.place.0 }).small();
         let button = Button::selectable(is_selected, row.title.as_str()).right_text(kind).truncate();
         let response = ui.add(button.min_size(vec2(ui.available_width(), ROW_HEIGHT)).sense(Sense::click_and_drag()));
         response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_selected, &row.title));
         if response.clicked() || response.secondary_clicked() {
-            editor.selection = Some(Selection::whole(row.id));
+            *side.selection = Some(Selection::whole(row.id));
             self.page = super::pages::Page::Selection;
         }
         self.renames |= response.double_clicked();
         response.dnd_set_drag_payload(row.id);
-        if response.dnd_hover_payload::<Id>().is_some_and(|dragged| *dragged != row.id) {
-            ui.painter().rect_stroke(response.rect, 3.0, (1.5, theme::ACCENT), egui::StrokeKind::Inside);
-        }
-        if let Some(dragged) = response.dnd_release_payload::<Id>().filter(|dragged| **dragged != row.id) {
-            self.actions.push(Command::SetParent(*dragged, Some(row.id)).into());
-        }
         response.context_menu(|ui| self.row_menu(ui, row));
     }
 

@@ -1,31 +1,17 @@
-//! The picture's area: camera input, the handles over it, a comparison's divider and labels, and the magnifier.
+//! The picture's area: camera input, a comparison's divider and labels, and the magnifier.
 
 use egui::emath::GuiRounding;
 use egui::{Align2, Color32, CursorIcon, Key, PointerButton, Rect, Response, RichText, Sense, Stroke, Ui, Vec2, vec2};
 use glam::{DVec2, DVec3};
 
-use super::gizmo::{self, Handle, Tool};
-use super::pages::Page;
-use super::sight::Sight;
-use super::{Action, Panel, Session, markers, sun, theme};
+use super::{Panel, Session, theme};
 use crate::asset::extent;
-use crate::editor::{Editor, Selection};
-use crate::scene::{Camera, CompareLayout, Id, Projection, Scene};
+use crate::scene::{Camera, CompareLayout, Projection, Scene};
 
 pub const MAGNIFICATION: f32 = 8.0;
 const LENS_SIDE: f32 = 208.0;
 const RADIANS_PER_POINT: f64 = 0.006;
 const MARGIN: f32 = 12.0;
-
-/// What a drag has taken hold of.
-#[derive(Clone)]
-pub enum Grip {
-    /// With the scene as it was, and the time, so that a whole drag is one move.
-    Handle(Handle, Id, Box<Scene>, f64),
-    SunDisc,
-    /// With where it was.
-    Sun(glam::Vec3),
-}
 
 impl Panel {
     pub(super) fn picture(&mut self, ui: &mut Ui, session: &mut Session<'_>) {
@@ -37,7 +23,8 @@ impl Panel {
         // On whole pixels, or a display scaled by 125% would resample the picture.
         self.picture = Rect::from_center_size(response.rect.center(), size).round_to_pixels(ui.pixels_per_point());
         self.window_end = response.rect.max;
-        self.take_hold(ui, &response, session.editor);
+        let area = self.edited_area(&session.editor.scene);
+        self.on_side(session, |panel, side, _| panel.take_hold(ui, &response, side, area));
         if self.grip.is_none() {
             let orbits = if self.is_painting { PointerButton::Secondary } else { PointerButton::Primary };
             steer(ui, &response, &mut session.editor.scene.camera, orbits);
@@ -48,7 +35,7 @@ impl Panel {
         if self.is_painting {
             self.paint(ui, &response);
         } else {
-            self.overlays(ui, &response, session.editor);
+            self.on_side(session, |panel, side, _| panel.overlays(ui, &response, side, area));
         }
         self.divider(ui, &mut session.editor.scene);
         self.lens = response
@@ -61,85 +48,13 @@ impl Panel {
         self.notices(ui, session);
     }
 
-    fn handles(&self, editor: &Editor, sight: &Sight) -> Vec<Handle> {
-        let whole = editor.selection.filter(|it| *it == Selection::whole(it.id) && !self.is_painting);
-        let pivot = whole.and_then(|it| editor.scene.pivot(it.id, editor.clock.time));
-        pivot.map_or(Vec::new(), |pivot| gizmo::handles(sight, &pivot, self.tool))
-    }
-
-    /// Starts, carries on or ends a drag of a handle or of the sun.
-    fn take_hold(&mut self, ui: &Ui, response: &Response, editor: &mut Editor) {
-        let Some(sight) = Sight::new(&editor.scene, self.picture) else { return self.grip = None };
-        let (pressed, input) = (ui.input(|input| input.pointer.press_origin()), ui.input(Clone::clone));
-        if let Some(pressed) = pressed.filter(|_| response.drag_started_by(PointerButton::Primary) && !self.is_painting)
-        {
-            let handle = gizmo::under(&self.handles(editor, &sight), pressed).cloned().zip(editor.selection);
-            let is_on_sun = sun::disc(&editor.scene, &sight).is_some_and(|it| it.distance(pressed) < sun::GRAB_RADIUS);
-            self.grip = match handle {
-                _ if input.key_down(Key::L) => Some(Grip::Sun(editor.scene.light.toward_sun())),
-                Some((handle, it)) => Some(Grip::Handle(handle, it.id, editor.scene.clone().into(), editor.clock.time)),
-                None => is_on_sun.then_some(Grip::SunDisc),
-            };
-            self.gripped_at = pressed;
+    /// The part of the picture that shows the side that is being edited.
+    fn edited_area(&self, scene: &Scene) -> Rect {
+        let (left, right) = self.picture.split_left_right_at_fraction(0.5);
+        match scene.compare.layout {
+            CompareLayout::Panes if scene.right.is_some() => [left, right][usize::from(self.edits_right)],
+            _ => self.picture,
         }
-        match (&self.grip, response.interact_pointer_pos()) {
-            (Some(Grip::Handle(handle, id, before, time)), Some(pointer)) => {
-                if let Some(change) = handle.dragged(&sight, self.gripped_at, pointer, input.modifiers.command) {
-                    editor.scene.move_from(before, *id, change, *time);
-                }
-            }
-            (Some(Grip::SunDisc), Some(pointer)) => sun::put_at(&mut editor.scene.light, &sight, pointer),
-            (Some(Grip::Sun(began)), Some(pointer)) => {
-                sun::swing(&mut editor.scene.light, *began, pointer - self.gripped_at)
-            }
-            _ => self.grip = None,
-        }
-    }
-
-    /// Draws the markers and the handles, and takes a click as a selection.
-    fn overlays(&mut self, ui: &Ui, response: &Response, editor: &mut Editor) {
-        let mut clicked = response.interact_pointer_pos().filter(|_| response.clicked());
-        if let Some(sight) = Sight::new(&editor.scene, self.picture) {
-            let (painter, hovered) =
-                (ui.painter_at(self.picture), response.hover_pos().filter(|_| !response.dragged()));
-            let (handles, selected) = (self.handles(editor, &sight), editor.selection.map(|it| it.id));
-            // With nothing selected the picture is left clean.
-            let shows_markers = selected.is_some() || self.page == Page::Light;
-            let markers =
-                if shows_markers { markers::of_scene(&editor.scene, &sight, editor.clock.time) } else { Vec::new() };
-            markers.iter().for_each(|marker| marker.paint(&painter, selected));
-            let held = if let Some(Grip::Handle(handle, ..)) = &self.grip { Some(handle) } else { None };
-            let lit = held.or(hovered.and_then(|pointer| gizmo::under(&handles, pointer)));
-            handles.iter().for_each(|handle| handle.paint(&painter, lit.is_some_and(|it| it.is(handle))));
-            if let Some(disc) = sun::disc(&editor.scene, &sight)
-                && (self.page == Page::Light || hovered.is_some_and(|it| it.distance(disc) < sun::GRAB_RADIUS))
-            {
-                sun::paint(&painter, disc, 9.0);
-            }
-            if let Some(id) = clicked.and_then(|pointer| markers::under(&markers, pointer)) {
-                (editor.selection, clicked) = (Some(Selection::whole(id)), None);
-            }
-            if !handles.is_empty() {
-                self.tool_buttons(ui);
-            }
-        }
-        if let Some(pointer) = clicked.filter(|it| self.picture.contains(*it)) {
-            let share = (pointer - self.picture.min) / self.picture.size();
-            self.actions.push(Action::Pick(glam::Vec2::new(share.x, share.y)));
-        }
-    }
-
-    fn tool_buttons(&mut self, ui: &Ui) {
-        let mut chosen = self.tool;
-        self.plate(ui, Align2::CENTER_TOP, true, 400.0, |ui| {
-            ui.horizontal(|ui| {
-                for (tool, key) in [Tool::Move, Tool::Turn, Tool::Scale].into_iter().zip(1..) {
-                    ui.selectable_value(&mut chosen, tool, format!("{tool:?}"))
-                        .on_hover_text(format!("{key}. Ctrl snaps"));
-                }
-            });
-        });
-        self.tool = chosen;
     }
 
     fn keyboard(&self, ui: &Ui, session: &mut Session<'_>) {

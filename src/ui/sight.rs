@@ -3,7 +3,7 @@
 use egui::{Pos2, Rect, vec2};
 use glam::{DMat3, DVec2, DVec3};
 
-use crate::scene::{Camera, CompareLayout, Scene};
+use crate::scene::{Camera, Scene};
 
 #[derive(Clone)]
 pub struct Sight {
@@ -12,10 +12,9 @@ pub struct Sight {
 }
 
 impl Sight {
-    /// `None` when the picture is not simply what the camera sees.
+    /// `None` when the camera is watched from outside.
     pub fn new(scene: &Scene, picture: Rect) -> Option<Self> {
-        let has_panes = scene.right.is_some() && scene.compare.layout == CompareLayout::Panes;
-        (!has_panes && !scene.overlay.observer).then(|| Self { camera: scene.camera.clone(), picture })
+        (!scene.overlay.observer).then(|| Self { camera: scene.camera.clone(), picture })
     }
 
     /// Right, up and backward.

@@ -3,6 +3,7 @@
 use egui::{Align, Button, DragValue, Layout, RichText, Slider, Ui, vec2};
 use toml::{Table, Value};
 
+use super::typing::{color, text};
 use super::{Action, bursts, curves, gallery, theme, thumbnails};
 use crate::asset::generate;
 use crate::scene::{Choice, Color, Field, Group, Kind, as_number, choice_index};
@@ -314,15 +315,6 @@ fn vector(ui: &mut Ui, field: &Field, value: &Value, width: f32, tooltip: &str) 
     (parts != before).then(|| parts.into())
 }
 
-/// A swatch that opens a picker, and the same colour as hex, with or without its #.
-pub fn color(ui: &mut Ui, mut color: Color) -> Option<Color> {
-    let is_picked = ui.color_edit_button_srgb(&mut color.0).changed();
-    let (typed, _) = text(ui, &color.to_string(), 62.0);
-    typed
-        .and_then(|hex| Color::parse(&format!("#{}", hex.trim().trim_start_matches('#'))))
-        .or(is_picked.then_some(color))
-}
-
 fn background(ui: &mut Ui, value: &Value) -> Option<Value> {
     let (current, mut chosen) = (value.as_str()?, None);
     ui.vertical(|ui| {
@@ -355,27 +347,4 @@ fn choice(ui: &mut Ui, choices: &[Choice], value: &Value, width: f32, label: egu
     );
     list.response.labelled_by(label).on_hover_text(choices[current].help);
     chosen
-}
-
-/// Gives the text once typing ends, so that half a name is never looked up. Esc keeps the old text.
-fn text(ui: &mut Ui, current: &str, width: f32) -> (Option<String>, egui::Response) {
-    let id = ui.scope_id().with("typed");
-    let mut typed: String = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| current.into());
-    let was_typing = ui.data(|data| data.get_temp::<String>(id).is_some());
-    theme::cover(ui.ctx(), &typed);
-    let mut output = egui::TextEdit::singleline(&mut typed).desired_width(width).show(ui);
-    let response = output.response.response.clone();
-    // The field keeps its text while another window has the focus.
-    if ui.memory(|memory| memory.has_focus(response.id)) {
-        ui.data_mut(|data| data.insert_temp(id, typed.clone()));
-        // What is typed first takes the old text's place, as in a number's field.
-        if !was_typing {
-            output.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&output.galley)));
-            output.state.store(ui.ctx(), response.id);
-        }
-    } else {
-        ui.data_mut(|data| data.remove::<String>(id));
-    }
-    let is_done = response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
-    ((is_done && typed != current).then_some(typed), response)
 }

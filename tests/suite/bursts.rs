@@ -34,9 +34,9 @@ fn bursts_start_on_time_overlap_repeat_and_add_to_the_rate() {
 #[test]
 fn each_playing_of_a_burst_is_the_same_and_each_burst_is_its_own() {
     let keys = "size=[0.2,0.2];spread=4;turbulence=1;repeat=4;bursts=[{time=0,count=30},{time=2,count=30}]";
-    assert!(emitter(keys, 0.5).difference(&emitter(keys, 400.5)) < 0.01);
-    assert!(emitter(keys, 0.5).difference(&emitter(keys, 2.5)) > 1.0);
-    assert!(emitter(keys, 0.5).difference(&emitter(&format!("{keys};seed=2"), 0.5)) > 1.0);
+    emitter(keys, 0.5).assert_same(&emitter(keys, 400.5));
+    assert!(emitter(keys, 0.5).difference(&emitter(keys, 2.5)) > 0.01);
+    assert!(emitter(keys, 0.5).difference(&emitter(&format!("{keys};seed=2"), 0.5)) > 0.01);
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn the_window_recovers_from_one_loss_and_keeps_the_work_after_many() {
         let driver = faulty_driver(&desk.lab, moment);
         desk.environment = [&driver[..], &[("LOSE_ONCE", "1".into())]].concat();
         desk.start("scene.toml");
-        desk.drag((200, 141), (215, 141));
+        desk.drag((200, 42), (215, 42));
         let edited = desk.screenshot();
         desk.lab.write("lose", "");
         desk.key("F12");
@@ -51,7 +51,7 @@ fn the_window_recovers_from_one_loss_and_keeps_the_work_after_many() {
         desk.environment = driver;
         std::fs::remove_dir_all(desk.lab.path("state")).unwrap();
         desk.start("scene.toml");
-        desk.drag((200, 141), (215, 141));
+        desk.drag((200, 42), (215, 42));
         desk.lab.write("lose", "");
         desk.key("F12");
         assert_eq!(desk.exit_status(), Some(1), "{}", desk.log());

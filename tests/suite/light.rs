@@ -66,14 +66,17 @@ fn write_sky(lab: &Lab, light: impl Fn(f32, f32) -> [f32; 3]) {
     sky.save(lab.path("하늘 sky.hdr")).unwrap();
 }
 
-const UNDER_SKY: &str = "light.intensity=0;light.environment=하늘 sky.hdr;render.background=sky";
+fn under_sky(lab: &Lab) -> String {
+    format!("light.intensity=0;light.environment={};render.background=sky", lab.path("하늘 sky.hdr").display())
+}
 
 #[test]
 fn an_environment_is_seen_the_right_way_round_and_turns() {
     let lab = Lab::new();
+    let sky = under_sky(&lab);
     write_sky(&lab, |u, v| [f32::from((u - 0.5).abs() < 0.1), f32::from((u - 0.75).abs() < 0.1), f32::from(v < 0.2)]);
     let toward = |target: &str, more: &str| {
-        draw(lab.scene("", &format!("{UNDER_SKY};camera.position=[0,0,0];camera.target={target};{more}"))).centre()
+        draw(lab.scene("", &format!("{sky};camera.position=[0,0,0];camera.target={target};{more}"))).centre()
     };
     assert_eq!([toward("[0,0,-1]", ""), toward("[1,0,0]", ""), toward("[0,3,1]", "")], [RED, GREEN, BLUE]);
     assert_eq!(toward("[-1,0,0]", "light.environment_turn=90"), RED);
@@ -82,8 +85,9 @@ fn an_environment_is_seen_the_right_way_round_and_turns() {
 #[test]
 fn an_environment_lights_at_its_full_range() {
     let lab = Lab::new();
+    let sky = under_sky(&lab);
     let ball = |shading: &str, more: &str| {
-        draw(lab.object(&format!("mesh='sphere';scale=[2,2,2];shading='{shading}'"), &format!("{UNDER_SKY};{more}")))
+        draw(lab.object(&format!("mesh='sphere';scale=[2,2,2];shading='{shading}'"), &format!("{sky};{more}")))
     };
     write_sky(&lab, |_, _| [0.5; 3]);
     near(middle(&ball("pbr", "")).x, 0.52, 0.015);
@@ -149,8 +153,8 @@ fn a_top_layer_softens_and_grows_in_patches_that_hold_still() {
     lab.image("red.png", 2, 2, |_, _| RED);
     lab.image("green.png", 2, 2, |_, _| GREEN);
     let ball = |more: &str| {
-        let maps = "triplanar.albedo=red.png;triplanar.top_albedo=green.png;triplanar.top_slope=60;render.view=albedo";
-        draw(lab.object("mesh='sphere';scale=[6,6,6];triplanar=true", &format!("{DARK};{maps};{more}")))
+        let maps = "triplanar.top_slope=60;render.view=albedo";
+        draw(lab.object("mesh='sphere';scale=[6,6,6];triplanar={albedo='red.png',top_albedo='green.png'}", &format!("{DARK};{maps};{more}")))
     };
     let mixed_rows = |picture: Picture| {
         (0..256)
@@ -170,7 +174,5 @@ fn a_top_layer_softens_and_grows_in_patches_that_hold_still() {
         rows.iter().max().unwrap() - rows.iter().min().unwrap()
     };
     assert!(wander(ball("")) <= 1 && wander(ball("triplanar.top_noise=0.5")) > 10);
-    assert!(
-        ball("triplanar.top_noise=0.5").difference(&ball("triplanar.top_noise=0.5;camera.position=[0,0,23]")) < 0.05
-    );
+    ball("triplanar.top_noise=0.5").assert_same(&ball("triplanar.top_noise=0.5;camera.position=[0,0,23]"));
 }

@@ -133,9 +133,12 @@ fn sun_visibility(probe: ShadowProbe) -> f32 {
 
 /// This comes before a ramp changes the surface's colour, since a ramp goes by the sun alone.
 fn with_lamplight(plain: Surface, world: vec3f) -> Surface {
+    if !LAMPS {
+        return plain;
+    }
     var surface = plain;
     let to_eye = toward_eye(world);
-    for (var index = 0u; index < LAMPS; index++) {
+    for (var index = 0u; index < view.lamp_count; index++) {
         let lamp = view.lamps[index];
         let span = lamp.position - world;
         let to_lamp = unit_or_zero(span);

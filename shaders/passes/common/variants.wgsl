@@ -6,8 +6,7 @@ override HAZE: bool;
 override SHADOWS: bool;
 override CLOUDS: bool;
 override ENVIRONMENT: bool;
-/// How many lamps shine.
-override LAMPS: u32;
+override LAMPS: bool;
 override CONTACT: bool;
 override BLOOM: bool;
 

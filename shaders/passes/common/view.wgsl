@@ -53,6 +53,8 @@ struct View {
     environment: vec2f,
     /// Contact shading's strength and its reach.
     occlusion: vec2f,
+    spare: vec3f,
+    lamp_count: u32,
     lamps: array<Lamp, 32>,
 }
 

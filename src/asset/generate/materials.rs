@@ -199,7 +199,7 @@ fn cobbles(uv: Vec2) -> Sample {
     }
 }
 
-/// Turf with bare patches and stones: features large enough for their repetition to show.
+/// Turf with bare patches, stones and drifts of flowers: features large enough for their repetition to show.
 fn heath(uv: Vec2) -> Sample {
     let turf = grass(uv);
     let grain = tiled_fractal(uv, [40, 40], 3, 41);
@@ -208,7 +208,14 @@ fn heath(uv: Vec2) -> Sample {
     let dome = (1.0 - pebble.from_centre.length_squared() / (0.03 + 0.1 * pebble.random.x.abs())).max(0.0).sqrt()
         * ramp(0.0, 0.1, pebble.to_edge);
     let stone = dome * ramp(0.75, 0.8, pebble.random.z + bare);
-    let ground = turf.color.lerp(rgb(0xb39468) * (1.0 + 0.2 * grain), bare);
+    let bloom = cells(uv, [56, 56], 45);
+    let drift = |centre: Vec2, radius: f32, hex: u32, under: Vec3| {
+        let gap = ((uv - centre + 0.5).rem_euclid(Vec2::ONE) - 0.5).length() + 0.05 * tiled_fractal(uv, [7, 7], 2, 46);
+        let petals = ramp(0.5, 0.38, bloom.from_centre.length()) * f32::from(ramp(radius * 1.3, radius * 0.6, gap) > bloom.random.x.abs());
+        under.lerp(rgb(hex) * (1.0 + 0.2 * bloom.random.y), petals)
+    };
+    let earth = turf.color.lerp(rgb(0xb39468) * (1.0 + 0.2 * grain), bare);
+    let ground = drift(Vec2::new(0.25, 0.3), 0.16, 0xe8483c, drift(Vec2::new(0.7, 0.75), 0.13, 0xfad648, earth));
     Sample {
         color: ground.lerp(rgb(0xb5b0a6) * (1.0 + 0.3 * pebble.random.y), ramp(0.0, 0.3, stone)),
         height: (0.3 + 0.25 * turf.height).lerp(0.2 + 0.03 * grain, bare) + 0.45 * stone,

@@ -20,10 +20,10 @@ fn centred(uv: Vec2) -> Vec2 {
 }
 
 /// A flipbook from a function of the place in a frame and the share of the sequence played.
-fn flipbook(frame: impl Fn(Vec2, f32) -> [u8; 4] + Sync) -> RgbaImage {
+fn flipbook(texels: u32, frame: impl Fn(Vec2, f32) -> [u8; 4] + Sync) -> RgbaImage {
     let side = FRAMES_A_SIDE as f32;
     let played = |uv: Vec2| (uv * side).floor().dot(Vec2::new(1.0, side)) / (side * side - 1.0);
-    paint(768, 768, |uv| frame(centred((uv * side).fract()), played(uv)))
+    paint(texels, texels, |uv| frame(centred((uv * side).fract()), played(uv)))
 }
 
 pub fn glow() -> RgbaImage {
@@ -43,7 +43,7 @@ pub fn beam() -> RgbaImage {
 
 /// A cluster of billows that swells, churns and thins.
 pub fn smoke() -> RgbaImage {
-    flipbook(|point, played| {
+    flipbook(512, |point, played| {
         let churn = solid_fractal((point * 2.4).extend(played * 1.3), 4, 2);
         let billow = |index: i32| {
             let own = random(IVec3::splat(index), 3);
@@ -62,7 +62,7 @@ pub fn smoke() -> RgbaImage {
 
 /// A tongue of fire that frays as it rises.
 pub fn flame() -> RgbaImage {
-    flipbook(|point, played| {
+    flipbook(512, |point, played| {
         let swirl = |seed: u32| solid_fractal(Vec3::new(point.x * 2.2, point.y * 1.4 - played * 1.6, played), 3, seed);
         let bent = point + Vec2::new(swirl(4), swirl(5)) * (0.1 + 0.13 * (point.y + 1.0));
         let heat = 1.0
@@ -120,7 +120,7 @@ pub fn cloud_noise() -> RgbaImage {
 
 /// Round billows with crisp edges, which are eaten away as it plays. Tinted hot it is fire, and dark it is smoke.
 pub fn fireball() -> RgbaImage {
-    flipbook(|point, played| {
+    flipbook(768, |point, played| {
         let churn = solid_fractal((point * 3.0).extend(played * 0.9), 3, 12);
         let billow = |index: i32| {
             let own = random(IVec3::splat(index), 13);

@@ -16,7 +16,8 @@ pub fn plan(prepared: &Prepared<'_>, plan: &mut Plan) -> Result<()> {
     let camera = prepared.camera.with_inputs(gpu, Vec::new());
 
     let depth = gpu.target(Target::new("contact depth", size, DEPTH))?;
-    let calls = masks::depth_calls(prepared, &camera, Depth::Write, |_| true)?;
+    // An impostor's depth is that of its flat card, which would leave a straight stain on the ground.
+    let calls = masks::depth_calls(prepared, &camera, Depth::Write, |batch| !batch.is_impostor())?;
     plan.render("contact shading", Attachments::cleared(&[], Some(&depth)), calls);
 
     let grainy = gpu.target(Target::new("grainy contact", size, format))?;

@@ -46,6 +46,27 @@ fn shadow_on_it(setup: &Setup<'_>) -> Result<()> {
     Ok(())
 }
 
+fn lamp(setup: &Setup<'_>) -> Result<()> {
+    // From so far off, a lamp's light is as even as the sun's.
+    let far_lamp = "[[lamp]];position=[0,400,800];intensity=400000;range=1000000";
+    let dark = setup.set("light.intensity=0;light.ambient=0;toon.rim=0;light.direction=[0,1,2]");
+    dark.beside(far_lamp).draw().matches(&dark.set("light.intensity=0.5").draw(), 0, "as under a sun")
+}
+
+fn environment(setup: &Setup<'_>) -> Result<()> {
+    let under = |intensity: f32| {
+        setup.set(&format!("light.intensity=0;light.environment=white.png;light.environment_intensity={intensity}")).draw().mean().x
+    };
+    let expected = if setup.it.is_lit() { 0.5 } else { 1.0 };
+    ensure!((under(0.4) / under(0.8) - expected).abs() < 0.02, "half the light gives {}", under(0.4) / under(0.8));
+    Ok(())
+}
+
+fn contact_shading(setup: &Setup<'_>) -> Result<()> {
+    let alone = setup.set("render.occlusion=1;render.occlusion_radius=0.2");
+    alone.draw().matches(&setup.draw(), EDGE, "with nothing near it")
+}
+
 fn its_shadow(setup: &Setup<'_>) -> Result<()> {
     let floor = setup
         .beside("[[object]];mesh='cube';color='#0000ff';position=[0,-1.2,0];scale=[9,0.1,9]")
@@ -235,6 +256,9 @@ fn every_drawable_is_right_with_everything_that_can_meet_it() {
         haze,
         shadow_on_it,
         its_shadow,
+        lamp,
+        environment,
+        contact_shading,
         veil_in_front,
         veil_behind,
         mirror,
