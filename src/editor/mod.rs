@@ -10,9 +10,9 @@ mod history;
 mod loading;
 mod opening;
 pub mod parts;
-pub mod setting;
 mod recovery;
 mod saving;
+pub mod setting;
 #[cfg(test)]
 mod tests;
 

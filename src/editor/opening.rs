@@ -36,7 +36,8 @@ impl Editor {
     pub(super) fn drop_files(&mut self, paths: Vec<PathBuf>) -> Result<()> {
         let paths: Vec<PathBuf> = paths.into_iter().flat_map(unpacked).collect();
         let has_scene = paths.iter().any(|path| has_extension(path, &["toml"]));
-        let models = Vec::from_iter(paths.iter().filter(|path| !has_scene && has_extension(path, MODEL_EXTENSIONS)).cloned());
+        let models =
+            Vec::from_iter(paths.iter().filter(|path| !has_scene && has_extension(path, MODEL_EXTENSIONS)).cloned());
         if self.document().is_built_here && !models.is_empty() && self.library.missing().is_empty() {
             return models.into_iter().try_for_each(|model| self.add_model(model));
         }
@@ -76,7 +77,8 @@ impl Editor {
         {
             return self.use_clips(only);
         }
-        let whole = [&["toml"], MODEL_EXTENSIONS].iter().find_map(|kind| paths.iter().find(|path| has_extension(path, kind)));
+        let whole =
+            [&["toml"], MODEL_EXTENSIONS].iter().find_map(|kind| paths.iter().find(|path| has_extension(path, kind)));
         let is_image = |path: &&PathBuf| {
             has_extension(path, IMAGE_EXTENSIONS) && matches!(open::screenshot(&self.library.store, path), Ok(None))
         };

@@ -40,7 +40,9 @@ fn follow_emitter(emitter: &mut Emitter, before: &Emitter, shared: &Billboard) {
 /// A built-in flipbook brings its columns and rows, and takes them away again.
 fn follow_texture(sheet: &mut Usage<Billboard>, [old, new]: [&ImageName; 2], shared: &Billboard) {
     let was_flipbook = generate::frames_a_side(&old.0).is_some_and(|frames| frames > 1);
-    let Some(frames) = generate::frames_a_side(&new.0).or(was_flipbook.then_some(1)).filter(|_| old != new) else { return };
+    let Some(frames) = generate::frames_a_side(&new.0).or(was_flipbook.then_some(1)).filter(|_| old != new) else {
+        return;
+    };
     let now = sheet.or_shared(shared);
     if (now.columns, now.rows) != (frames, frames) {
         ["columns", "rows"].into_iter().for_each(|key| sheet.set_own(key, frames.into()));

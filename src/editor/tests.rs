@@ -453,7 +453,10 @@ fn building_keeps_both_sides_whole_and_every_value_in_range() {
     let mut editor = desk.start();
     let [hero, far] = [0, 1].map(|index| editor.scene.objects[index].identity.0);
     step(&mut editor, Command::Duplicate(hero));
-    assert_eq!([&editor.scene, &editor.scene.right_side().unwrap().unwrap()].map(|it| it.objects[3].opacity), [1.0, 0.5]);
+    assert_eq!(
+        [&editor.scene, &editor.scene.right_side().unwrap().unwrap()].map(|it| it.objects[3].opacity),
+        [1.0, 0.5]
+    );
 
     editor.run(Command::SetParent(far, Some(hero)));
     assert!(editor.take_notices()[0].text.contains("outside the range"));

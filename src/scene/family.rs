@@ -24,7 +24,8 @@ struct Namer {
 
 impl Namer {
     fn name_like(&mut self, wanted: &str) -> String {
-        let stem = wanted.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(wanted, |it| it.0);
+        let stem =
+            wanted.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(wanted, |it| it.0);
         let (mut name, number) = (wanted.to_owned(), self.last_numbers.entry(stem.into()).or_insert(1));
         while !name.is_empty() && !self.taken.insert(name.clone()) {
             *number += 1;
@@ -135,7 +136,8 @@ impl Scene {
         let doomed: FxHashSet<Id> = self.family(id).iter().map(|it| it.id).collect();
         self.on_both_sides(|scene| {
             scene.drop_items(|id| doomed.contains(&id));
-            let left: FxHashSet<String> = scene.objects.iter().map(|it| it.name.clone()).chain([String::new()]).collect();
+            let left: FxHashSet<String> =
+                scene.objects.iter().map(|it| it.name.clone()).chain([String::new()]).collect();
             scene.parents_mut().filter(|parent| !left.contains(*parent)).for_each(String::clear);
             for object in &mut scene.objects {
                 if !left.contains(&object.scatter.or_shared(&Scatter::default()).on) {

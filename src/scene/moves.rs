@@ -83,7 +83,8 @@ impl Scene {
         }
         let is_valid = |it: &super::Branch<'_>| moved.check_ranges(it.list, it.index).is_ok();
         if before.family(id).iter().filter(|it| it.id == id || it.list != "object").all(is_valid) {
-            (self.objects, self.emitters, self.beams, self.lamps) = (moved.objects, moved.emitters, moved.beams, moved.lamps);
+            (self.objects, self.emitters, self.beams, self.lamps) =
+                (moved.objects, moved.emitters, moved.beams, moved.lamps);
         }
     }
 
@@ -130,7 +131,8 @@ impl Scene {
             "beam" => {
                 let beam = &mut self.beams[index];
                 let middle = beam.from.midpoint(beam.to);
-                [beam.from, beam.to] = [beam.from, beam.to].map(|end| tidy(middle + (end - middle) * factors.as_dvec3()));
+                [beam.from, beam.to] =
+                    [beam.from, beam.to].map(|end| tidy(middle + (end - middle) * factors.as_dvec3()));
             }
             _ => {}
         }
@@ -143,7 +145,8 @@ impl Scene {
             "emitter" => {
                 let it = &mut self.emitters[index];
                 [it.extent, it.velocity, it.gravity] = [it.extent, it.velocity, it.gravity].map(|it| it * factor);
-                [it.spread, it.turbulence, it.swirl_size] = [it.spread, it.turbulence, it.swirl_size].map(|it| it * factor);
+                [it.spread, it.turbulence, it.swirl_size] =
+                    [it.spread, it.turbulence, it.swirl_size].map(|it| it * factor);
                 it.size *= factor;
             }
             "lamp" => {

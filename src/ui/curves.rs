@@ -63,8 +63,10 @@ pub fn curve(ui: &mut Ui, field: &Field, value: &Value, width: f32) -> Option<Va
     }
     let (response, plot) = canvas(ui, "Size curve", width, 60.0);
     // The scale holds still during a drag, and afterwards makes room for a point that has reached the top.
-    let (key, fitting) = (response.id.with("top"), before.0.iter().fold(field.slider.1 as f32, |top, it| top.max(it.1 * 1.2)));
-    let top = ui.data(|data| data.get_temp(key)).filter(|_| response.dragged()).unwrap_or(fitting.min(field.range.1 as f32));
+    let (key, fitting) =
+        (response.id.with("top"), before.0.iter().fold(field.slider.1 as f32, |top, it| top.max(it.1 * 1.2)));
+    let top =
+        ui.data(|data| data.get_temp(key)).filter(|_| response.dragged()).unwrap_or(fitting.min(field.range.1 as f32));
     ui.data_mut(|data| data.insert_temp(key, top));
     let place = |age: f32, factor: f32| plot.lerp_inside(vec2(age, 1.0 - factor / top));
     let (places, mut after) = (Vec::from_iter(before.0.iter().map(|it| place(it.0, it.1))), before.clone());

@@ -59,13 +59,11 @@ impl Panel {
     pub(super) fn overlays(&mut self, ui: &Ui, response: &Response, side: &mut Side<'_>, area: Rect) {
         let mut clicked = response.interact_pointer_pos().filter(|_| response.clicked());
         if let Some(sight) = Sight::new(side.scene, area) {
-            let (painter, hovered) =
-                (ui.painter_at(area), response.hover_pos().filter(|_| !response.dragged()));
+            let (painter, hovered) = (ui.painter_at(area), response.hover_pos().filter(|_| !response.dragged()));
             let (handles, selected) = (self.handles(side, &sight), side.selection.map(|it| it.id));
             // With nothing selected the picture is left clean.
             let shows_markers = selected.is_some() || self.page == Page::Light;
-            let markers =
-                if shows_markers { markers::of_scene(side.scene, &sight, side.time) } else { Vec::new() };
+            let markers = if shows_markers { markers::of_scene(side.scene, &sight, side.time) } else { Vec::new() };
             markers.iter().for_each(|marker| marker.paint(&painter, selected));
             let held = if let Some(Grip::Handle(handle, ..)) = &self.grip { Some(handle) } else { None };
             let lit = held.or(hovered.and_then(|pointer| gizmo::under(&handles, pointer)));

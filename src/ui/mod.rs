@@ -284,8 +284,14 @@ impl Panel {
         let Editor { scene, library, selection, clock, .. } = session.editor;
         let before = self.edits_right.then(|| scene.right_side().ok().flatten()).flatten();
         let mut right = before.clone();
-        let mut side =
-            Side { scene: right.as_mut().unwrap_or(scene), library, selection, current_object, inspected: self.seen, time: clock.time };
+        let mut side = Side {
+            scene: right.as_mut().unwrap_or(scene),
+            library,
+            selection,
+            current_object,
+            inspected: self.seen,
+            time: clock.time,
+        };
         show(self, &mut side, session.status);
         if let Some(right) = right.filter(|right| before.as_ref() != Some(right)) {
             scene.right = Some(scene.differences(&right));

@@ -133,7 +133,8 @@ impl Panel {
             let _ = thing.set("visible", &is_visible.into());
         }
         ui.add_space(INDENT * row.depth.min(10) as f32);
-        let (_, arrow) = ui.allocate_exact_size(vec2(INDENT, INDENT), if row.has_children { Sense::CLICK } else { Sense::hover() });
+        let (_, arrow) =
+            ui.allocate_exact_size(vec2(INDENT, INDENT), if row.has_children { Sense::CLICK } else { Sense::hover() });
         if row.has_children {
             arrow.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Fold {}", row.title)));
             if arrow.clicked() && !self.folded.remove(&row.id) {

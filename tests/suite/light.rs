@@ -154,7 +154,10 @@ fn a_top_layer_softens_and_grows_in_patches_that_hold_still() {
     lab.image("green.png", 2, 2, |_, _| GREEN);
     let ball = |more: &str| {
         let maps = "triplanar.top_slope=60;render.view=albedo";
-        draw(lab.object("mesh='sphere';scale=[6,6,6];triplanar={albedo='red.png',top_albedo='green.png'}", &format!("{DARK};{maps};{more}")))
+        draw(lab.object(
+            "mesh='sphere';scale=[6,6,6];triplanar={albedo='red.png',top_albedo='green.png'}",
+            &format!("{DARK};{maps};{more}"),
+        ))
     };
     let mixed_rows = |picture: Picture| {
         (0..256)

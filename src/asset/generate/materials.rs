@@ -211,7 +211,8 @@ fn heath(uv: Vec2) -> Sample {
     let bloom = cells(uv, [56, 56], 45);
     let drift = |centre: Vec2, radius: f32, hex: u32, under: Vec3| {
         let gap = ((uv - centre + 0.5).rem_euclid(Vec2::ONE) - 0.5).length() + 0.05 * tiled_fractal(uv, [7, 7], 2, 46);
-        let petals = ramp(0.5, 0.38, bloom.from_centre.length()) * f32::from(ramp(radius * 1.3, radius * 0.6, gap) > bloom.random.x.abs());
+        let petals = ramp(0.5, 0.38, bloom.from_centre.length())
+            * f32::from(ramp(radius * 1.3, radius * 0.6, gap) > bloom.random.x.abs());
         under.lerp(rgb(hex) * (1.0 + 0.2 * bloom.random.y), petals)
     };
     let earth = turf.color.lerp(rgb(0xb39468) * (1.0 + 0.2 * grain), bare);

@@ -55,7 +55,11 @@ fn lamp(setup: &Setup<'_>) -> Result<()> {
 
 fn environment(setup: &Setup<'_>) -> Result<()> {
     let under = |intensity: f32| {
-        setup.set(&format!("light.intensity=0;light.environment=white.png;light.environment_intensity={intensity}")).draw().mean().x
+        setup
+            .set(&format!("light.intensity=0;light.environment=white.png;light.environment_intensity={intensity}"))
+            .draw()
+            .mean()
+            .x
     };
     let expected = if setup.it.is_lit() { 0.5 } else { 1.0 };
     ensure!((under(0.4) / under(0.8) - expected).abs() < 0.02, "half the light gives {}", under(0.4) / under(0.8));
