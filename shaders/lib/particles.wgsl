@@ -42,11 +42,11 @@ fn swirling_flow(place: vec3f) -> vec3f {
 }
 
 /// How far the air has moved a particle: at most 1, and nothing at birth. `place` is on its path, counted in swirls.
-/// Three random `numbers` let neighbours part a little. It repeats when `clock` has grown by 20 pi.
-fn particle_swirl(place: vec3f, numbers: vec3f, clock: f32, age: f32) -> vec3f {
+/// Three random `numbers` let neighbours part a little. It repeats when `air_time` has grown by 20 pi.
+fn particle_swirl(place: vec3f, numbers: vec3f, air_time: f32, age: f32) -> vec3f {
     let at = place * 3.1415927 + numbers * 1.6;
-    let wide = swirling_flow(at + clock * vec3f(0.7, -1.1, 0.5));
-    let fine = swirling_flow(at.yzx * 2.1 + clock * vec3f(-1.3, 0.9, 1.7) + 1.7);
+    let wide = swirling_flow(at + air_time * vec3f(0.7, -1.1, 0.5));
+    let fine = swirling_flow(at.yzx * 2.1 + air_time * vec3f(-1.3, 0.9, 1.7) + 1.7);
     let air = wide * 0.45 + fine.zxy * 0.2;
     return air / max(length(air), 1.0) * (1.0 - exp(-2.5 * age));
 }

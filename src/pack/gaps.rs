@@ -62,19 +62,13 @@ const RULES: &[(&[&str], When, &[Engine], &str)] = &[
     (
         &["render.occlusion"],
         Changed,
-        &[Three],
-        "GTAOPass takes its place, and also darkens lines and what is see-through",
-    ),
-    (
-        &["render.occlusion"],
-        Changed,
         &[Godot],
         "SSAO takes its place in Forward+, and darkens only what a light reaches",
     ),
     (
         &["render.occlusion", "render.occlusion_radius"],
         Changed,
-        &[Unity, Bevy],
+        &[Three, Unity, Bevy],
         "the pack's materials take no ambient occlusion",
     ),
     (&["light.environment"], Changed, &[Unity, Bevy], "it is the sky and lights the pack's materials, but no others"),

@@ -25,13 +25,14 @@ fn handle<T: Copy>(
 ) -> usize {
     let mut touched: usize = ui.data(|data| data.get_temp(response.id)).unwrap_or(0);
     if let Some(pointer) = response.interact_pointer_pos() {
-        let age = hundredths(((pointer.x - plot.left()) / plot.width()).clamp(0.0, 1.0));
+        let age_at = |place: Pos2| hundredths(((place.x - plot.left()) / plot.width()).clamp(0.0, 1.0));
         let pressed = ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
         let gaps = places.iter().map(|place| place.distance(pressed)).enumerate();
         let nearest = gaps.filter(|it| it.1 < GRAB_RADIUS).min_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0);
         if response.secondary_clicked() {
             nearest.map(|index| list.0.remove(index));
         } else if response.clicked() || response.drag_started() {
+            let age = age_at(pressed);
             touched = nearest.unwrap_or_else(|| list.0.partition_point(|point| point.0 <= age));
             if nearest.is_none() && list.0.len() < MAX_POINTS {
                 list.0.insert(touched, (age, fresh(age)));
@@ -39,7 +40,7 @@ fn handle<T: Copy>(
         } else if response.dragged() && touched < list.0.len() {
             // A point stays between its neighbours, so that it keeps its place in the list.
             let least = touched.checked_sub(1).map_or(0.0, |before| list.0[before].0);
-            list.0[touched].0 = age.clamp(least, list.0.get(touched + 1).map_or(1.0, |after| after.0));
+            list.0[touched].0 = age_at(pointer).clamp(least, list.0.get(touched + 1).map_or(1.0, |after| after.0));
         }
     }
     touched = touched.min(list.0.len().saturating_sub(1));

@@ -17,8 +17,6 @@ import { Flood, LinearPicture, SceneDepth, coverOf } from './passes.js';
  * @property {number} sky
  * @property {{ file: string, turn: number, intensity: number }} environment
  * @property {number} bloom
- * @property {number} occlusion
- * @property {number} occlusion_radius
  * @property {number[]} floods
  * @property {import('./materials.js').TextureEntry[]} textures
  * @property {import('./materials.js').MaterialEntry[]} materials
@@ -139,7 +137,6 @@ export async function load(renderer) {
 
   const picture = new LinearPicture(manifest.samples, isOpaque);
   if (manifest.bloom > 0) picture.addBloom(manifest.bloom);
-  if (manifest.occlusion > 0) picture.addOcclusion(scene, camera, depth, manifest.occlusion, manifest.occlusion_radius);
   /** @param {number} seconds */
   function render(seconds = manifest.time) {
     prepare(renderer, scene, camera, seconds);

@@ -1,6 +1,5 @@
 // ---- Passes over the whole picture: flood outlines, the depth behind soft quads, and blending in linear light.
 import * as THREE from 'three';
-import { GTAOPass } from 'three/addons/postprocessing/GTAOPass.js';
 import { FullScreenQuad } from 'three/addons/postprocessing/Pass.js';
 import { UnrealBloomPass } from 'three/addons/postprocessing/UnrealBloomPass.js';
 import { HIDDEN_LAYER, variantOf } from './materials.js';
@@ -134,17 +133,13 @@ export class LinearPicture {
     /** @type {import('three/addons/postprocessing/Pass.js').Pass[]} */
     this.passes = [];
     this.encoding = new FullScreenQuad(new THREE.ShaderMaterial({
-      uniforms: { picture: { value: this.target.texture }, is_opaque: { value: isOpaque }, contact: { value: null }, occlusion: { value: 0 } },
+      uniforms: { picture: { value: this.target.texture }, is_opaque: { value: isOpaque } },
       vertexShader: 'void main() { gl_Position = vec4(position.xy, 0.0, 1.0); }',
       fragmentShader: `
         uniform sampler2D picture;
         uniform bool is_opaque;
-        uniform sampler2D contact;
-        uniform float occlusion;
         void main() {
-          vec4 light = texelFetch(picture, ivec2(gl_FragCoord.xy), 0);
-          if (occlusion > 0.0) light.rgb *= mix(1.0, texelFetch(contact, ivec2(gl_FragCoord.xy), 0).r, occlusion);
-          light = clamp(light, 0.0, 1.0);
+          vec4 light = clamp(texelFetch(picture, ivec2(gl_FragCoord.xy), 0), 0.0, 1.0);
           float alpha = is_opaque ? 1.0 : max(max(light.a, light.r), max(light.g, light.b));
           gl_FragColor = vec4(linearToOutputTexel(light / max(alpha, 1e-4)).rgb, 1.0) * alpha;
         }`,
@@ -164,25 +159,6 @@ export class LinearPicture {
         gl_FragColor = vec4(light * (1.0 - 1.0 / max(max(light.r, light.g), max(light.b, 1.0))), 0.0);
       }`;
     this.passes.push(bloom);
-  }
-
-  /**
-   * The pass is given the solid scene's depth, since its own material would not turn billboards.
-   * @param {THREE.Scene} scene
-   * @param {THREE.Camera} camera
-   * @param {SceneDepth} depth
-   * @param {number} strength
-   * @param {number} radius
-   */
-  addOcclusion(scene, camera, depth, strength, radius) {
-    const pass = new GTAOPass(scene, camera, 1, 1);
-    depth.isNeeded = true;
-    pass.setGBuffer(depth.target.depthTexture ?? undefined);
-    pass.updateGtaoMaterial({ radius });
-    pass.output = GTAOPass.OUTPUT.Off;
-    const { uniforms } = /** @type {THREE.ShaderMaterial} */ (this.encoding.material);
-    [uniforms.contact.value, uniforms.occlusion.value] = [pass.gtaoMap, strength];
-    this.passes.push(pass);
   }
 
   /**

@@ -58,8 +58,6 @@ pub fn text(contents: &Contents) -> String {
             "intensity": number(contents.environment.as_ref().map_or(0.0, |it| it.intensity)),
         },
         "bloom": number(it.bloom),
-        "occlusion": number(it.occlusion),
-        "occlusion_radius": number(it.occlusion_radius),
         "floods": contents.floods,
         "textures": Value::from_iter(contents.textures.iter().map(texture)),
         "materials": Value::from_iter(contents.materials.iter().map(material)),

@@ -50,7 +50,11 @@ fn lamp(setup: &Setup<'_>) -> Result<()> {
     // From so far off, a lamp's light is as even as the sun's.
     let far_lamp = "[[lamp]];position=[0,400,800];intensity=400000;range=1000000";
     let dark = setup.set("light.intensity=0;light.ambient=0;toon.rim=0;light.direction=[0,1,2]");
-    dark.beside(far_lamp).draw().matches(&dark.set("light.intensity=0.5").draw(), 0, "as under a sun")
+    dark.beside(far_lamp).draw().matches(
+        &dark.set("light.intensity=0.5").draw(),
+        EDGE,
+        "as under a sun, but for the border of a tone",
+    )
 }
 
 fn environment(setup: &Setup<'_>) -> Result<()> {
