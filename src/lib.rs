@@ -8,10 +8,12 @@
 //! # Ok::<(), shadelab::Error>(())
 //! ```
 #![warn(missing_docs)]
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports, reason = "a page has no command line"))]
 
 mod app;
 mod asset;
 mod capture;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod editor;
 mod export;
@@ -19,6 +21,7 @@ mod files;
 mod gpu;
 mod pack;
 mod panics;
+mod platform;
 mod render;
 mod scene;
 mod stage;
@@ -96,7 +99,7 @@ pub struct Renderer(render::Renderer);
 impl Renderer {
     /// Opens the best graphics adapter.
     pub fn new() -> Result<Self, Error> {
-        let device = gpu::Device::open(&gpu::instance(None, false), None, None).map_err(Error)?;
+        let device = gpu::Device::headless(None).map_err(Error)?;
         Ok(Self(render::Renderer::new(device, gpu::Shaders::embedded())))
     }
 
@@ -119,7 +122,11 @@ impl Renderer {
     }
 }
 
-/// Runs the `shadelab` program on this process's arguments.
+/// Runs the `shadelab` program on this process's arguments, or in a browser on the page's address.
 pub fn run_command_line() -> std::process::ExitCode {
-    cli::main()
+    #[cfg(not(target_family = "wasm"))]
+    if platform::page().is_none() {
+        return cli::main();
+    }
+    app::page::main()
 }

@@ -33,6 +33,7 @@ pub fn print(text: &str) -> Result<()> {
 }
 
 /// Runs `handler` on Ctrl-C, on a request to terminate, and when the terminal closes.
+#[cfg(not(target_family = "wasm"))]
 pub fn on_interrupt(handler: impl FnMut() + Send + 'static) -> Result<()> {
     #[cfg(unix)]
     // SAFETY: ignoring a signal runs no code.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use egui::FullOutput;
 use glam::UVec2;
 use wgpu::CurrentSurfaceTexture;
-use winit::event_loop::ActiveEventLoop;
+use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use crate::gpu::{self, Device, Shaders, view_of};
@@ -82,17 +82,17 @@ impl Painter {
 }
 
 impl Display {
-    pub fn new(
-        event_loop: &ActiveEventLoop,
+    pub async fn new(
+        connection: OwnedDisplayHandle,
         window: Arc<Window>,
         adapter: Option<&str>,
         shaders: Shaders,
     ) -> Result<Self> {
-        let instance = gpu::instance(Some(event_loop.owned_display_handle()), adapter.is_some());
+        let instance = gpu::instance(Some(connection), adapter.is_some());
         // With no driver there is no surface either, and the missing driver is the thing to report.
-        gpu::adapters(&instance)?;
+        gpu::adapters(&instance).await?;
         let surface = instance.create_surface(window.clone())?;
-        let device = Device::open(&instance, Some(&surface), adapter)?;
+        let device = Device::open(&instance, Some(&surface), adapter).await?;
         let formats = surface.get_capabilities(&device.adapter).formats;
         let is_plain = |format: &wgpu::TextureFormat| {
             matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm)

@@ -1,12 +1,17 @@
-//! Runs slow work on other threads, and brings the results back to the event loop.
+//! Runs slow work beside the window, and brings the results back to the event loop.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::asset::MODEL_EXTENSIONS;
 use crate::capture::measure::Curves;
 use crate::editor::{Command, Loaded};
+use crate::files;
+use crate::gpu::{Device, Shaders};
+use crate::platform::{self, Job, Signal, Wanted};
+use crate::render::Renderer;
 
 pub enum Event {
     /// A load has started on the named file.
@@ -28,8 +33,9 @@ pub enum Event {
     /// With what to tell the user.
     Packed(Result<String>),
     Plotted(Result<Curves>),
-    /// Ctrl-C in the terminal, or a request to terminate.
-    Interrupted,
+    /// The window's device is ready, or has failed to open.
+    DisplayOpened,
+    Signalled(Signal),
 }
 
 #[derive(Clone)]
@@ -44,24 +50,35 @@ impl Jobs {
         (self.0)(event);
     }
 
-    pub fn spawn(&self, work: impl FnOnce(&Self) -> Event + Send + 'static) -> std::thread::JoinHandle<()> {
+    pub fn spawn(&self, work: impl AsyncFnOnce(&Self) -> Event + Send + 'static) -> Job {
         let jobs = self.clone();
-        std::thread::spawn(move || jobs.send(work(&jobs)))
+        platform::spawn(async move || jobs.send(work(&jobs).await))
     }
 
-    pub fn ask(&self, dialog: impl FnOnce(rfd::FileDialog) -> Option<Command> + Send + 'static) {
-        self.ask_for(|files| dialog(files).map(Event::Chosen));
-    }
-
-    pub fn ask_for(&self, dialog: impl FnOnce(rfd::FileDialog) -> Option<Event> + Send + 'static) {
+    /// `chosen` is not called if the dialog is cancelled.
+    pub fn ask(&self, wanted: Wanted, chosen: impl FnOnce(Vec<PathBuf>) -> Event + Send + 'static) {
         let jobs = self.clone();
-        std::thread::spawn(move || {
-            let asked = std::time::Instant::now();
-            match dialog(rfd::FileDialog::new()) {
-                Some(event) => jobs.send(event),
-                None if asked.elapsed().as_millis() < 300 => jobs.send(Event::NoDialog),
-                None => {}
-            }
+        platform::ask(wanted, move |paths| match paths {
+            Some(paths) if paths.is_empty() => {}
+            Some(paths) => jobs.send(chosen(paths)),
+            None => jobs.send(Event::NoDialog),
         });
+    }
+
+    /// In a browser a model is picked along with its textures, and is the one that is meant.
+    pub fn ask_for_one(&self, wanted: Wanted, command: impl FnOnce(PathBuf) -> Command + Send + 'static) {
+        self.ask(wanted, |mut paths| {
+            let model = paths.iter().position(|path| MODEL_EXTENSIONS.contains(&files::extension(path).as_str()));
+            Event::Chosen(command(paths.swap_remove(model.unwrap_or(0))))
+        });
+    }
+}
+
+/// Work beside the window takes a device of its own, so that it never waits on the window's or upsets its surface.
+pub struct Opener(pub wgpu::Adapter, pub Shaders);
+
+impl Opener {
+    pub async fn open(self) -> Result<Renderer> {
+        Ok(Renderer::new(Device::another(self.0).await?, self.1))
     }
 }

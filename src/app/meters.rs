@@ -1,10 +1,11 @@
 //! Decides when the outline is measured and plotted again, while those tools are open.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::capture::Shot;
 use crate::capture::measure::Probe;
 use crate::gpu::Device;
+use crate::platform::Instant;
 
 const MEASURE_INTERVAL: Duration = Duration::from_millis(700);
 

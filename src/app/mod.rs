@@ -4,20 +4,23 @@ mod display;
 mod jobs;
 mod live_shaders;
 mod meters;
+pub mod page;
 mod recording;
 mod tasks;
 mod viewport;
 mod watcher;
 mod workbench;
 
+use std::cell::Cell;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::{Window, WindowId};
 
 use self::display::Display;
@@ -25,8 +28,9 @@ use self::jobs::{Event, Jobs};
 use self::workbench::Workbench;
 use crate::asset::Library;
 use crate::asset::open::Opened;
-use crate::editor::{Editor, Recovery};
-use crate::{panics, terminal};
+use crate::editor::{Command, Editor, Recovery};
+use crate::panics;
+use crate::platform::{self, Instant, Signal};
 
 /// The window gives up at this many losses of the device, each within `LOSS_INTERVAL` of the last.
 const MAX_LOSSES: u32 = 4;
@@ -40,12 +44,27 @@ pub struct Launch {
     pub library: Library,
     pub adapter: Option<String>,
     pub shader_folder: Option<PathBuf>,
+    /// Otherwise the picture is alone, and always at full quality.
+    pub has_panel: bool,
+    pub first_commands: Vec<Command>,
+    /// What went wrong on the way here.
+    pub complaint: Result<()>,
+}
+
+impl Launch {
+    pub fn new(input: PathBuf, opened: Opened, library: Library) -> Self {
+        let (first_commands, complaint) = (Vec::new(), Ok(()));
+        Self { input, opened, library, adapter: None, shader_folder: None, has_panel: true, first_commands, complaint }
+    }
 }
 
 struct App {
     workbench: Workbench,
     adapter: Option<String>,
+    jobs: Jobs,
     display: Option<Display>,
+    /// Where a display is left once it has opened, which in a browser is some time after it was asked for.
+    opened: Rc<Cell<Option<Result<Display>>>>,
     is_hidden: bool,
     /// How many times in a row the device was lost, and when it last was.
     losses: Option<(u32, Instant)>,
@@ -55,28 +74,20 @@ struct App {
 }
 
 pub fn run(launch: Launch) -> Result<()> {
-    let mut builder = EventLoop::<Event>::with_user_event();
-    // winit gets no dropped files from Wayland, so XWayland is used where there is one.
-    #[cfg(target_os = "linux")]
-    if std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty()) {
-        winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
-    }
-    let event_loop = builder.build().ok().context(
-        "cannot open a window: there is no display, or its libraries are missing. \
-         `shadelab render -o picture.png` needs neither",
-    )?;
-    let Launch { input, opened, library, adapter, shader_folder } = launch;
+    let event_loop = platform::event_loop::<Event>()?;
+    let Launch { input, opened, library, adapter, shader_folder, has_panel, first_commands, complaint } = launch;
     let proxy = event_loop.create_proxy();
     let jobs = Jobs::new(move |event| drop(proxy.send_event(event)));
-    let editor = Editor::new(&input, opened, library, Recovery::in_state_folder());
-    let workbench = Workbench::new(editor, shader_folder, jobs.clone())?;
-    terminal::on_interrupt(move || jobs.send(Event::Interrupted))?;
-    let mut app =
-        App { workbench, adapter, display: None, is_hidden: false, losses: None, wake: None, outcome: Ok(()) };
-    event_loop.run_app(&mut app)?;
-    let advice = "\nYour unsaved changes are kept, and will be offered at the next start";
-    let advice = if app.workbench.editor.has_kept_changes() { advice } else { "" };
-    app.outcome.map_err(|error| anyhow::anyhow!("{error:#}{advice}"))
+    let mut editor = Editor::new(&input, opened, library, Recovery::in_state_folder());
+    editor.clock.playing &= has_panel;
+    editor.report(complaint);
+    first_commands.into_iter().for_each(|command| editor.run(command));
+    let (workbench, listener) = (Workbench::new(editor, shader_folder, jobs.clone(), has_panel)?, jobs.clone());
+    platform::listen(move |signal| listener.send(Event::Signalled(signal)))?;
+    let (opened, outcome) = (Rc::default(), Ok(()));
+    let app =
+        App { workbench, adapter, jobs, display: None, opened, is_hidden: false, losses: None, wake: None, outcome };
+    platform::run_app(event_loop, app)?.map_or(Ok(()), |app| app.outcome)
 }
 
 impl App {
@@ -85,23 +96,29 @@ impl App {
         // The old surface must be gone before its window gets a new one.
         let window = match self.close_display() {
             Some(window) => window,
-            None => Arc::new(
-                event_loop.create_window(
-                    Window::default_attributes()
-                        .with_title("shadelab")
-                        .with_inner_size(winit::dpi::LogicalSize::new(1280, 720)),
-                )?,
-            ),
+            None => Arc::new(event_loop.create_window(platform::window_attributes())?),
         };
-        let display = self.display.insert(Display::new(
-            event_loop,
-            window,
-            self.adapter.as_deref(),
-            self.workbench.shaders.good.clone(),
-        )?);
-        remembered.iter().for_each(|context| display.painter.remember(context));
-        self.workbench.attach(display);
-        display.window.request_redraw();
+        let (connection, adapter) = (event_loop.owned_display_handle(), self.adapter.clone());
+        let (shaders, opened, jobs) = (self.workbench.shaders.good.clone(), self.opened.clone(), self.jobs.clone());
+        platform::run_here(async move {
+            let display = Display::new(connection, window, adapter.as_deref(), shaders).await;
+            opened.set(Some(match remembered {
+                Some(context) => display
+                    .inspect(|display| display.painter.remember(&context))
+                    .context("the graphics device was lost, and cannot be opened again"),
+                None => display,
+            }));
+            jobs.send(Event::DisplayOpened);
+        });
+        self.take_display()
+    }
+
+    fn take_display(&mut self) -> Result<()> {
+        if let Some(opened) = self.opened.take() {
+            let display = self.display.insert(opened?);
+            self.workbench.attach(display);
+            display.window.request_redraw();
+        }
         Ok(())
     }
 
@@ -132,7 +149,7 @@ impl App {
             self.losses = Some((earlier + 1, Instant::now()));
             anyhow::ensure!(earlier + 1 < MAX_LOSSES, "the graphics device was lost {MAX_LOSSES} times in a row");
         }
-        self.open_display(event_loop).context("the graphics device was lost, and cannot be opened again")?;
+        self.open_display(event_loop)?;
         self.workbench
             .editor
             .tell("The graphics device was rebuilt, and the scene kept. Ask again for any picture not yet saved");
@@ -160,10 +177,13 @@ impl App {
     }
 
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
-        if result.is_err() {
-            self.outcome = result;
-            event_loop.exit();
-        }
+        let Err(error) = result else { return };
+        self.workbench.editor.commit();
+        let advice = "\nYour unsaved changes are kept, and will be offered at the next start";
+        let message = format!("{error:#}{}", if self.workbench.editor.has_kept_changes() { advice } else { "" });
+        platform::page().inspect(|page| page.fail(&message));
+        self.outcome = Err(anyhow::anyhow!(message));
+        event_loop.exit();
     }
 }
 
@@ -174,8 +194,16 @@ impl ApplicationHandler<Event> for App {
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, event: Event) {
-        if matches!(event, Event::Interrupted) {
-            event_loop.exit();
+        match (&event, &mut self.display) {
+            (Event::Signalled(Signal::Interrupted), _) => event_loop.exit(),
+            (Event::Signalled(Signal::Pasted(text)), Some(display)) => {
+                display.input.egui_input_mut().events.push(egui::Event::Paste(text.clone()));
+            }
+            (Event::DisplayOpened, _) => {
+                let taken = self.take_display();
+                self.stop_on_error(event_loop, taken);
+            }
+            _ => {}
         }
         if self.workbench.receive(event) {
             self.workbench.note_news();
@@ -217,7 +245,7 @@ impl ApplicationHandler<Event> for App {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.workbench.editor.commit();
         // A screenshot that was asked for is still saved.
-        while self.advance_tasks() {
+        while platform::CAN_WAIT && self.advance_tasks() {
             std::thread::sleep(POLL_INTERVAL);
         }
         self.workbench.close();

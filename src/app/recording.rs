@@ -1,48 +1,45 @@
-//! Records a sequence on a thread and a device of its own, while the window goes on.
+//! Records a sequence on a device of its own, while the window goes on.
 
+use std::io::{BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 
-use super::jobs::{Event, Jobs};
+use super::jobs::{Event, Jobs, Opener};
 use crate::capture::sequence::{Progress, Sequence};
-use crate::capture::{OwnedShot, Shot};
-use crate::files;
+use crate::capture::{OwnedShot, Shot, png};
+use crate::files::{self, Folder};
+use crate::platform::{self, Job};
 use crate::render::Renderer;
 
 pub const PICTURES: &str = "screenshots";
 
 pub struct Recording {
     is_cancelled: Arc<AtomicBool>,
-    thread: std::thread::JoinHandle<()>,
+    job: Job,
 }
 
 impl Recording {
     /// `extension` is that of the file to make; "png" makes numbered frames.
-    pub fn start(
-        jobs: &Jobs,
-        open: impl FnOnce() -> Result<Renderer> + Send + 'static,
-        shot: OwnedShot,
-        sequence: Sequence,
-        extension: &'static str,
-    ) -> Self {
+    pub fn start(jobs: &Jobs, opener: Opener, shot: OwnedShot, sequence: Sequence, extension: &'static str) -> Self {
         let is_cancelled = Arc::<AtomicBool>::default();
         let stop = is_cancelled.clone();
-        let thread = jobs.spawn(move |jobs| {
+        let job = jobs.spawn(async move |jobs| {
             let shot = shot.shot();
             let progress = |done: u32| {
                 jobs.send(Event::FramesRecorded(done));
                 !stop.load(Ordering::Relaxed)
             };
-            Event::Recorded(open().and_then(|renderer| {
-                let path =
-                    renderer.gpu.device.guard().run(|| record(&renderer, &shot, &sequence, extension, &progress))?;
+            let recorded = async {
+                let renderer = opener.open().await?;
+                let path = record(&renderer, &shot, &sequence, extension, &progress).await?;
                 Ok((path, renderer.take_warnings()))
-            }))
+            };
+            Event::Recorded(recorded.await)
         });
-        Self { is_cancelled, thread }
+        Self { is_cancelled, job }
     }
 
     pub fn cancel(&self) {
@@ -52,11 +49,11 @@ impl Recording {
     /// Waits, so that its half-written file is cleared away.
     pub fn cancel_and_wait(self) {
         self.cancel();
-        let _ = self.thread.join();
+        self.job.wait();
     }
 }
 
-fn record(
+async fn record(
     renderer: &Renderer,
     shot: &Shot<'_>,
     sequence: &Sequence,
@@ -66,9 +63,21 @@ fn record(
     let folder = Path::new(PICTURES);
     if extension != "png" {
         let like = folder.join("recording").with_extension(extension);
+        let mut spool = BufWriter::new(platform::spool()?);
+        sequence.write(renderer, shot, &like, &mut spool, progress).await?;
+        spool.flush().and_then(|()| spool.rewind())?;
         return files::write_numbered(folder, "shadelab", extension, |out| {
-            sequence.write(renderer, shot, &like, out, progress)
+            Ok(std::io::copy(spool.get_mut(), out).map(drop)?)
         });
+    }
+    if platform::page().is_some() {
+        let mut frames = Folder::default();
+        sequence
+            .frames(renderer, shot, progress, |number, image, shot| {
+                png::write(frames.0.entry(format!("{number:04}.png")).or_default(), &image, Some((shot, folder)))
+            })
+            .await?;
+        return frames.write("frames".as_ref(), &[]).map(|()| "frames.zip".into());
     }
     let mut names = (1..).map(|number| folder.join(format!("frames-{number:03}")));
     let fresh = names.find(|it| !it.exists()).unwrap_or_default();

@@ -10,9 +10,11 @@ use anyhow::Result;
 use image::RgbaImage;
 
 use super::viewport::Pictures;
+use crate::capture::gauges::Figure;
 use crate::capture::measure::Widths;
 use crate::editor::Selection;
 use crate::gpu::Device;
+use crate::scene::lessons::Place;
 
 /// What a task leaves for the workbench to take.
 pub enum Done {
@@ -20,6 +22,7 @@ pub enum Done {
     Drawn(Result<Pictures>),
     Picked(Option<Selection>),
     Measured(Option<Widths>),
+    Gauged(Place, Vec<Vec<Figure>>),
     ForClipboard(RgbaImage),
     /// A message for the user.
     Told(String),

@@ -1,14 +1,15 @@
 //! Keeps the picture up to date, and draws it only when something that decides it has changed.
 //! On a software adapter a moving picture is a draft, at whatever resolution keeps it fluid.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use egui::Rect;
 use glam::{UVec2, Vec2, Vec4};
 
 use crate::capture::{OwnedShot, Shot};
-use crate::gpu::{Device, PassTime};
+use crate::gpu::PassTime;
+use crate::platform::Instant;
 use crate::render::{Patch, Renderer};
 use crate::scene::{CompareLayout, Scene};
 use crate::stage::{Frame, Highlight, Purpose};
@@ -114,6 +115,11 @@ impl Viewport {
         self.is_outdated = true;
     }
 
+    /// Whether there is a picture, or else a message that says why not.
+    pub fn has_tried(&self) -> bool {
+        self.drawn.is_some()
+    }
+
     /// When the picture will have been still for long enough, if it has not yet.
     pub fn settles_at(&self) -> Option<Instant> {
         Some(self.changed_at + SETTLING).filter(|settled| self.is_draft || *settled > Instant::now())
@@ -122,7 +128,7 @@ impl Viewport {
     /// The picture to draw now, if one is due.
     pub fn request(
         &mut self,
-        device: &Device,
+        may_draft: bool,
         shot: &Shot<'_>,
         highlight: Option<Highlight>,
         is_held: bool,
@@ -140,7 +146,7 @@ impl Viewport {
             return None;
         }
         self.drawn = Some(Subject { scene: shot.scene.clone(), time: shot.time, size, scale: shot.scale, highlight });
-        self.is_draft = is_change && device.is_software() && self.full_milliseconds > DRAFT_MILLISECONDS;
+        self.is_draft = is_change && may_draft && self.full_milliseconds > DRAFT_MILLISECONDS;
         Some(Request {
             shot: shot.owned(),
             highlight,
@@ -203,7 +209,8 @@ impl Viewport {
                 blocky: false,
             });
             if let Some((point, lens)) = lens {
-                let seen = Rect::from_center_size(point, lens.size() / MAGNIFICATION).intersect(part);
+                let [min, max] = [lens.min, lens.max].map(|corner| point + (corner - point) / MAGNIFICATION);
+                let seen = Rect { min, max }.intersect(part);
                 let shown = Rect::from_min_max(
                     point + (seen.min - point) * MAGNIFICATION,
                     point + (seen.max - point) * MAGNIFICATION,

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use notify::{EventKind, RecursiveMode, Watcher as _};
 
 use super::jobs::{Event, Jobs};
 use crate::files;
+use crate::platform::Instant;
 
 /// How long files must be left alone before they are read, so that none is read half written.
 const QUIET: Duration = Duration::from_millis(300);

@@ -128,7 +128,7 @@ impl Probe {
         Self { outline, camera: Camera { fov, dolly_zoom, position, ..Camera::default() }, height }
     }
 
-    pub fn curves(&self, renderer: &Renderer) -> Result<Curves> {
+    pub async fn curves(&self, renderer: &Renderer) -> Result<Curves> {
         let by_fov = [10.0, 15.0, 20.0, 30.0, 45.0, 60.0, 80.0, 100.0, 120.0]
             .map(|fov| (f64::from(fov), Camera { fov, ..self.camera.clone() }));
         let farthest = (self.camera.distance() * 1.25).max(20.0);
@@ -140,12 +140,17 @@ impl Probe {
         });
         let mut library = Library::default();
         Ok(Curves {
-            by_fov: self.each_mode(renderer, &mut library, &by_fov)?,
-            by_distance: self.each_mode(renderer, &mut library, &by_distance)?,
+            by_fov: self.each_mode(renderer, &mut library, &by_fov).await?,
+            by_distance: self.each_mode(renderer, &mut library, &by_distance).await?,
         })
     }
 
-    fn each_mode(&self, renderer: &Renderer, library: &mut Library, cameras: &[(f64, Camera)]) -> Result<Vec<Curve>> {
+    async fn each_mode(
+        &self,
+        renderer: &Renderer,
+        library: &mut Library,
+        cameras: &[(f64, Camera)],
+    ) -> Result<Vec<Curve>> {
         let thickness = self.outline.reference_pixels(self.height as f32);
         let mut curves = Vec::new();
         for mode in [OutlineMode::World, OutlineMode::FovScaled, OutlineMode::Pixels, OutlineMode::Flood] {
@@ -160,7 +165,8 @@ impl Probe {
                 let scene = Scene { camera: camera.clone(), outline, objects: vec![sphere], ..Scene::default() };
                 library.load(&scene, &|_| {})?;
                 let size = glam::UVec2::new(Self::WIDTH_PIXELS + 4 * thickness as u32, self.height);
-                let widths = renderer.block_on(outline_widths(renderer, &Shot::new(&scene, library, 0.0, size)))?;
+                let shot = Shot::new(&scene, library, 0.0, size);
+                let widths = renderer.gpu.device.finish(outline_widths(renderer, &shot)).await?;
                 points.extend(widths.map(|widths| [*x, widths.mean.into()]));
             }
             curves.push((OutlineMode::CHOICES[mode as usize].name, points));

@@ -1,6 +1,7 @@
 //! Pictures, sequences, measurements and benchmarks. None of them needs a window.
 
 pub mod bench;
+pub mod gauges;
 pub mod measure;
 pub mod png;
 pub mod sequence;

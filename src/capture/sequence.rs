@@ -79,7 +79,7 @@ impl Sequence {
         Ok(scene)
     }
 
-    fn each_frame(
+    async fn each_frame(
         &self,
         renderer: &Renderer,
         start: &Shot<'_>,
@@ -95,7 +95,7 @@ impl Sequence {
             library.warnings().difference(&start.library.warnings()).for_each(|it| renderer.warn(it.clone()));
             let time = start.time + if self.frozen { 0.0 } else { f64::from(frame) / f64::from(self.fps) };
             let shot = Shot { scene: &scene, library: &library, time, ..*start };
-            take(frame, renderer.block_on(still(renderer, &shot))?, &shot)?;
+            take(frame, renderer.gpu.device.finish(still(renderer, &shot)).await?, &shot)?;
         }
         Ok(())
     }
@@ -128,15 +128,27 @@ impl Sequence {
         self.check_range()?;
         self.scene_at(start.scene, 0)?;
         if numbered(path, 0).is_some() {
-            return self.each_frame(renderer, start, progress, self.range.clone(), |frame, image, shot| {
+            let save = |frame: u32, image: RgbaImage, shot: &Shot<'_>| {
                 png::save(&numbered(path, frame).unwrap_or_default(), &image, shot)
-            });
+            };
+            return pollster::block_on(self.frames(renderer, start, progress, save));
         }
-        files::write_atomically(path, |out| self.write(renderer, start, path, out, progress))
+        files::write_atomically(path, |out| pollster::block_on(self.write(renderer, start, path, out, progress)))
+    }
+
+    /// Hands over each picture, with its number.
+    pub async fn frames(
+        &self,
+        renderer: &Renderer,
+        start: &Shot<'_>,
+        progress: Progress<'_>,
+        take: impl FnMut(u32, RgbaImage, &Shot<'_>) -> Result<()>,
+    ) -> Result<()> {
+        self.each_frame(renderer, start, progress, self.range.clone(), take).await
     }
 
     /// Writes the animation that would be saved at `path`.
-    pub fn write(
+    pub async fn write(
         &self,
         renderer: &Renderer,
         start: &Shot<'_>,
@@ -145,7 +157,7 @@ impl Sequence {
         progress: Progress<'_>,
     ) -> Result<()> {
         if files::extension(path) == "gif" {
-            return self.write_gif(renderer, start, out, progress);
+            return self.write_gif(renderer, start, out, progress).await;
         }
         if self.fps > MAX_APNG_FPS {
             renderer.warn(format!("browsers slow down an APNG of over {MAX_APNG_FPS} frames a second"));
@@ -155,13 +167,11 @@ impl Sequence {
         encoder.set_frame_delay(1, self.fps)?;
         png::describe(&mut encoder, start, files::folder_of(path))?;
         let mut writer = encoder.write_header()?;
-        self.each_frame(renderer, start, progress, self.range.clone(), |_, image, _| {
-            Ok(writer.write_image_data(&image)?)
-        })?;
+        self.frames(renderer, start, progress, |_, image, _| Ok(writer.write_image_data(&image)?)).await?;
         Ok(writer.finish()?)
     }
 
-    fn write_gif(
+    async fn write_gif(
         &self,
         renderer: &Renderer,
         start: &Shot<'_>,
@@ -189,7 +199,8 @@ impl Sequence {
                 dispose: gif::DisposalMethod::Background,
                 ..frame
             })?)
-        })?;
+        })
+        .await?;
         Ok(encoder.into_inner().map(drop)?)
     }
 

@@ -98,8 +98,7 @@ impl Graphics {
     }
 
     fn renderer(&self) -> Result<Renderer> {
-        let adapter = self.adapter.as_deref();
-        let device = Device::open(&gpu::instance(None, adapter.is_some()), None, adapter)?;
+        let device = Device::headless(self.adapter.as_deref())?;
         Ok(Renderer::new(device, self.shaders()?))
     }
 }
@@ -122,7 +121,8 @@ fn run(arguments: Arguments, started: Instant) -> Result<()> {
         let (opened, mut library) = arguments.input.open()?;
         library.load_present(&opened.scene, &|_| {}).with_context(|| arguments.input.name())?;
         let (Graphics { adapter, shaders }, input) = (arguments.graphics, arguments.input.input);
-        let outcome = app::run(app::Launch { input, opened, library, adapter, shader_folder: shaders });
+        let outcome =
+            app::run(app::Launch { adapter, shader_folder: shaders, ..app::Launch::new(input, opened, library) });
         // A pack that is being saved as the window closes must end whole.
         std::mem::forget(files::stop_writing());
         return outcome;
@@ -176,7 +176,7 @@ fn run(arguments: Arguments, started: Instant) -> Result<()> {
             let only = only.map(|name| scene.thing_named(&name)).transpose().context("--only")?;
             let request = pack::Request { scene, library, engine, time: *time, size, only, progress: &|_| {} };
             let graphics = Graphics { adapter, shaders: None };
-            let pack = pack::pack(&request, &pack::Baker::new(&|| graphics.renderer()))?;
+            let pack = pollster::block_on(pack::pack(&request, &pack::Baker::new(&|| graphics.renderer())))?;
             pack.folder.write(&output, &input.files(scene, library)?)?;
             pack.gaps.iter().for_each(|gap| warn(&format!("not carried: {gap}")));
             say(&format!("wrote {}", output.display()));
@@ -200,12 +200,13 @@ fn run(arguments: Arguments, started: Instant) -> Result<()> {
             let width = listed.iter().map(|it| it.name.len()).max().unwrap_or(0);
             listed.iter().try_for_each(|preset| print(&format!("{:width$}  {}", preset.name, preset.title)))
         }
-        Command::Adapters => {
-            gpu::adapters(&gpu::instance(None, true))?.iter().enumerate().try_for_each(|(number, adapter)| {
+        Command::Adapters => pollster::block_on(gpu::adapters(&gpu::instance(None, true)))?
+            .iter()
+            .enumerate()
+            .try_for_each(|(number, adapter)| {
                 let info = adapter.get_info();
                 print(&format!("{number}  {}  {:?}  {}", Device::describe(&info), info.device_type, info.driver_info))
-            })
-        }
+            }),
         Command::Keys => print(&reference::markdown()),
         Command::Completions { shell } => {
             let mut script = Vec::new();

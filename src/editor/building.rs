@@ -88,7 +88,12 @@ impl Editor {
             (0..40).map(f64::from).map(|step| DQuat::from_rotation_y(step * 2.4 - 2.4) * right * 1.6 * step.sqrt());
         let is_free =
             |spot: &DVec3| props.iter().all(|it| (spot.clamp(it.min, it.max) - spot).with_y(0.0).length() > ELBOW_ROOM);
-        spots.map(|offset| ((middle + offset) * 20.0).round() / 20.0).find(is_free).unwrap_or(middle)
+        let is_in_sight = |spot: &DVec3| {
+            let mut ray = (0..32).map(|step| (spot + DVec3::Y).lerp(camera.eye(), f64::from(step) / 32.0));
+            ray.all(|point| props.iter().all(|it| point.clamp(it.min, it.max) != point))
+        };
+        let mut free = spots.map(|offset| ((middle + offset) * 20.0).round() / 20.0).filter(is_free);
+        free.clone().find(is_in_sight).or(free.next()).unwrap_or(middle)
     }
 }
 

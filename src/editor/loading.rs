@@ -91,8 +91,9 @@ impl Editor {
     /// Takes files that have changed on disk.
     pub fn notice_changes(&mut self, mut changed: Vec<PathBuf>) {
         let own = self.file().map(PathBuf::from);
-        let is_own =
-            |path: &mut PathBuf| own.as_ref().is_some_and(|own| same_file::is_same_file(own, path).unwrap_or(false));
+        let is_own = |path: &mut PathBuf| {
+            own.as_ref().is_some_and(|own| own == path || same_file::is_same_file(own, path).unwrap_or(false))
+        };
         let has_own_changed = changed.extract_if(.., is_own).count() > 0;
         self.requests.extend((!changed.is_empty()).then_some(Request::Cover(changed)));
         self.requests.extend(own.filter(|_| has_own_changed).map(Request::Reread));
@@ -170,7 +171,8 @@ impl Editor {
     }
 
     /// The scene that is left stays one undo away, and its unsaved changes stay on disk.
-    fn switch_to(&mut self, document: Document, scene: Scene) {
+    pub(super) fn switch_to(&mut self, document: Document, scene: Scene) {
+        self.leave_lesson();
         self.commit();
         if self.is_unsaved() {
             self.tell(format!("Undo brings back your unsaved changes to {}", self.document().name));

@@ -7,6 +7,7 @@ mod brush;
 mod building;
 mod document;
 mod history;
+mod learning;
 mod loading;
 mod opening;
 pub mod parts;
@@ -32,6 +33,7 @@ use crate::asset::Library;
 use crate::asset::open::Opened;
 use crate::asset::parts::Matches;
 use crate::files;
+use crate::scene::lessons::Place;
 use crate::scene::presets::Preset;
 use crate::scene::{Id, Scene};
 
@@ -82,6 +84,9 @@ pub enum Command {
     /// Its children stay.
     Remove(Id),
     RemoveFamily(Id),
+    Learn(Place),
+    LeaveLesson,
+    TakeLessonScene,
     Undo,
     Redo,
 }
@@ -150,6 +155,8 @@ pub struct Editor {
     blocked_save: Option<PathBuf>,
     /// Models that were dropped, the first of which opens alone, and the document that it replaces.
     dropped: Option<(Vec<PathBuf>, usize)>,
+    /// The lesson that is showing, and what it has set aside.
+    visit: Option<learning::Visit>,
     notices: Vec<Notice>,
 }
 
@@ -180,6 +187,7 @@ impl Editor {
             is_loading: false,
             blocked_save: None,
             dropped: None,
+            visit: None,
             notices: Vec::new(),
         };
         editor.take_library(library);
@@ -220,6 +228,9 @@ impl Editor {
             Command::Paint(stroke) => self.paint(&stroke)?,
             Command::Rename(id, name) => self.scene.rename(id, &name)?,
             Command::Remove(id) => self.scene.remove(id)?,
+            Command::Learn(place) => self.learn(place)?,
+            Command::LeaveLesson => self.leave_lesson(),
+            Command::TakeLessonScene => self.take_lesson_scene(),
             Command::Undo => self.travel(History::undo),
             Command::Redo => self.travel(History::redo),
         }
@@ -274,8 +285,9 @@ impl Editor {
         &self.documents[self.current]
     }
 
+    /// What is tried out in a lesson does not count as work.
     pub fn is_unsaved(&self) -> bool {
-        self.document().saved.as_ref().is_none_or(|saved| !saved.is_same_but_for_view(&self.scene))
+        self.visit.is_none() && self.document().saved.as_ref().is_none_or(|it| !it.is_same_but_for_view(&self.scene))
     }
 
     /// Whether any changes made in this run are kept for the next.

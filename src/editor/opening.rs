@@ -67,7 +67,9 @@ impl Editor {
         let paths: Vec<PathBuf> = paths.into_iter().flat_map(unpacked).collect();
         for missing in self.library.missing() {
             let name = files::name_of(&missing).to_lowercase();
-            if let Some(found) = paths.iter().find(|path| files::name_of(path).to_lowercase() == name && path.is_file())
+            if let Some(found) = paths
+                .iter()
+                .find(|path| files::name_of(path).to_lowercase() == name && self.library.store.is_file(path))
             {
                 return self.locate(&missing, found);
             }

@@ -3,8 +3,6 @@
 //! Each document with unsaved changes has a scene file here, and its run holds a lock beside it. A file whose lock
 //! is free belongs to a run that has ended. Its first line is a comment that says which file the changes were to.
 
-use std::fs::File;
-use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -13,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::document::{Document, SceneFile};
 use crate::files::{self, Store};
+use crate::platform::{self, Lock};
 use crate::scene::{Scene, Written};
 
 const HEADER: &str = "# shadelab: ";
@@ -20,19 +19,20 @@ const HEADER: &str = "# shadelab: ";
 pub struct Recovery {
     folder: PathBuf,
     /// Each document's file, and its lock.
-    kept: FxHashMap<usize, (PathBuf, File)>,
+    kept: FxHashMap<usize, (PathBuf, Lock)>,
     /// Each abandoned file and its document's name, oldest first.
     left: Vec<(PathBuf, String)>,
 }
 
 impl Recovery {
     pub fn in_state_folder() -> Self {
-        Self::new(dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or_else(std::env::temp_dir).join("shadelab"))
+        Self::new(platform::state_folder())
     }
 
     pub fn new(folder: PathBuf) -> Self {
-        let found = std::fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let abandoned = found.filter(|path| files::extension(path) == "toml" && is_abandoned(path));
+        let found = Store::Disk.names_in(&folder).into_iter().map(|name| folder.join(name));
+        let abandoned =
+            found.filter(|path| files::extension(path) == "toml" && Lock::is_free(&path.with_extension("lock")));
         let mut left: Vec<(PathBuf, String)> = abandoned.map(|path| (path.clone(), name_in(&path))).collect();
         left.sort();
         Self { folder, kept: FxHashMap::default(), left }
@@ -41,18 +41,16 @@ impl Recovery {
     /// `number` tells the run's documents apart.
     pub fn keep(&mut self, number: usize, document: &Document, scene: &Scene) -> Result<()> {
         let failure = || format!("cannot keep unsaved changes in {}", self.folder.display());
-        std::fs::create_dir_all(&self.folder).with_context(failure)?;
         if !self.kept.contains_key(&number) {
-            let now = std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-            let path = self.folder.join(format!("unsaved-{now}-{}-{number}.toml", std::process::id()));
-            let lock = File::create(path.with_extension("lock")).with_context(failure)?;
-            lock.try_lock().with_context(failure)?;
+            let now = web_time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+            let path = self.folder.join(format!("unsaved-{now}-{}-{number}.toml", fastrand::u32(..)));
+            let lock = Lock::take(&path.with_extension("lock")).with_context(failure)?;
             self.kept.insert(number, (path, lock));
         }
         let (path, text) = document.file.as_ref().map(|file| (file.path.to_str(), &file.text)).unzip();
         let header = json!({ "name": document.name, "file": path, "text": text }).to_string();
         let body = document.written_for(scene, &self.folder)?.text;
-        files::write_atomically(&self.kept[&number].0, |out| Ok(write!(out, "{HEADER}{header}\n{body}")?))
+        files::keep(&self.kept[&number].0, &format!("{HEADER}{header}\n{body}")).with_context(failure)
     }
 
     pub fn forget(&mut self, number: usize) {
@@ -82,10 +80,6 @@ impl Recovery {
     }
 }
 
-fn is_abandoned(path: &Path) -> bool {
-    File::open(path.with_extension("lock")).map_or(true, |lock| lock.try_lock().is_ok())
-}
-
 /// Null for a file of the first release, which wrote the scene alone.
 fn header_of(text: &str) -> Value {
     let line = text.lines().next().and_then(|line| line.strip_prefix(HEADER));
@@ -93,8 +87,7 @@ fn header_of(text: &str) -> Value {
 }
 
 fn name_in(path: &Path) -> String {
-    let first_line = File::open(path).ok().and_then(|file| std::io::BufReader::new(file).lines().next()?.ok());
-    header_of(&first_line.unwrap_or_default())["name"].as_str().unwrap_or("a scene").into()
+    header_of(&Store::Disk.read_text(path).unwrap_or_default())["name"].as_str().unwrap_or("a scene").into()
 }
 
 /// The document that a kept file holds, and its scene.
@@ -115,5 +108,5 @@ pub fn read(path: &Path) -> Result<(Document, Scene)> {
 
 pub fn remove(scene: &Path) {
     // A file that cannot be removed is only offered once more.
-    let _ = (std::fs::remove_file(scene), std::fs::remove_file(scene.with_extension("lock")));
+    [scene, &scene.with_extension("lock")].into_iter().for_each(files::forget);
 }

@@ -28,7 +28,9 @@ impl Editor {
     pub(super) fn save_to(&mut self, path: &Path) -> Result<()> {
         let path = with_toml_extension(path);
         let own = self.document().file.as_ref().filter(|file| file.path == path);
-        if path.exists() && !own.is_some_and(|own| Store::Disk.read_text(&path).is_ok_and(|text| text == own.text)) {
+        if !Store::Disk.lacks(&path)
+            && !own.is_some_and(|own| Store::Disk.read_text(&path).is_ok_and(|text| text == own.text))
+        {
             self.blocked_save = Some(path);
             return Ok(());
         }
@@ -58,7 +60,7 @@ impl Editor {
     }
 
     fn mark_saved(&mut self, path: PathBuf, written: Written) {
-        self.tell(format!("Saved {}", path.display()));
+        self.tell(files::saved(&path));
         self.supersede(&path);
         let document = &mut self.documents[self.current];
         document.name = files::name_of(&path);

@@ -47,8 +47,11 @@ impl Folder {
         self.0.insert(name.into(), bytes.into());
     }
 
-    /// None of `inputs` is replaced or removed.
+    /// None of `inputs` is replaced or removed. A browser downloads it as a zip.
     pub fn write(mut self, path: &Path, inputs: &[PathBuf]) -> Result<()> {
+        if let Some(page) = crate::platform::page() {
+            return page.download_as_zip(&super::name_of(path), &self.0);
+        }
         let earlier = check_folder(path)?;
         let lines: Vec<&str> = [HEADING].into_iter().chain(self.0.keys().map(String::as_str)).collect();
         self.add(LIST, lines.join("\n") + "\n");

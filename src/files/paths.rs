@@ -1,13 +1,30 @@
 //! Paths as scenes hold them: text with forward slashes, so that each rule can be tested on any system.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
+
+/// Memory has no links, so `..` can be worked out from the names alone.
+pub(super) fn from_root(path: &Path) -> PathBuf {
+    let mut full = PathBuf::from("/");
+    for step in path.components() {
+        match step {
+            Component::Normal(name) => full.push(name),
+            Component::ParentDir => _ = full.pop(),
+            _ => {}
+        }
+    }
+    full
+}
+
+pub fn absolute(path: &Path) -> std::io::Result<PathBuf> {
+    if crate::platform::page().is_some() { Ok(from_root(path)) } else { std::path::absolute(path) }
+}
 
 /// With `..` and links resolved, so that they cannot spoil a relative path made later.
 pub fn absolute_folder(folder: &Path) -> std::io::Result<PathBuf> {
     let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-    dunce::canonicalize(folder).or_else(|_| std::path::absolute(folder))
+    dunce::canonicalize(folder).or_else(|_| absolute(folder))
 }
 
 /// The file's own name is kept even if it is a link, since its side files are looked for beside that name.

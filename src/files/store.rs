@@ -1,36 +1,24 @@
 //! Where a scene's files come from: the disk, or memory.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{NOT_UTF8, paths};
+use crate::platform::{self, Tree};
 
 const MAX_FILE_BYTES: u64 = 2 << 30;
 
 /// Cloning it is cheap.
 #[derive(Clone, Default)]
 pub enum Store {
+    /// In a browser, the page's own files.
     #[default]
     Disk,
     /// Files by their full paths, in a tree of their own that starts at `/`.
-    Memory(Arc<BTreeMap<PathBuf, Vec<u8>>>),
-}
-
-/// Memory has no links, so `..` can be worked out from the names alone.
-fn from_root(path: &Path) -> PathBuf {
-    let mut full = PathBuf::from("/");
-    for step in path.components() {
-        match step {
-            Component::Normal(name) => full.push(name),
-            Component::ParentDir => _ = full.pop(),
-            _ => {}
-        }
-    }
-    full
+    Memory(Tree),
 }
 
 fn check_size(bytes: u64) -> Result<()> {
@@ -40,7 +28,15 @@ fn check_size(bytes: u64) -> Result<()> {
 
 impl Store {
     pub fn of(files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Self {
-        Self::Memory(Arc::new(files.into_iter().map(|(path, bytes)| (from_root(&path), bytes)).collect()))
+        Self::Memory(Arc::new(files.into_iter().map(|(path, bytes)| (paths::from_root(&path), bytes)).collect()))
+    }
+
+    /// `None` for a real disk.
+    fn tree(&self) -> Option<Tree> {
+        match self {
+            Self::Disk => platform::page().map(|page| page.files()),
+            Self::Memory(files) => Some(files.clone()),
+        }
     }
 
     pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
@@ -54,29 +50,29 @@ impl Store {
     }
 
     fn read_even_if_empty(&self, path: &Path) -> Result<Vec<u8>> {
-        let Self::Memory(files) = self else {
+        let Some(files) = self.tree() else {
             let metadata = std::fs::metadata(path)?;
             ensure!(metadata.is_file(), "it is a folder or a device, not a file");
             check_size(metadata.len())?;
             return Ok(std::fs::read(path)?);
         };
-        let bytes = files.get(&from_root(path)).context("there is no such file")?;
+        let bytes = files.get(&paths::from_root(path)).context("there is no such file")?;
         check_size(bytes.len() as u64).map(|()| bytes.clone())
     }
 
     pub fn is_file(&self, path: &Path) -> bool {
-        match self {
-            Self::Disk => path.is_file(),
-            Self::Memory(files) => files.contains_key(&from_root(path)),
+        match self.tree() {
+            None => path.is_file(),
+            Some(files) => files.contains_key(&paths::from_root(path)),
         }
     }
 
     /// Whether nothing is at the path. One that cannot be looked at is not missing: reading it names the cause.
     pub fn lacks(&self, path: &Path) -> bool {
-        match self {
-            Self::Disk => path.try_exists().is_ok_and(|exists| !exists),
-            Self::Memory(files) => {
-                let full = from_root(path);
+        match self.tree() {
+            None => path.try_exists().is_ok_and(|exists| !exists),
+            Some(files) => {
+                let full = paths::from_root(path);
                 !files.range(full.clone()..).next().is_some_and(|(next, _)| next.starts_with(&full))
             }
         }
@@ -84,26 +80,26 @@ impl Store {
 
     /// The files and folders in a folder, in no order.
     pub fn names_in(&self, folder: &Path) -> Vec<OsString> {
-        match self {
-            Self::Disk => std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.file_name()).collect(),
-            Self::Memory(files) => {
-                let folder = from_root(folder);
+        match self.tree() {
+            None => std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.file_name()).collect(),
+            Some(files) => {
+                let folder = paths::from_root(folder);
                 files.keys().filter_map(|path| Some(path.strip_prefix(&folder).ok()?.iter().next()?.into())).collect()
             }
         }
     }
 
     pub fn full_folder(&self, folder: &Path) -> Result<PathBuf> {
-        match self {
-            Self::Disk => Ok(paths::absolute_folder(folder)?),
-            Self::Memory(_) => Ok(from_root(folder)),
+        match self.tree() {
+            None => Ok(paths::absolute_folder(folder)?),
+            Some(_) => Ok(paths::from_root(folder)),
         }
     }
 
     pub fn full_file(&self, path: &Path) -> PathBuf {
-        match self {
-            Self::Disk => paths::absolute_file(path),
-            Self::Memory(_) => from_root(path),
+        match self.tree() {
+            None => paths::absolute_file(path),
+            Some(_) => paths::from_root(path),
         }
     }
 }

@@ -6,7 +6,8 @@ use std::sync::{RwLock, RwLockWriteGuard};
 
 use anyhow::{Result, ensure};
 
-use super::folder_of;
+use super::{Store, extension, folder_of, name_of, paths};
+use crate::platform::{self, Page};
 
 /// Shared by every write that has a temporary file open.
 pub(super) static WRITING: RwLock<()> = RwLock::new(());
@@ -31,6 +32,9 @@ pub fn check_output(path: &Path, inputs: &[PathBuf]) -> Result<()> {
 
 /// Writes beside `path` and renames on success, so that a failure leaves what was there.
 pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    if let Some(page) = platform::page() {
+        return download(page, path, write);
+    }
     check_output(path, &[])?;
     let attempt = || {
         // Renaming would replace a link or a device instead of writing to what it stands for.
@@ -57,13 +61,18 @@ pub fn write_numbered(
     extension: &str,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<PathBuf> {
+    let numbered = |number: u32| folder.join(format!("{stem}-{number:03}.{extension}"));
+    if let Some(page) = platform::page() {
+        let path = (1..).map(numbered).find(|path| Store::Disk.lacks(path)).unwrap_or_default();
+        return download(page, &path, write).map(|()| path);
+    }
     let attempt = || -> Result<PathBuf> {
         std::fs::create_dir_all(folder)?;
         let _writing = WRITING.read();
         let (mut draft, mut number) = (draft_in(folder, write)?, 0);
         loop {
             number += 1;
-            let path = folder.join(format!("{stem}-{number:03}.{extension}"));
+            let path = numbered(number);
             match draft.persist_noclobber(&path) {
                 Ok(_) => return Ok(path),
                 Err(taken) if taken.error.kind() == std::io::ErrorKind::AlreadyExists => draft = taken.file,
@@ -72,6 +81,38 @@ pub fn write_numbered(
         }
     };
     attempt().map_err(|error| unwritten(error, format!("cannot write in {}", folder.display())))
+}
+
+/// The page remembers the name, so that it is not given out again, and a scene's text, so that it can be saved again.
+fn download(page: &dyn Page, path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut bytes = Vec::new();
+    write(&mut bytes)?;
+    page.download(&name_of(path), &bytes);
+    page.keep(&paths::from_root(path), if extension(path) == "toml" { bytes } else { Vec::new() });
+    Ok(())
+}
+
+/// Writes a file of the program's own, which a browser keeps and does not download.
+pub fn keep(path: &Path, text: &str) -> Result<()> {
+    let Some(page) = platform::page() else { return write_atomically(path, |out| Ok(out.write_all(text.as_bytes())?)) };
+    page.keep(path, text.into());
+    Ok(())
+}
+
+/// Removes such a file, if it can.
+pub fn forget(path: &Path) {
+    match platform::page() {
+        Some(page) => page.forget(path),
+        None => _ = std::fs::remove_file(path),
+    }
+}
+
+/// How the user is told where something went.
+pub fn saved(path: &Path) -> String {
+    match platform::page() {
+        Some(_) => format!("Downloaded {}", name_of(path)),
+        None => format!("Saved {}", path.display()),
+    }
 }
 
 /// The user stopped the work, which is no fault of the file's.

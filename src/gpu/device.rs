@@ -6,7 +6,7 @@ use std::task::{self, Poll, Waker};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use crate::panics;
+use crate::{panics, platform};
 
 const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's Vulkan driver, or the software one: \
     `apt-get install mesa-vulkan-drivers libvulkan1` on Debian and Ubuntu";
@@ -33,7 +33,10 @@ pub fn instance(display: Option<winit::event_loop::OwnedDisplayHandle>, with_gl:
             wgpu::InstanceDescriptor { backends, display, flags: wgpu::InstanceFlags::empty(), ..defaults }.with_env(),
         )
     };
-    let best = |instance: &wgpu::Instance| Some(adapters(instance).ok()?[0].get_info().device_type);
+    if !platform::CAN_WAIT {
+        return start(wgpu::Backends::BROWSER_WEBGPU);
+    }
+    let best = |instance: &wgpu::Instance| Some(pollster::block_on(adapters(instance)).ok()?[0].get_info().device_type);
     let is_real = |kind: Option<wgpu::DeviceType>| kind.is_some_and(|kind| kind != wgpu::DeviceType::Cpu);
     let suffices = |primary: &wgpu::Instance| {
         let own = best(primary);
@@ -44,9 +47,9 @@ pub fn instance(display: Option<winit::event_loop::OwnedDisplayHandle>, with_gl:
 }
 
 /// Best first: hardware before software, and GL last among equals.
-pub fn adapters(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
+pub async fn adapters(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
     use wgpu::DeviceType::{Cpu, DiscreteGpu};
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
     adapters.retain(|it| it.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));
     adapters.sort_by_key(|adapter| {
         let info = adapter.get_info();
@@ -57,13 +60,17 @@ pub fn adapters(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
 
 impl Device {
     /// `choice` is a number from the list of adapters, or part of a name.
-    pub fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>, choice: Option<&str>) -> Result<Self> {
+    pub async fn open(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        choice: Option<&str>,
+    ) -> Result<Self> {
         let is_chosen = |index: usize, adapter: &wgpu::Adapter| match choice.map(|it| (it, it.parse::<usize>())) {
             None => true,
             Some((_, Ok(number))) => number == index,
             Some((part, _)) => Self::describe(&adapter.get_info()).to_lowercase().contains(&part.to_lowercase()),
         };
-        let mut usable = adapters(instance)?.into_iter().enumerate();
+        let mut usable = adapters(instance).await?.into_iter().enumerate();
         let found = usable.find(|(index, it)| {
             is_chosen(*index, it) && surface.is_none_or(|surface| it.is_surface_supported(surface))
         });
@@ -71,10 +78,23 @@ impl Device {
             Some(choice) => format!("no usable adapter matches `{choice}`; `shadelab adapters` lists them"),
             None => "no adapter can draw to this window; `shadelab render` needs none".into(),
         })?;
-        Self::on(adapter)
+        Self::on(adapter).await
     }
 
-    pub fn on(adapter: wgpu::Adapter) -> Result<Self> {
+    /// For a command, which has no window.
+    pub fn headless(choice: Option<&str>) -> Result<Self> {
+        pollster::block_on(Self::open(&instance(None, choice.is_some()), None, choice))
+    }
+
+    /// A second device like one that `adapter` has given. A browser's adapter gives only one.
+    pub async fn another(adapter: wgpu::Adapter) -> Result<Self> {
+        match adapter.get_info().backend {
+            wgpu::Backend::BrowserWebGpu => Self::open(&instance(None, false), None, None).await,
+            _ => Self::on(adapter).await,
+        }
+    }
+
+    pub async fn on(adapter: wgpu::Adapter) -> Result<Self> {
         let (info, limits) = (adapter.get_info(), adapter.limits());
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
@@ -82,8 +102,8 @@ impl Device {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .with_context(|| format!("cannot use {}", info.name))?;
+        let (device, queue) =
+            adapter.request_device(&descriptor).await.with_context(|| format!("cannot use {}", info.name))?;
         let it = Self { wgpu: device, queue, adapter, info, limits, fault: Arc::default(), lost: Arc::default() };
         let (fault, lost) = (it.fault.clone(), it.lost.clone());
         it.wgpu.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
@@ -124,14 +144,23 @@ impl Device {
         self.info.backend != wgpu::Backend::Gl
     }
 
-    /// Ends when wgpu calls the function that `ask` gives it. No waker is kept: whoever polls the device polls this too.
+    /// Ends when wgpu calls the function that `ask` gives it. On a desktop it does so only while the device is polled.
     pub async fn until(&self, ask: impl FnOnce(Box<dyn FnOnce() + Send>)) -> Result<()> {
-        let answer = Arc::new(OnceLock::new());
-        let given = answer.clone();
-        ask(Box::new(move || _ = given.set(())));
-        std::future::poll_fn(|_| match self.check() {
-            Ok(()) if answer.get().is_none() => Poll::Pending,
-            outcome => Poll::Ready(outcome),
+        // Whoever is waiting, until the answer comes.
+        let waiting = Arc::new(Mutex::new(Some(Waker::noop().clone())));
+        let answered = waiting.clone();
+        ask(Box::new(move || {
+            let waker = answered.lock().unwrap_or_else(PoisonError::into_inner).take();
+            waker.into_iter().for_each(Waker::wake);
+        }));
+        std::future::poll_fn(|context| {
+            match (self.check(), &mut *waiting.lock().unwrap_or_else(PoisonError::into_inner)) {
+                (Ok(()), Some(waker)) => {
+                    waker.clone_from(context.waker());
+                    Poll::Pending
+                }
+                (outcome, _) => Poll::Ready(outcome),
+            }
         })
         .await
     }
@@ -163,6 +192,11 @@ impl Device {
             }
             self.guard().run(|| Ok(self.wgpu.poll(wgpu::PollType::wait_indefinitely())?))?;
         }
+    }
+
+    /// For work on a device of its own, which nothing else polls.
+    pub async fn finish<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        if platform::CAN_WAIT { self.guard().run(|| self.block_on(work)) } else { work.await }
     }
 
     pub fn guard(&self) -> Guard {

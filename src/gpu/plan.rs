@@ -1,12 +1,11 @@
 //! A frame's passes as a plain list, and the recording of that list.
 
-use std::time::Instant;
-
 use anyhow::Result;
 use wgpu::{Buffer, BufferUsages};
 
 use super::commands::{Attachments, Call, Dispatch};
 use super::{Gpu, PassTime, timer};
+use crate::platform::Instant;
 
 enum Step {
     Render(Attachments, Vec<Call>),

@@ -29,16 +29,16 @@ pub struct Pack {
     pub gaps: Vec<Gap>,
 }
 
-pub fn pack(request: &Request<'_>, baker: &Baker<'_>) -> Result<Pack> {
+pub async fn pack(request: &Request<'_>, baker: &Baker<'_>) -> Result<Pack> {
     let gaps = gaps::find(request)?;
     let write = match request.engine {
         Engine::Three => engines::three::write,
         Engine::Godot => engines::godot::write,
         Engine::Unity => engines::unity::write,
         Engine::Bevy => engines::bevy::write,
-        Engine::Gltf => return Ok(Pack { folder: baked::write(request, baker, &gaps)?, gaps }),
+        Engine::Gltf => return Ok(Pack { folder: baked::write(request, baker, &gaps).await?, gaps }),
     };
-    let contents = Contents::gather(request, baker)?;
+    let contents = Contents::gather(request, baker).await?;
     (request.progress)("Writing shaders and textures");
     Ok(Pack { folder: write(&contents, &gaps)?, gaps })
 }

@@ -131,11 +131,15 @@ impl<'a> Baker<'a> {
         Self { open, renderer: OnceCell::new() }
     }
 
-    pub(super) fn bake<T>(&self, work: impl AsyncFnOnce(&Renderer) -> Result<T>) -> Result<T> {
+    pub fn with(renderer: Renderer) -> Self {
+        Self { open: &|| anyhow::bail!("it is open already"), renderer: renderer.into() }
+    }
+
+    pub(super) async fn bake<T>(&self, work: impl AsyncFnOnce(&Renderer) -> Result<T>) -> Result<T> {
         let renderer = match self.renderer.get() {
             Some(renderer) => renderer,
             None => (self.open)().map(|opened| self.renderer.get_or_init(|| opened))?,
         };
-        renderer.gpu.device.guard().run(|| renderer.block_on(work(renderer)))
+        renderer.gpu.device.finish(work(renderer)).await
     }
 }

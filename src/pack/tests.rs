@@ -167,7 +167,7 @@ fn every_key_is_carried_or_listed(engine: Engine) {
             only: None,
             progress: &|_| {},
         };
-        let mut pack = pack(&request, &baker).unwrap();
+        let mut pack = pollster::block_on(pack(&request, &baker)).unwrap();
         let readme = String::from_utf8(pack.folder.0.remove("README.md").unwrap()).unwrap();
         assert!(pack.gaps.iter().all(|gap| readme.contains(&format!("`{}`", gap.key))));
         pack
@@ -248,7 +248,10 @@ fn every_parameter_is_documented_and_choices_are_numbered_as_in_the_scene() {
             let is_used = name != "filtering" && crate::export::items::names_in(&code).any(|it| it == name);
             assert_eq!(shader.parameters().iter().any(|it| it.name == name), is_used, "{name}");
         }
+        // A local of the same name makes the translator rename the global, which nothing then sets.
+        let translated = shader.translated(crate::export::Language::Glsl, |_, _| String::new()).unwrap();
         for parameter in shader.parameters() {
+            assert!(translated.iter().all(|it| it.name != format!("{}_1", parameter.name)), "{}", parameter.name);
             assert!(parameter.help.len() > 10 && !parameter.group.is_empty(), "{}", parameter.name);
             assert!(matches!(parameter.kind, Kind::Map(_)) || !parameter.default.is_empty(), "{}", parameter.name);
             assert_eq!(parameter.kind == Kind::Choice, !parameter.choices().is_empty(), "{}", parameter.name);

@@ -27,9 +27,9 @@ settings! {
         /// An equirectangular image, best an `.hdr`, that lights the scene and takes the sky's place.
         environment: PanoramaName = PanoramaName::default(), "Environment";
         /// Turns the environment about the vertical, anticlockwise from above.
-        environment_turn: f32 = 0.0, "Environment turn", within(360.0).slider(-180.0, 180.0).unit("°");
+        environment_turn: f32 = 0.0, "Sky turn", within(360.0).slider(-180.0, 180.0).unit("°");
         /// Multiplies the environment, both where it is seen and where it lights.
-        environment_intensity: f32 = 1.0, "Environment intensity", range(0.0, 1e4).slider(0.0, 4.0).unit("×");
+        environment_intensity: f32 = 1.0, "Sky intensity", range(0.0, 1e4).slider(0.0, 4.0).unit("×");
     }
 }
 

@@ -105,6 +105,12 @@ impl Scene {
         outcome.map_err(|fault| if item.is_empty() { fault } else { fault.under(item) }.under(table))
     }
 
+    /// The settings that a dotted key leads to, and its name among them.
+    pub fn group_of<'a>(&self, key: &'a str) -> Option<(&dyn Group, &'a str)> {
+        let Address { table, index, setting, .. } = self.address(key).ok()?;
+        Some((self.group(table, index)?, setting))
+    }
+
     pub fn apply(&mut self, change: &Override) -> Result<(), Fault> {
         self.set(&change.key, &change.value_in(self))
     }

@@ -15,6 +15,8 @@ mod file;
 mod hierarchy;
 mod keys;
 mod lamp;
+pub mod lessons;
+pub mod link;
 mod moves;
 mod object;
 mod outline;

@@ -54,7 +54,7 @@ impl Scene {
         let (folder, mut scene) =
             (paths::absolute_folder(folder)?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"), self.clone());
         scene.map_paths(&mut |file| {
-            let text = spell(&paths::as_text(&std::path::absolute(file)?)?, &folder);
+            let text = spell(&paths::as_text(&paths::absolute(file.as_ref())?)?, &folder);
             Ok(if as_file(&text).is_some() { text } else { format!("./{text}") })
         })?;
         Ok(scene)

@@ -65,7 +65,7 @@ pub fn functions(scene: &Scene, technique: Technique) -> Vec<&'static str> {
     names
 }
 
-fn highlighted(source: &str) -> LayoutJob {
+pub fn highlighted(source: &str) -> LayoutJob {
     let mut job = LayoutJob::default();
     let mut add =
         |text: &str, color: Color32| job.append(text, 0.0, TextFormat::simple(FontId::monospace(12.0), color));

@@ -7,7 +7,7 @@ use super::pages::Page;
 use super::widgets::hint;
 use super::{Action, Panel, Session, outliner, theme};
 use crate::editor::Command;
-use crate::scene::presets;
+use crate::platform;
 
 const KEYS: &[(&str, &str)] = &[
     ("Left drag", "Orbit"),
@@ -20,7 +20,7 @@ const KEYS: &[(&str, &str)] = &[
     ("L and drag", "Swing the sun"),
     ("Ctrl+F", "Search the settings"),
     ("B", "Paint the line's width"),
-    ("Esc", "Put the brush down, or select nothing"),
+    ("Esc", "End a search, put the brush down, or select nothing"),
     ("W A S D", "Fly; Shift is faster"),
     ("Q E", "Roll"),
     ("F", "Frame the selection, or everything"),
@@ -28,6 +28,7 @@ const KEYS: &[(&str, &str)] = &[
     ("Space", "Play or pause"),
     ("C", "Compare"),
     ("M", "Magnifier"),
+    ("Page Down, Page Up", "A lesson's next or last step"),
     ("F12", "Save a screenshot"),
     ("Ctrl+N", "New scene"),
     ("Ctrl+O, Ctrl+S", "Open, save"),
@@ -91,6 +92,7 @@ impl Panel {
         // An open menu or list takes Esc for itself.
         if !egui::Popup::is_any_open(ui.ctx())
             && pressed(Modifiers::NONE, Key::Escape)
+            && std::mem::take(&mut self.search).is_empty()
             && !std::mem::take(&mut self.is_painting)
         {
             session.editor.selection = None;
@@ -106,19 +108,15 @@ impl Panel {
                 egui::containers::menu::MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside),
             )
             .ui(ui, |ui| {
-                ui.spacing_mut().item_spacing.x = 12.0;
+                ui.spacing_mut().item_spacing.x = 10.0;
                 ui.menu_button("File", |ui| self.file_menu(ui, session));
                 ui.menu_button(RichText::new("Presets").color(theme::ACCENT), |ui| {
                     self.preset_gallery(ui, session.editor)
                 });
-                ui.menu_button("Pitfalls", |ui| {
-                    for pitfall in presets::pitfalls() {
-                        self.item(ui, pitfall.title, "", Command::Open(vec![pitfall.name.into()]).into());
-                    }
-                });
+                ui.menu_button("Learn", |ui| self.learn_menu(ui));
+                ui.menu_button("Pitfalls", |ui| self.pitfalls_menu(ui));
                 ui.menu_button("Tools", |ui| self.tools_menu(ui, session));
                 self.tools.packing ^= ui.button("Export").on_hover_text("Takes the look to an engine").clicked();
-                self.tools.keys ^= ui.button("Keys").clicked();
             });
         ui.add_space(2.0);
     }
@@ -135,12 +133,30 @@ impl Panel {
         self.item(ui, "Open…", "Ctrl+O", Action::ChooseFiles);
         self.item(ui, "Save", "Ctrl+S", Command::Save.into());
         self.item(ui, "Save as…", "", Action::ChooseWhereToSave);
+        if platform::page().is_some() {
+            self.item(ui, "Copy link", "", Action::CopyLink);
+        } else {
+            ui.separator();
+            self.path_field(ui);
+        }
+        hint(ui, "Files can also be dropped on the window.");
         ui.separator();
+        ui.add_enabled_ui(session.editor.can_undo(), |ui| self.item(ui, "Undo", "Ctrl+Z", Command::Undo.into()));
+        ui.add_enabled_ui(session.editor.can_redo(), |ui| self.item(ui, "Redo", "Ctrl+Shift+Z", Command::Redo.into()));
+    }
+
+    fn path_field(&mut self, ui: &mut Ui) {
         theme::cover(ui.ctx(), &self.typed_path);
         let field =
             ui.add(egui::TextEdit::singleline(&mut self.typed_path).hint_text("Or type a path").desired_width(250.0));
+        let (has_entered, earlier) =
+            (field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)), self.actions.len());
+        // Otherwise a path that is typed at once would be taken for shortcuts.
+        if !has_entered && ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
         let path = std::path::PathBuf::from(self.typed_path.trim().trim_matches('"'));
-        if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+        if has_entered {
             self.actions.push(Command::Open(vec![path.clone()]).into());
             ui.close();
         }
@@ -150,10 +166,10 @@ impl Panel {
             self.item(ui, "Play its clips on the model", "", Command::UseClips(path.clone()).into());
             self.item(ui, "Save to this path", "", Command::SaveTo(path).into());
         });
-        hint(ui, "Files can also be dropped on the window.");
-        ui.separator();
-        ui.add_enabled_ui(session.editor.can_undo(), |ui| self.item(ui, "Undo", "Ctrl+Z", Command::Undo.into()));
-        ui.add_enabled_ui(session.editor.can_redo(), |ui| self.item(ui, "Redo", "Ctrl+Shift+Z", Command::Redo.into()));
+        // A model's path that stayed here would invite a save beside that model.
+        if self.actions.len() > earlier {
+            self.typed_path.clear();
+        }
     }
 
     fn tools_menu(&mut self, ui: &mut Ui, session: &mut Session<'_>) {

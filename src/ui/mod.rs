@@ -8,6 +8,7 @@ mod gallery;
 mod gizmo;
 mod handles;
 mod inspector;
+mod lessons;
 mod markers;
 mod menus;
 mod notices;
@@ -41,10 +42,12 @@ use std::path::PathBuf;
 use egui::{Rect, Ui};
 
 use crate::asset::Library;
+use crate::capture::gauges::Figure;
 use crate::capture::measure::{Curves, Widths};
 use crate::capture::sequence::Sequence;
 use crate::editor::{Brush, Command, Editor, Notice, Selection};
 use crate::export::{Language, Technique};
+use crate::scene::lessons::Place;
 use crate::scene::{Id, Scene};
 pub use packing::PackOrder;
 pub use picture::MAGNIFICATION;
@@ -52,6 +55,8 @@ pub use theme::{PANEL as BACKGROUND, install};
 pub use thumbnails::{Samples, samples};
 
 const PANEL_WIDTH: f32 = 330.0;
+/// In a window narrower than this, the panel folds away until it is asked for.
+const NARROW: f32 = 640.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -67,6 +72,7 @@ pub enum Action {
     ChooseWhereToSave,
     Screenshot,
     CopyPicture,
+    CopyLink,
     /// With the extension of the file to make; "png" makes numbered frames.
     Record(Sequence, &'static str, u32),
     CancelRecording,
@@ -97,6 +103,8 @@ pub struct Status {
     pub pass_times: VecDeque<Vec<(&'static str, f64)>>,
     pub widths: Option<Widths>,
     pub curves: Option<Curves>,
+    /// What a lesson's gauge reads on each side of the picture, and at which step.
+    pub figures: Option<(Place, Vec<Vec<Figure>>)>,
     pub message: Option<Notice>,
     pub shader_error: Option<String>,
     pub loading: Option<String>,
@@ -150,6 +158,9 @@ pub struct Capture {
 
 #[derive(Clone)]
 pub struct Panel {
+    /// The picture fills the window, with no controls and no notes over it.
+    pub is_absent: bool,
+    is_unfolded: bool,
     pub tools: Tools,
     pub capture: Capture,
     /// Where the picture goes, in points.
@@ -192,6 +203,8 @@ pub struct Panel {
 impl Default for Panel {
     fn default() -> Self {
         Self {
+            is_absent: false,
+            is_unfolded: false,
             tools: Tools::default(),
             capture: Capture { scale: 1, size: None, with_panel: false, transparent: false },
             dismissed_note: None,
@@ -223,6 +236,10 @@ impl Default for Panel {
 }
 
 impl Panel {
+    pub fn absent() -> Self {
+        Self { is_absent: true, ..Self::default() }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session<'_>) -> Vec<Action> {
         // Saving ends any typing, and comes after the edit that this makes.
         let saves = ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, egui::Key::S));
@@ -235,23 +252,22 @@ impl Panel {
         self.shortcuts(ui, session);
         self.follow_selection(session.editor);
         thumbnails::stock(ui.ctx(), &session.editor.library, session.status);
-        // The window is cleared to the panel's colour, which spares a software adapter from filling it.
-        let frame = egui::Frame::new().inner_margin(egui::Margin { right: 4, ..egui::Margin::symmetric(10, 6) });
-        // On a scaled display a separator's soft edge would tint the picture's first column.
-        let panel = egui::Panel::left("panel").exact_size(PANEL_WIDTH).resizable(false).show_separator_line(false);
-        panel.frame(frame).show(ui, |ui| {
-            self.menus(ui, session);
-            egui::Panel::bottom("transport").frame(egui::Frame::NONE).show(ui, |ui| self.transport(ui, session));
-            self.side_switch(ui, &mut session.editor.scene);
-            self.on_side(session, |panel, side, status| panel.quick_controls(ui, side, status));
-            self.on_side(session, |panel, side, _| panel.outliner(ui, side));
-            self.tabs(ui);
-            self.on_side(session, |panel, side, _| panel.page(ui, side));
-        });
+        let is_narrow = ui.available_width() < NARROW;
+        let lesson = session.editor.lesson().filter(|_| !self.is_absent);
+        let is_folding = is_narrow && !self.is_absent && lesson.is_none();
+        if !self.is_absent && (self.is_unfolded || !is_folding) {
+            self.controls(ui, session, is_narrow);
+        }
+        lesson.filter(|_| !is_narrow).inspect(|place| lessons::code_panel(ui, session, *place));
         // The brush needs one model, and one that holds still.
-        self.is_painting &= session.editor.current_object().is_some();
+        self.is_painting &= session.editor.current_object().is_some() && lesson.is_none();
         session.editor.clock.playing &= self.was_painting || !self.is_painting;
         egui::CentralPanel::no_frame().show(ui, |ui| self.picture(ui, session));
+        if is_folding {
+            let (label, mut is_pressed) = (if self.is_unfolded { "Hide the panel" } else { "Panel" }, false);
+            self.plate(ui, egui::Align2::RIGHT_TOP, true, 300.0, |ui| is_pressed = ui.button(label).clicked());
+            self.is_unfolded ^= is_pressed;
+        }
         self.code_window(ui, session);
         self.plot_windows(ui, session);
         self.recording_window(ui, session);
@@ -260,8 +276,34 @@ impl Panel {
         if session.editor.selection != self.seen {
             ui.ctx().request_repaint();
         }
+        if self.actions.iter().any(|it| matches!(it, Action::Edit(Command::New | Command::Open(_)))) {
+            self.search.clear();
+        }
         self.actions.extend(saves.then(|| Command::Save.into()));
         std::mem::take(&mut self.actions)
+    }
+
+    fn controls(&mut self, ui: &mut Ui, session: &mut Session<'_>, is_narrow: bool) {
+        // The window is cleared to the panel's colour, which spares a software adapter from filling it.
+        let frame = egui::Frame::new().inner_margin(egui::Margin { right: 4, ..egui::Margin::symmetric(10, 6) });
+        // On a scaled display a separator's soft edge would tint the picture's first column.
+        let panel = match is_narrow && ui.available_height() > ui.available_width() {
+            true => egui::Panel::bottom("sheet").exact_size(ui.available_height() * 0.66),
+            false => egui::Panel::left("panel").exact_size(PANEL_WIDTH),
+        };
+        panel.resizable(false).show_separator_line(false).frame(frame).show(ui, |ui| {
+            self.menus(ui, session);
+            if let Some(place) = session.editor.lesson() {
+                self.edits_right = false;
+                return self.lesson(ui, session, place, is_narrow);
+            }
+            egui::Panel::bottom("transport").frame(egui::Frame::NONE).show(ui, |ui| self.transport(ui, session));
+            self.side_switch(ui, &mut session.editor.scene);
+            self.on_side(session, |panel, side, status| panel.quick_controls(ui, side, status));
+            self.on_side(session, |panel, side, _| panel.outliner(ui, side));
+            self.tabs(ui);
+            self.on_side(session, |panel, side, _| panel.page(ui, side));
+        });
     }
 
     /// Brings the controls of what has just been selected into view.
@@ -301,7 +343,10 @@ impl Panel {
     fn tool_window<'a>(&self, title: &'a str) -> egui::Window<'a> {
         egui::Window::new(title)
             .collapsible(false)
-            .constrain_to(Rect::from_min_max(egui::pos2(PANEL_WIDTH, 0.0), self.window_end))
+            .constrain_to(Rect::from_min_max(
+                egui::pos2(if self.window_end.x < NARROW { 0.0 } else { PANEL_WIDTH }, 0.0),
+                self.window_end,
+            ))
             .pivot(egui::Align2::RIGHT_TOP)
             .default_pos(egui::pos2(self.window_end.x - 12.0, 52.0))
     }

@@ -5,6 +5,7 @@ use egui::{Align2, Color32, RichText, Sense, Ui};
 use super::{Action, Panel, Session, Status, theme};
 use crate::editor::{Command, Question};
 use crate::files;
+use crate::scene::lessons::Place;
 use crate::scene::presets;
 
 /// A long list of warnings must leave the picture in view. The terminal has them all.
@@ -12,14 +13,15 @@ const MAX_LINES: usize = 8;
 
 impl Panel {
     pub(super) fn notices(&mut self, ui: &Ui, session: &mut Session<'_>) {
-        let (status, questions) = (&mut *session.status, session.editor.questions());
+        let (status, questions) =
+            (&mut *session.status, if self.is_absent { Vec::new() } else { session.editor.questions() });
         if let Some(share) = status.draft {
             let words = format!("Software adapter: a draft at {:.0}% resolution. It sharpens at rest", share * 100.0);
             self.plate(ui, Align2::RIGHT_BOTTOM, false, 600.0, |ui| drop(ui.label(RichText::new(words).small())));
         }
         let preset = session.editor.preset();
         self.dismissed_note.take_if(|name| preset.is_none_or(|preset| preset.name != *name));
-        let note = preset.filter(|it| it.name != presets::DEFAULT && self.dismissed_note.is_none());
+        let note = preset.filter(|it| it.name != presets::DEFAULT && !self.is_absent && self.dismissed_note.is_none());
         let is_busy = status.loading.is_some() || status.recording.is_some();
         if !is_busy
             && questions.is_empty()
@@ -32,6 +34,9 @@ impl Panel {
         let (mut dismissed, mut actions) = (self.dismissed_note, Vec::new());
         self.plate(ui, Align2::LEFT_BOTTOM, true, self.picture.width().min(580.0), |ui| {
             dismissed = note.filter(|it| is_dismissed(ui, &it.about, Color32::WHITE)).map(|it| it.name).or(dismissed);
+            if let Some(place) = note.and_then(|it| Place::named(it.name)).filter(|it| it.step().pitfall.is_some()) {
+                actions.extend(ui.button("Why?").clicked().then(|| Command::Learn(place).into()));
+            }
             status
                 .message
                 .take_if(|it| is_dismissed(ui, &it.text, if it.is_error { theme::ERROR } else { theme::ACCENT }));
@@ -104,7 +109,7 @@ fn ask(ui: &mut Ui, question: Question) -> Option<Action> {
     };
     theme::cover(ui.ctx(), &subject);
     ui.add(egui::Label::new(RichText::new(subject).color(theme::ACCENT)).wrap());
-    let row = ui.horizontal(|ui| {
+    let row = ui.horizontal_wrapped(|ui| {
         ui.label(words);
         answers
             .into_iter()

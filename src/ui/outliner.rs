@@ -52,11 +52,7 @@ impl Panel {
                 self.actions.extend(side.selection.filter(|_| button.clicked()).map(|it| command(it.id).into()));
             }
             let field = egui::TextEdit::singleline(&mut self.search).id(search_field()).hint_text("Search settings");
-            if ui.add(field.desired_width(ui.available_width() - 14.0)).accessible_name("Search settings").lost_focus()
-                && ui.input(|input| input.key_pressed(egui::Key::Escape))
-            {
-                self.search.clear();
-            }
+            ui.add(field.desired_width(ui.available_width() - 14.0)).accessible_name("Search settings");
         });
     }
 
@@ -104,7 +100,7 @@ impl Panel {
         let output = area.show_rows(ui, ROW_HEIGHT, rows.len(), |ui, shown| {
             if let Some(place) = rows.iter().position(|row| Some(row.id) == revealed) {
                 let top = ui.cursor().min + vec2(0.0, (place as f32 - shown.start as f32) * (ROW_HEIGHT + 1.0));
-                ui.scroll_to_rect(Rect::from_min_size(top, vec2(1.0, ROW_HEIGHT)), None);
+                ui.scroll_to_rect(Rect::from_min_size(top, vec2(1.0, ROW_HEIGHT)).expand2(vec2(0.0, ROW_HEIGHT)), None);
             }
             for row in &rows[shown] {
                 let line = ui.push_id(row.id, |ui| ui.horizontal(|ui| self.row(ui, side, row))).response;

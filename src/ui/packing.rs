@@ -100,13 +100,16 @@ impl Panel {
                 });
             });
             let usual = format!("exports/{}", form.engine.name());
-            ui.horizontal(|ui| {
-                ui.label("Folder");
-                theme::cover(ui.ctx(), &form.folder);
-                ui.add(TextEdit::singleline(&mut form.folder).hint_text(&usual).desired_width(205.0))
-                    .on_hover_text("A new or empty folder, or an earlier pack, whose files are replaced");
-                self.actions.extend(ui.button("Choose…").clicked().then_some(Action::ChoosePackFolder));
-            });
+            // A browser downloads a zip.
+            if crate::platform::page().is_none() {
+                ui.horizontal(|ui| {
+                    ui.label("Folder");
+                    theme::cover(ui.ctx(), &form.folder);
+                    ui.add(TextEdit::singleline(&mut form.folder).hint_text(&usual).desired_width(205.0))
+                        .on_hover_text("A new or empty folder, or an earlier pack, whose files are replaced");
+                    self.actions.extend(ui.button("Choose…").clicked().then_some(Action::ChoosePackFolder));
+                });
+            }
             ui.separator();
             let only = selected.filter(|_| form.selection_only);
             form.show_gaps(ui, session, only);

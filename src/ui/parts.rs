@@ -109,7 +109,7 @@ fn tree_row(ui: &mut Ui, side: &mut Side<'_>, index: usize, model: &Model, row: 
     ui.add_space(10.0 * row.depth.min(8) as f32);
     let selection = Selection { id: object.identity.0, part: choice };
     let (was_selected, text) = (*side.selection == Some(selection), RichText::new(name));
-    let button = Button::selectable(was_selected, if is_visible { text } else { text.weak() });
+    let button = Button::selectable(was_selected, if is_visible || was_selected { text } else { text.weak() });
     if ui.add(button.truncate()).clicked() {
         *side.selection =
             Some(if was_selected { Selection { part: Choice::default(), ..selection } } else { selection });

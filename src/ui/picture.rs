@@ -22,7 +22,7 @@ impl Panel {
         }
         // On whole pixels, or a display scaled by 125% would resample the picture.
         self.picture = Rect::from_center_size(response.rect.center(), size).round_to_pixels(ui.pixels_per_point());
-        self.window_end = response.rect.max;
+        self.window_end = ui.ctx().content_rect().max;
         let area = self.edited_area(&session.editor.scene);
         self.on_side(session, |panel, side, _| panel.take_hold(ui, &response, side, area));
         if self.grip.is_none() {
@@ -34,14 +34,14 @@ impl Panel {
         }
         if self.is_painting {
             self.paint(ui, &response);
-        } else {
+        } else if !self.is_absent && session.editor.lesson().is_none() {
             self.on_side(session, |panel, side, _| panel.overlays(ui, &response, side, area));
         }
         self.divider(ui, &mut session.editor.scene);
         self.lens = response
             .hover_pos()
             .filter(|_| self.tools.magnifier)
-            .map(|point| (point, Rect::from_center_size(point, Vec2::splat(LENS_SIDE))));
+            .map(|point| (point, Rect::from_center_size(point, Vec2::splat(LENS_SIDE)).intersect(self.picture)));
         if let Some((_, lens)) = self.lens {
             ui.painter().rect_stroke(lens, 0.0, Stroke::new(2.0, Color32::WHITE), egui::StrokeKind::Outside);
         }
@@ -124,7 +124,7 @@ impl Panel {
         contents: impl FnOnce(&mut Ui),
     ) {
         let place = corner.pos_in_rect(&self.picture.shrink(MARGIN));
-        let area = egui::Area::new(egui::Id::unique(("plate", corner)))
+        let area = egui::Area::new(egui::Id::unique(("plate", corner, takes_clicks)))
             .pivot(corner)
             .fixed_pos(place)
             .interactable(takes_clicks)
@@ -142,7 +142,10 @@ impl Panel {
 
 fn steer(ui: &Ui, response: &Response, camera: &mut Camera, orbits: PointerButton) {
     let drag = DVec2::new(response.drag_delta().x.into(), response.drag_delta().y.into());
-    if drag != DVec2::ZERO {
+    if let Some(fingers) = ui.input(|input| input.multi_touch()) {
+        let slide = DVec2::new((-fingers.translation_delta.x).into(), fingers.translation_delta.y.into());
+        camera.pan(slide / f64::from(response.rect.height()));
+    } else if drag != DVec2::ZERO {
         let is_shifted = ui.input(|input| input.modifiers.shift);
         if response.dragged_by(orbits) && !is_shifted {
             camera.orbit(-drag.x * RADIANS_PER_POINT, -drag.y * RADIANS_PER_POINT);
@@ -151,7 +154,7 @@ fn steer(ui: &Ui, response: &Response, camera: &mut Camera, orbits: PointerButto
         }
     }
     let zoom = ui.input(|input| (-0.0025 * input.smooth_scroll_delta.y).exp() / input.zoom_delta());
-    if response.hovered() && zoom != 1.0 {
+    if (response.hovered() || response.dragged()) && zoom != 1.0 {
         camera.zoom(zoom.into());
     }
 }

@@ -41,6 +41,7 @@ fn morphs(ui: &mut Ui, weights: &mut Weights, model: &Model) {
     if names.is_empty() {
         return hint(ui, "This model has no morph targets or expressions.");
     }
+    hint(ui, "Morph targets and expressions");
     let height = (names.len() as f32 * (ROW_HEIGHT + ui.spacing().item_spacing.y)).min(260.0);
     let area = egui::ScrollArea::vertical().id_salt("morphs").max_height(height).min_scrolled_height(height);
     area.auto_shrink([false, true]).show_rows(ui, ROW_HEIGHT, names.len(), |ui, rows| {

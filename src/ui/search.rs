@@ -7,6 +7,9 @@ use super::widgets::hint;
 use super::{Panel, Side};
 use crate::scene::{Field, Kind, Scene};
 
+/// What finds the Pose section, whose sliders are the model's and not settings.
+const POSE_WORDS: &str = "poses posing expressions morph targets blend shapes";
+
 /// `search` is in lower case. Every word of it has to be found, in either spelling of colour.
 fn fits(table: &str, field: &Field, search: &str) -> bool {
     let choices = if let Kind::Choice(choices) = field.kind { choices } else { &[] };
@@ -36,6 +39,13 @@ impl Panel {
                     found.iter().for_each(|field| super::inspector::any_row(ui, rows, field.key, shared));
                 });
             }
+        }
+        let posed =
+            side.current_object.and_then(|index| Some((index, side.library.model(&side.scene.objects[index])?)));
+        if let Some((index, model)) = posed.filter(|_| POSE_WORDS.contains(search)) {
+            is_found = true;
+            ui.label(RichText::new("pose").strong());
+            ui.push_id("found pose", |ui| self.pose(ui, side, index, model));
         }
         if !is_found {
             hint(ui, "No setting has these words. Select a thing to search its own settings too.");

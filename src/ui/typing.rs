@@ -8,7 +8,7 @@ use crate::scene::Color;
 /// A swatch that opens a picker, and the same colour as hex, with or without its #.
 pub fn color(ui: &mut Ui, mut color: Color) -> Option<Color> {
     let is_picked = ui.color_edit_button_srgb(&mut color.0).changed();
-    let (typed, field) = text(ui, &color.to_string(), 62.0);
+    let (typed, field) = text(ui, &color.to_string(), 68.0);
     field.accessible_name("Hex colour");
     typed
         .and_then(|hex| Color::parse(&format!("#{}", hex.trim().trim_start_matches('#'))))

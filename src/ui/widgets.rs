@@ -34,6 +34,15 @@ pub fn hint(ui: &mut Ui, text: &str) {
     ui.add(egui::Label::new(RichText::new(text).small().color(theme::HINT)).wrap());
 }
 
+/// In a column of its own, so that the controls of all rows line up.
+pub fn row_label(ui: &mut Ui, text: &str, tooltip: &str) -> egui::Response {
+    let cell = ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 18.0), Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_width(LABEL_WIDTH);
+        ui.add(egui::Label::new(text).truncate().show_tooltip_when_elided(false)).on_hover_text(tooltip)
+    });
+    cell.inner
+}
+
 pub fn fold(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     egui::CollapsingHeader::new(RichText::new(title).small().color(theme::HINT)).show_unindented(ui, contents);
 }
@@ -145,32 +154,20 @@ impl<'a> Rows<'a> {
         let tooltip = format!("{}\n\n{key}", field.help);
         let row = ui.push_id(&key, |ui| {
             ui.horizontal(|ui| {
-                let label =
-                    ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 18.0), Layout::left_to_right(Align::Center), |ui| {
-                        ui.set_min_width(LABEL_WIDTH);
-                        let unit = if matches!(field.kind, Kind::Vector(_)) && !field.unit.is_empty() {
-                            format!(" ({})", field.unit)
-                        } else {
-                            String::new()
-                        };
-                        ui.add(
-                            egui::Label::new(format!("{}{unit}", field.label))
-                                .truncate()
-                                .show_tooltip_when_elided(false),
-                        )
-                        .on_hover_text(&tooltip)
-                    });
+                let has_unit = matches!(field.kind, Kind::Vector(_)) && !field.unit.is_empty();
+                let unit = if has_unit { format!(" ({})", field.unit) } else { String::new() };
+                let label = row_label(ui, &format!("{}{unit}", field.label), &tooltip);
                 let width = (ui.available_width() - RESET_WIDTH).max(90.0);
                 let changed = match field.kind {
                     Kind::Switch => {
                         let mut on = value.as_bool().unwrap_or_default();
                         ui.checkbox(&mut on, "")
-                            .labelled_by(label.inner.id)
+                            .labelled_by(label.id)
                             .on_hover_text(&tooltip)
                             .changed()
                             .then(|| on.into())
                     }
-                    Kind::Number | Kind::Whole => number(ui, field, &value, width, label.inner.id, &tooltip),
+                    Kind::Number | Kind::Whole => number(ui, field, &value, width, label.id, &tooltip),
                     Kind::Vector(_) => vector(ui, field, &value, width, &tooltip),
                     Kind::Color => value
                         .as_str()
@@ -178,16 +175,14 @@ impl<'a> Rows<'a> {
                         .and_then(|it| color(ui, it))
                         .map(|it| it.to_string().into()),
                     Kind::Background => background(ui, &value),
-                    Kind::Choice(choices) => choice(ui, choices, &value, width, label.inner.id),
-                    Kind::Text if ["parent", "on"].contains(&field.key) => {
-                        self.object(ui, &value, width, label.inner.id)
-                    }
+                    Kind::Choice(choices) => choice(ui, choices, &value, width, label.id),
+                    Kind::Text if ["parent", "on"].contains(&field.key) => self.object(ui, &value, width, label.id),
                     Kind::Text => {
                         let (typed, response) = text(ui, value.as_str().unwrap_or_default(), width - 14.0);
                         if self.focus == Some(field.key) {
                             response.request_focus();
                         }
-                        response.labelled_by(label.inner.id);
+                        response.labelled_by(label.id);
                         typed.map(Value::from)
                     }
                     Kind::Curve => curves::curve(ui, field, &value, width),
@@ -203,7 +198,7 @@ impl<'a> Rows<'a> {
                     }
                     Kind::List(_) if field.key == "bursts" => bursts::editor(ui, field, &value),
                     Kind::Image | Kind::Mesh | Kind::Panorama | Kind::Clips => {
-                        self.asset(ui, field, &key, width, label.inner.id)
+                        self.asset(ui, field, &key, width, label.id)
                     }
                     Kind::Names | Kind::Weights | Kind::Paint | Kind::List(_) | Kind::Table(_) => None,
                 };

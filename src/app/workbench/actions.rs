@@ -8,7 +8,7 @@ use image::{RgbaImage, imageops};
 
 use super::Workbench;
 use crate::app::display::{Display, Painter};
-use crate::app::jobs::{Event, Jobs};
+use crate::app::jobs::{Event, Jobs, Opener};
 use crate::app::recording::{PICTURES, Recording};
 use crate::app::tasks::Done;
 use crate::asset::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS};
@@ -16,8 +16,9 @@ use crate::capture::{self, OwnedShot, Shot};
 use crate::editor::parts::Choice;
 use crate::editor::{Command, Selection};
 use crate::gpu::Target;
+use crate::platform::{self, Wanted};
 use crate::render::Renderer;
-use crate::scene::{Background, CompareLayout};
+use crate::scene::{Background, CompareLayout, link};
 use crate::stage::{Frame, Thing};
 use crate::ui::{Action, PackOrder};
 use crate::{export, files, pack};
@@ -66,12 +67,12 @@ async fn pick(renderer: &Renderer, shot: &OwnedShot, mut share: Vec2) -> Result<
     Ok(renderer.pick(&frame, (share * frame.size.as_vec2()).as_uvec2()).await?.and_then(selection))
 }
 
-/// Runs on a thread of its own. Gives what to tell the user.
-fn write_pack(
+/// Gives what to tell the user.
+async fn write_pack(
     order: &PackOrder,
     shot: &Shot<'_>,
     inputs: &[PathBuf],
-    open: &dyn Fn() -> Result<Renderer>,
+    opener: Opener,
     jobs: &Jobs,
 ) -> Result<String> {
     let (PackOrder { engine, only, folder }, Shot { scene, library, time, .. }) = (order, *shot);
@@ -80,14 +81,14 @@ fn write_pack(
     // Widths are set in points, and a pack takes those for pixels.
     let size = shot.size.round().as_uvec2();
     let request = pack::Request { scene, library, engine: *engine, time, size, only: *only, progress: &progress };
-    let pack = pack::pack(&request, &pack::Baker::new(open))?;
+    let pack = pack::pack(&request, &pack::Baker::with(opener.open().await?)).await?;
     progress("Saving");
     pack.folder.write(folder, inputs)?;
-    Ok(format!(
-        "Packed for {} in {}. Its README says how to use it.",
-        engine.title(),
-        std::path::absolute(folder)?.display()
-    ))
+    let place = match platform::page() {
+        Some(_) => format!("{}.zip", files::name_of(folder)),
+        None => files::paths::absolute(folder)?.display().to_string(),
+    };
+    Ok(format!("Packed for {} in {place}. Its README says how to use it.", engine.title()))
 }
 
 impl Workbench {
@@ -95,39 +96,33 @@ impl Workbench {
         let (renderer, scale) = (display.renderer.clone(), display.painter.context.pixels_per_point());
         match action {
             Action::Edit(command) => self.run(command),
-            Action::ChooseFiles => self.jobs.ask(|dialog| {
-                let extensions: Vec<String> = [&["toml", "vrma"], MODEL_EXTENSIONS, IMAGE_EXTENSIONS]
-                    .concat()
-                    .iter()
-                    .flat_map(|it| [it.to_string(), it.to_uppercase()])
-                    .collect();
-                // Cancelling zenity's dialog gives an empty list.
-                let picked = dialog.add_filter("Scenes, models and images", &extensions).pick_files();
-                picked.filter(|paths| !paths.is_empty()).map(Command::Open)
-            }),
-            Action::ChooseModel => self.jobs.ask(|dialog| dialog.pick_file().map(Command::AddModel)),
+            Action::ChooseFiles => {
+                let known = [&["toml", "vrma"], MODEL_EXTENSIONS, IMAGE_EXTENSIONS].concat();
+                let extensions = known.iter().flat_map(|it| [it.to_string(), it.to_uppercase()]).collect();
+                self.jobs.ask(Wanted::Files(extensions), |paths| Event::Chosen(Command::Open(paths)));
+            }
+            Action::ChooseModel => self.jobs.ask_for_one(Wanted::File("Add a model".into()), Command::AddModel),
+            Action::ChooseFor(key) => {
+                self.jobs.ask_for_one(Wanted::File(key.clone()), |path| Command::UseFile { key, path })
+            }
+            Action::ChooseMissing(missing) => {
+                let title = format!("Where is {}?", files::name_of(&missing));
+                self.jobs.ask_for_one(Wanted::File(title), |found| Command::Locate { missing, found });
+            }
+            Action::ChooseWhereToSave => self.jobs.ask_for_one(Wanted::NameToSave, Command::Replace),
             Action::MakeSamples => {
                 if self.status.samples.is_none() {
                     self.status.samples = Some(Vec::new());
-                    self.jobs.spawn(|_| Event::Sampled(crate::ui::samples()));
+                    self.jobs.spawn(async |_| Event::Sampled(crate::ui::samples()));
                 }
             }
-            Action::ChooseFor(key) => {
-                self.jobs.ask(|dialog| dialog.pick_file().map(|path| Command::UseFile { key, path }))
-            }
-            Action::ChooseMissing(missing) => self.jobs.ask(|dialog| {
-                let dialog = dialog.set_title(format!("Where is {}?", files::name_of(&missing)));
-                dialog.pick_file().map(|found| Command::Locate { missing, found })
-            }),
-            Action::ChooseWhereToSave => {
-                self.jobs.ask(|dialog| dialog.set_file_name("scene.toml").save_file().map(Command::Replace))
-            }
+            Action::CopyLink => self.copy_link()?,
             Action::Screenshot => {
                 let photograph = self.photograph(display)?;
                 self.tasks.push(async move {
                     let image = photograph.develop(&renderer).await?;
                     let path = capture::png::save_numbered(PICTURES.as_ref(), &image, &photograph.shot.shot())?;
-                    Ok(Done::Told(format!("Saved {}", path.display())))
+                    Ok(Done::Told(files::saved(&path)))
                 });
             }
             Action::CopyPicture => {
@@ -153,14 +148,18 @@ impl Workbench {
                 let path = files::write_numbered(EXPORTS.as_ref(), &stem, language.extension(), |out| {
                     Ok(out.write_all(text.as_bytes())?)
                 })?;
-                self.editor.tell(format!("Saved {}", path.display()));
+                self.editor.tell(files::saved(&path));
             }
-            Action::ChoosePackFolder => self.jobs.ask_for(|dialog| dialog.pick_folder().map(Event::PackFolderChosen)),
+            Action::ChoosePackFolder => {
+                self.jobs.ask(Wanted::Folder, |mut paths| Event::PackFolderChosen(paths.remove(0)))
+            }
             Action::Pack(order) => {
-                let (shot, open) = (self.shot(scale).owned(), self.opener(&renderer));
+                let (shot, opener) = (self.shot(scale).owned(), self.opener(&renderer));
                 let inputs = Vec::from_iter(self.editor.followed_files());
                 self.status.packing = Some("Starting".into());
-                self.jobs.spawn(move |jobs| Event::Packed(write_pack(&order, &shot.shot(), &inputs, &open, jobs)));
+                self.jobs.spawn(async move |jobs| {
+                    Event::Packed(write_pack(&order, &shot.shot(), &inputs, opener, jobs).await)
+                });
             }
             Action::Pick(share) => {
                 let shot = self.shot(1.0).owned();
@@ -168,6 +167,22 @@ impl Workbench {
             }
             Action::ResetDevice => renderer.gpu.device.wgpu.destroy(),
         }
+        Ok(())
+    }
+
+    fn copy_link(&mut self) -> Result<()> {
+        let (Some(page), editor) = (platform::page(), &mut self.editor) else { return Ok(()) };
+        page.copy_text(&link::to(
+            &page.address(),
+            &editor.scene,
+            if editor.clock.playing { 0.0 } else { editor.clock.time },
+        )?);
+        let names =
+            std::collections::BTreeSet::from_iter(editor.scene.named_files()?.iter().map(|it| files::name_of(it)));
+        editor.tell(match Vec::from_iter(names).join(", ") {
+            names if names.is_empty() => "The link is on the clipboard".into(),
+            names => format!("The link is on the clipboard, but files cannot travel in it. Send these along: {names}"),
+        });
         Ok(())
     }
 

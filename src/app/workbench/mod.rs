@@ -4,24 +4,26 @@
 mod actions;
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use glam::Vec2;
 
 use super::display::Display;
-use super::jobs::{Event, Jobs};
+use super::jobs::{Event, Jobs, Opener};
 use super::live_shaders::LiveShaders;
 use super::meters::Meters;
 use super::recording::Recording;
 use super::tasks::{Done, Tasks};
 use super::viewport::Viewport;
 use super::watcher::Watcher;
-use crate::capture::Shot;
 use crate::capture::measure::{self, Widths};
+use crate::capture::{Shot, gauges};
 use crate::editor::{Command, Editor, Notice};
 use crate::gpu::Device;
+use crate::platform::{self, Instant, Signal};
 use crate::render::Renderer;
+use crate::scene::lessons::{Gauge, Place};
 use crate::stage::Highlight;
 use crate::ui::{Action, Panel, Session, Status};
 use crate::{export, files, terminal};
@@ -45,7 +47,7 @@ pub struct Workbench {
     jobs: Jobs,
     tasks: Tasks,
     recording: Option<Recording>,
-    clipboard: Option<arboard::Clipboard>,
+    clipboard: Option<platform::Clipboard>,
     meters: Meters,
     unshown: Option<Unshown>,
     viewport: Viewport,
@@ -56,16 +58,18 @@ pub struct Workbench {
 }
 
 impl Workbench {
-    pub fn new(mut editor: Editor, shader_folder: Option<PathBuf>, jobs: Jobs) -> Result<Self> {
+    pub fn new(mut editor: Editor, shader_folder: Option<PathBuf>, jobs: Jobs, has_panel: bool) -> Result<Self> {
         let shaders = LiveShaders::new(shader_folder.clone())?;
-        let watcher = Watcher::new(jobs.clone(), shader_folder.as_deref());
-        let watcher =
-            watcher.map_err(|error| editor.report(Err(anyhow!("changed files will not reload: {error}")))).ok();
+        // A page's files change only when they are handed to it again.
+        let watcher = platform::page().is_none().then(|| Watcher::new(jobs.clone(), shader_folder.as_deref()));
+        let watcher = watcher.and_then(|it| {
+            it.map_err(|error| editor.report(Err(anyhow!("changed files will not reload: {error}")))).ok()
+        });
         let mut workbench = Self {
             editor,
             shaders,
             dropped: Vec::new(),
-            panel: Panel::default(),
+            panel: if has_panel { Panel::default() } else { Panel::absent() },
             status: Status::default(),
             jobs,
             tasks: Tasks::default(),
@@ -103,10 +107,8 @@ impl Workbench {
         self.follow_files();
     }
 
-    /// Work on another thread takes a device of its own, so that it never waits on the window's or upsets its surface.
-    fn opener(&self, renderer: &Renderer) -> impl Fn() -> Result<Renderer> + Send + use<> {
-        let (adapter, shaders) = (renderer.gpu.device.adapter.clone(), self.shaders.good.clone());
-        move || Ok(Renderer::new(Device::on(adapter.clone())?, shaders.clone()))
+    fn opener(&self, renderer: &Renderer) -> Opener {
+        Opener(renderer.gpu.device.adapter.clone(), self.shaders.good.clone())
     }
 
     fn follow_files(&mut self) {
@@ -125,7 +127,11 @@ impl Workbench {
                 self.viewport.invalidate();
             }
             Event::Changed(paths) => return self.watcher.as_mut().is_some_and(|watcher| watcher.hear(paths)),
-            Event::Interrupted => {}
+            Event::Signalled(Signal::Dropped(all, replaced)) => {
+                self.editor.notice_changes(replaced);
+                self.dropped.extend(all);
+            }
+            Event::Signalled(_) | Event::DisplayOpened => {}
             Event::Chosen(command) => self.run(command),
             Event::NoDialog => self.editor.report(Err(anyhow!(
                 "no file dialog opened. Type the path in the File menu, or drop the file on the window"
@@ -134,7 +140,7 @@ impl Workbench {
             Event::Recorded(result) => {
                 (self.recording, self.status.recording) = (None, None);
                 let saved = result.map(|(path, warnings)| {
-                    self.editor.tell(format!("Saved {}", path.display()));
+                    self.editor.tell(files::saved(&path));
                     warnings.into_iter().for_each(|warning| self.editor.tell(warning));
                 });
                 self.editor.report(saved);
@@ -211,6 +217,11 @@ impl Workbench {
         let (was_timing, edited_right) = (self.panel.tools.passes, self.panel.edits_right);
         let (mut output, mut actions) = self.run_panel(&context, display.input.take_egui_input(&display.window));
         display.painter.update_textures(&renderer.gpu.device, &mut output);
+        for command in &output.platform_output.commands {
+            if let (egui::OutputCommand::CopyText(text), Some(page)) = (command, platform::page()) {
+                page.copy_text(text);
+            }
+        }
         display.input.handle_platform_output(&display.window, std::mem::take(&mut output.platform_output));
         // The last frame may still be on its way to the screen, and is not this picture's time.
         self.tasks.push(async move { renderer.gpu.device.idle().await.map(|()| Done::Nothing) });
@@ -261,11 +272,12 @@ impl Workbench {
                 self.status.widths = widths;
                 self.meters.note_measured();
             }
+            Done::Gauged(place, figures) => {
+                self.status.figures = Some((place, figures));
+                self.meters.note_measured();
+            }
             Done::ForClipboard(image) => {
-                // On X11 the picture stays on the clipboard only while its owner lives.
-                let clipboard = self.clipboard.insert(arboard::Clipboard::new()?);
-                let (width, height) = (image.width() as usize, image.height() as usize);
-                clipboard.set_image(arboard::ImageData { width, height, bytes: image.into_raw().into() })?;
+                self.clipboard = Some(platform::copy_picture(image)?);
                 self.editor.tell("The picture is on the clipboard");
             }
             Done::Told(message) => self.editor.tell(message),
@@ -282,11 +294,14 @@ impl Workbench {
         let delay = panel.viewport_output.get(&egui::ViewportId::ROOT).map_or(Duration::MAX, |it| it.repaint_delay);
         let window = display.size().as_vec2() / panel.pixels_per_point;
         let was_shown = display.show(&self.viewport.patches(self.panel.picture, self.panel.lens, window), panel)?;
+        if was_shown && self.viewport.has_tried() {
+            platform::page().inspect(|page| page.show_picture());
+        }
         let wakes = [
             (is_stale || !was_shown).then_some(began_at),
             began_at.checked_add(delay).filter(|_| delay < Duration::from_secs(3600)),
             self.viewport.settles_at(),
-            self.meters.due(&display.renderer.gpu.device).filter(|_| self.panel.tools.measure),
+            self.meters.due(&display.renderer.gpu.device).filter(|_| self.is_measuring()),
             self.watcher.as_ref().and_then(Watcher::quiet_at),
             self.status.message.as_ref().filter(|it| !it.is_error).map(|_| self.message_at + MESSAGE_TIME),
         ];
@@ -327,7 +342,7 @@ impl Workbench {
         let Some(load) = self.editor.next_load() else { return };
         // A brush or a slider asks for one short load after another, which would make the notice flicker.
         self.status.loading = load.reads_files().then(|| "Loading".into());
-        self.jobs.spawn(move |jobs| {
+        self.jobs.spawn(async move |jobs| {
             Event::Loaded(Box::new(load.run(&|name| jobs.send(Event::Loading(files::name_of(Path::new(name)))))))
         });
     }
@@ -336,19 +351,34 @@ impl Workbench {
         let chosen = self.editor.highlighted().filter(|_| !self.panel.is_painting);
         let highlight = chosen.map(|(object, part)| Highlight { object, node: part.node, material: part.material });
         let (shot, renderer) = (shot_of(&self.editor, &self.panel, scale), display.renderer.clone());
-        let Some(request) = self.viewport.request(&renderer.gpu.device, &shot, highlight, is_held) else { return };
+        let may_draft = renderer.gpu.device.is_software() && !self.panel.is_absent;
+        let Some(request) = self.viewport.request(may_draft, &shot, highlight, is_held) else { return };
         let times_passes = self.panel.tools.passes;
         self.tasks.push(async move { Ok(Done::Drawn(request.draw(&renderer, times_passes).await)) });
         self.meters.is_stale = true;
     }
 
+    /// The gauge of the lesson's step, once its scene is the one in the picture.
+    fn gauge(&self) -> Option<(Place, Gauge)> {
+        let place = self.editor.lesson().filter(|_| self.editor.scene == self.editor.shown)?;
+        Some((place, place.step().gauge?))
+    }
+
+    fn is_measuring(&self) -> bool {
+        self.panel.tools.measure || self.gauge().is_some()
+    }
+
     fn keep_measured(&mut self, display: &Display, scale: f32) {
         let due = self.meters.due(&display.renderer.gpu.device);
-        if !(self.panel.tools.measure && due.is_some_and(|due| due <= Instant::now())) {
+        if !(self.is_measuring() && due.is_some_and(|due| due <= Instant::now())) {
             return;
         }
         self.meters.note_measured();
         let (mut shot, renderer) = (self.shot(scale).owned(), display.renderer.clone());
+        if let Some((place, gauge)) = self.gauge() {
+            let read = async move { Ok(Done::Gauged(place, gauges::read(&renderer, &shot.shot(), gauge).await?)) };
+            return self.tasks.push(read);
+        }
         if let Some(right) = shot.scene.right_side().ok().flatten().filter(|_| self.panel.edits_right) {
             shot.scene = right;
         }
@@ -362,10 +392,8 @@ impl Workbench {
     fn keep_plotted(&mut self, renderer: &Renderer, scale: f32) {
         let shot = shot_of(&self.editor, &self.panel, scale);
         let Some(probe) = self.panel.tools.plots.then(|| self.meters.start_plot(&shot)).flatten() else { return };
-        let open = self.opener(renderer);
-        self.jobs.spawn(move |_| {
-            Event::Plotted(open().and_then(|renderer| renderer.gpu.device.guard().run(|| probe.curves(&renderer))))
-        });
+        let opener = self.opener(renderer);
+        self.jobs.spawn(async move |_| Event::Plotted(async { probe.curves(&opener.open().await?).await }.await));
     }
 
     /// Says whether there were any.

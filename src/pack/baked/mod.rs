@@ -48,7 +48,7 @@ struct Writer<'a> {
     known_surfaces: Vec<((usize, usize), Primitive)>,
 }
 
-pub fn write(request: &Request<'_>, baker: &Baker<'_>, gaps: &[Gap]) -> Result<Folder> {
+pub async fn write(request: &Request<'_>, baker: &Baker<'_>, gaps: &[Gap]) -> Result<Folder> {
     let mut scene = request.scene.clone();
     scene.objects.iter_mut().for_each(|object| object.impostor.on = false);
     let request = &Request { scene: &scene, ..*request };
@@ -80,7 +80,9 @@ pub fn write(request: &Request<'_>, baker: &Baker<'_>, gaps: &[Gap]) -> Result<F
         let object = &scene.objects[parts[0].object];
         let (name, clips) = (writer.names.plain(&object.title(), "object"), &request.model(object)?.clips);
         let mut animations = Vec::from_iter(clips.iter().map(|_| Animation::default()));
-        groups.iter().try_for_each(|parts| writer.add_object(&name, parts, &mut animations))?;
+        for parts in &groups {
+            writer.add_object(&name, parts, &mut animations).await?;
+        }
         let names = clips.iter().map(|clip| writer.names.plain(&format!("{name} {}", clip.name), "clip"));
         writer.other_clips.extend(names.zip(animations));
     }
@@ -96,7 +98,7 @@ pub fn write(request: &Request<'_>, baker: &Baker<'_>, gaps: &[Gap]) -> Result<F
 
 impl Writer<'_> {
     /// `parts` are of one object, and turn together. `animations` has one for each of its model's clips.
-    fn add_object(&mut self, name: &str, parts: &[&Part], animations: &mut [Animation]) -> Result<()> {
+    async fn add_object(&mut self, name: &str, parts: &[&Part], animations: &mut [Animation]) -> Result<()> {
         let object = &self.request.scene.objects[parts[0].object];
         let model = self.request.model(object)?;
         let widening = self.request.library.widening(object);
@@ -114,7 +116,7 @@ impl Writer<'_> {
             let part = parts[piece.cut];
             let own = self.names.unique(format!("{name}_{}", names.plain(&piece.title(model), "mesh")));
             let posed = Posed::new(piece, &nodes, world_from_object);
-            let surface = self.add_surface(&own, (known, number), piece, part, &posed)?;
+            let surface = self.add_surface(&own, (known, number), piece, part, &posed).await?;
             members.push(Member::new(&mut self.glb, own.clone(), surface, piece, &nodes));
             if let Some(line) = part
                 .material
@@ -140,7 +142,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn add_surface(
+    async fn add_surface(
         &mut self,
         name: &str,
         key: (usize, usize),
@@ -150,6 +152,7 @@ impl Writer<'_> {
     ) -> Result<Primitive> {
         if part.material.triplanar.is_some() {
             let (shape, maps) = unwrap::baked(piece, part, posed, self.stage, self.baker)
+                .await
                 .with_context(|| format!("cannot bake {name}"))?;
             let material = self.materials.of_bake(&mut self.glb, name, &part.material, maps)?;
             let primitive = self.glb.primitive(&shape);

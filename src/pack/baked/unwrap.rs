@@ -29,7 +29,7 @@ fn side_for(positions: &[Vec3], indices: &[u32], stage: &Stage) -> u32 {
 }
 
 /// The shape on its new UVs, then its colour, its normals, and its occlusion with roughness and metallic.
-pub fn baked(
+pub async fn baked(
     piece: &Piece,
     part: &Part,
     posed: &Posed,
@@ -65,7 +65,7 @@ pub fn baked(
         ..placement.clone()
     };
     let flat = Stage::of_unwrapped(Mesh::new(vec![(source, 0)], 0.0)?, part, placement, side);
-    let maps = baker.bake(async |renderer| renderer.unwrapped_maps(&flat).await)?;
+    let maps = baker.bake(async |renderer| renderer.unwrapped_maps(&flat).await).await?;
 
     (geometry.uvs, geometry.colors) = ([uvs, Vec::new()], Vec::new());
     // Viewers disagree on stored tangents under a mirror, and agree on those that they work out themselves.

@@ -96,7 +96,7 @@ struct Gatherer<'a> {
 }
 
 impl Contents {
-    pub fn gather(request: &Request<'_>, baker: &Baker<'_>) -> Result<Self> {
+    pub async fn gather(request: &Request<'_>, baker: &Baker<'_>) -> Result<Self> {
         // Shaders move everything on from where it is at time 0.
         let stage = &request.stage(0.0)?;
         let contents = Self {
@@ -124,7 +124,7 @@ impl Contents {
             texture_names: Names::default(),
         };
         for parts in stage.parts.chunk_by(|a, b| a.object == b.object) {
-            gatherer.add_object(parts, baker)?;
+            gatherer.add_object(parts, baker).await?;
         }
         for effects in stage.effects.chunk_by(|a, b| a.thing == b.thing) {
             gatherer.add_effect(effects)?;

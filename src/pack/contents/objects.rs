@@ -43,7 +43,7 @@ pub struct KnownModel {
 
 impl Gatherer<'_> {
     /// `parts` are all of one object's.
-    pub(super) fn add_object(&mut self, parts: &[Part], baker: &Baker<'_>) -> Result<()> {
+    pub(super) async fn add_object(&mut self, parts: &[Part], baker: &Baker<'_>) -> Result<()> {
         let (object, node) = (&self.request.scene.objects[parts[0].object], self.object_node(parts[0].object));
         (self.request.progress)(&format!("Packing {}", object.title()));
         let (impostors, meshes): (Vec<&Part>, Vec<&Part>) =
@@ -53,7 +53,7 @@ impl Gatherer<'_> {
         }
         for part in impostors {
             let child = self.add_node(&format!("{} impostor", object.title()), Some(node), DVec3::ZERO);
-            self.contents.nodes[child].figure = Some(self.impostor(child, part, baker)?);
+            self.contents.nodes[child].figure = Some(self.impostor(child, part, baker).await?);
         }
         Ok(())
     }
@@ -195,10 +195,10 @@ impl Gatherer<'_> {
         }
     }
 
-    fn impostor(&mut self, node: usize, part: &Part, baker: &Baker<'_>) -> Result<Figure> {
+    async fn impostor(&mut self, node: usize, part: &Part, baker: &Baker<'_>) -> Result<Figure> {
         let Form::Impostor { bake, is_flat, parallax } = part.form else { return Ok(Figure::default()) };
         let (bake, name) = (&self.stage.bakes[bake], self.contents.nodes[node].name.clone());
-        let atlas = baker.bake(async |renderer| renderer.atlas(bake).await)?;
+        let atlas = baker.bake(async |renderer| renderer.atlas(bake).await).await?;
         let mut material = self.of_part(Shader::Impostor, name.clone(), part);
         (material.cull, material.casts_shadow) = (Cull::None, part.material.casts_shadow);
         material.set("impostor_is_flat", is_flat);

@@ -14,12 +14,14 @@ use crate::gpu;
 use crate::scene::Scene;
 
 pub fn renderer() -> Renderer {
-    Renderer::new(Device::open(&gpu::instance(None, false), None, None).unwrap(), Shaders::embedded())
+    Renderer::new(Device::headless(None).unwrap(), Shaders::embedded())
 }
 
 pub fn renderer_on_each_adapter() -> impl Iterator<Item = Renderer> {
-    let adapters = gpu::adapters(&gpu::instance(None, true)).unwrap();
-    adapters.into_iter().map(|adapter| Renderer::new(Device::on(adapter).unwrap(), Shaders::embedded()))
+    let adapters = pollster::block_on(gpu::adapters(&gpu::instance(None, true))).unwrap();
+    adapters
+        .into_iter()
+        .map(|adapter| Renderer::new(pollster::block_on(Device::on(adapter)).unwrap(), Shaders::embedded()))
 }
 
 pub fn loaded(scene: &Scene) -> Library {

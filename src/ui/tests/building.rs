@@ -181,3 +181,19 @@ fn every_preset_has_a_thumbnail() {
     let context = egui::Context::default();
     assert!(crate::scene::presets::presets().iter().all(|preset| thumbnails::of_preset(&context, preset).is_some()));
 }
+
+#[test]
+fn escape_ends_a_search_before_it_drops_the_selection_and_expressions_are_found() {
+    let mut harness = with_starter("fox");
+    harness.state_mut().panel.search = "expression".into();
+    harness.run_steps(3);
+    harness.get_by_label_contains("orph targets");
+    for is_selected in [true, false] {
+        harness.key_press(egui::Key::Escape);
+        harness.run_steps(3);
+        assert_eq!(
+            (harness.state().editor.selection.is_some(), harness.state().panel.search.as_str()),
+            (is_selected, "")
+        );
+    }
+}

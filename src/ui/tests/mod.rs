@@ -6,6 +6,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use image::RgbaImage;
 
 mod building;
+mod lessons;
 
 use super::*;
 use crate::asset::open::Opened;
@@ -143,7 +144,8 @@ fn presets_and_pitfalls_open_in_one_click() {
     harness.run();
     assert_eq!(
         harness.state().actions,
-        ["crowd", "unwelded-normals"].map(|name| Command::Open(vec![name.into()]).into())
+        [Command::Open(vec!["crowd".into()]), Command::Learn(Place::named("unwelded-normals").unwrap())]
+            .map(Action::from)
     );
 }
 
@@ -192,7 +194,8 @@ fn shortcuts_are_labelled_for_the_system() {
     {
         let mut harness = harness();
         harness.ctx.set_os(system);
-        click(&mut harness, "Keys");
+        harness.key_press(egui::Key::F1);
+        harness.run();
         harness.get_by_label(label);
     }
 }

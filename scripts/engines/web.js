@@ -1,0 +1,235 @@
+// Uses the browser build in Chromium, on WebGPU, and holds its pictures against the native program's.
+// usage: node scripts/engines/web.js OUT [CHECK ...]    SHADELAB and SITE may name the program and the built folder.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import http from 'node:http';
+import path from 'node:path';
+import { chromium } from 'playwright-core';
+import { PNG } from 'pngjs';
+
+/** @typedef {import('playwright-core').Page} Page */
+/** @typedef {import('playwright-core').BrowserContext} Context */
+
+const [out, ...wanted] = process.argv.slice(2);
+const [SHADELAB, SITE] = [process.env.SHADELAB ?? 'target/debug/shadelab', process.env.SITE ?? 'target/web'];
+const [MAX_BYTES, MAX_LEVELS] = [8e6, 4];
+const WEBGPU = ['--enable-unsafe-webgpu', '--enable-features=Vulkan', '--use-vulkan=swiftshader', '--use-webgpu-adapter=swiftshader', '--use-angle=swiftshader'];
+/** @type {Record<string, string>} */
+const TYPES = { '.js': 'text/javascript', '.html': 'text/html' };
+/** Where the controls are, in a page of 900 x 600. */
+const AT = { fov: [200, 42], file: [24, 15], copyLink: [50, 128], export: [296, 15], pack: [0, 0], picture: [700, 120] };
+const STILL = '?open=unwelded-normals&time=1';
+
+// From a subfolder, as GitHub Pages serves a project.
+const server = http.createServer((request, response) => {
+  const file = path.join(SITE, path.basename(new URL(request.url ?? '', 'http://localhost').pathname.replace(/\/$/, '/index.html')));
+  if (!request.url?.startsWith('/project/') || !fs.existsSync(file)) return response.writeHead(404).end();
+  return response.writeHead(200, { 'Content-Type': TYPES[path.extname(file)] ?? 'application/octet-stream' }).end(fs.readFileSync(file));
+});
+await once(server.listen(0, '127.0.0.1'), 'listening');
+const HOME = `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (server.address()).port}/project/`;
+
+/** @param {string[]} words */
+const native = (...words) => execFileSync(SHADELAB, words, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] });
+
+/**
+ * The mean difference of two PNGs, in levels of 255.
+ * @param {Buffer[]} files
+ */
+function levelsBetween(...files) {
+  const [a, b] = files.map((file) => PNG.sync.read(file));
+  assert.deepEqual([a.width, a.height], [b.width, b.height]);
+  return a.data.reduce((sum, value, at) => sum + (at % 4 < 3 ? Math.abs(value - b.data[at]) : 0), 0) / (a.width * a.height * 3);
+}
+
+/**
+ * Waits until the page has drawn or failed, and gives the message of a failure.
+ * @param {Page} page
+ */
+async function failureOf(page) {
+  await page.waitForSelector('body:not([data-state="loading"])', { state: 'attached' });
+  return page.evaluate(() => (document.body.dataset.state === 'drawn' ? '' : document.getElementById('message')?.textContent ?? 'none'));
+}
+
+/**
+ * @param {Context} context
+ * @param {string} address
+ */
+async function visit(context, address, width = 900, height = 600) {
+  const page = await context.newPage();
+  await page.setViewportSize({ width, height });
+  await page.goto(new URL(address, HOME).href);
+  assert.equal(await failureOf(page), '');
+  return page;
+}
+
+/**
+ * Gives the page's picture once it has stopped changing.
+ * @param {Page} page
+ */
+async function atRest(page) {
+  for (let [last, same] = [await page.screenshot(), 0]; ;) {
+    await page.waitForTimeout(700);
+    const next = await page.screenshot();
+    [last, same] = [next, next.equals(last) ? same + 1 : 0];
+    if (same === 2) return next;
+  }
+}
+
+/**
+ * @param {Page} page
+ * @param {number[]} place
+ */
+async function click(page, [x, y]) {
+  await page.mouse.move(x, y);
+  await page.mouse.click(x, y, { delay: 300 });
+  await atRest(page);
+}
+
+/**
+ * @param {Page} page
+ * @param {() => Promise<unknown>} cause
+ */
+async function downloaded(page, cause) {
+  const [download] = await Promise.all([page.waitForEvent('download'), cause()]);
+  const file = path.join(out, download.suggestedFilename());
+  await download.saveAs(file);
+  return file;
+}
+
+/** @param {Page} page */
+const savedScene = async (page) => fs.readFileSync(await downloaded(page, () => page.keyboard.press('Control+s')), 'utf8');
+
+/**
+ * @param {Page} page
+ * @param {Record<string, Buffer>} files
+ */
+async function drop(page, files) {
+  await page.evaluate((named) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, bytes] of named) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    dispatchEvent(new DragEvent('drop', { dataTransfer }));
+  }, Object.entries(files).map(([name, bytes]) => /** @type {[string, number[]]} */ ([name, [...bytes]])));
+}
+
+/** @type {Record<string, (context: Context) => Promise<void>>} */
+const CHECKS = {
+  async size() {
+    const bytes = fs.readdirSync(SITE).reduce((sum, name) => sum + fs.statSync(path.join(SITE, name)).size, 0);
+    console.log(`       ${bytes} bytes`);
+    assert.ok(bytes < MAX_BYTES);
+  },
+
+  async presets(context) {
+    for (const name of native('presets').trim().split('\n').map((line) => line.split(' ')[0])) {
+      const [page, own] = [await visit(context, `?open=${name}&panel=0&time=1.5`, 480, 270), path.join(out, `${name}-native.png`)];
+      native('render', name, '--size', '480x270', '--time', '1.5', '-o', own);
+      const levels = levelsBetween(await page.screenshot({ path: path.join(out, `${name}.png`) }), fs.readFileSync(own));
+      console.log(`       ${name}: ${levels.toFixed(2)} levels`);
+      assert.ok(levels <= MAX_LEVELS, name);
+      await page.close();
+    }
+  },
+
+  async 'slider, reload, link and screenshot'(context) {
+    const page = await visit(context, STILL);
+    const first = await atRest(page);
+    await click(page, AT.fov);
+    assert.ok(levelsBetween(first, await atRest(page)) > 1, 'the slider moves the picture');
+    await page.keyboard.press('c');
+    await atRest(page);
+    await page.reload();
+    assert.equal(await failureOf(page), '');
+    await atRest(page);
+    await click(page, AT.file);
+    await click(page, AT.copyLink);
+    const [link, scene] = [await page.evaluate(() => navigator.clipboard.readText()), await savedScene(page)];
+    assert.ok(/^fov = /m.test(scene) && !scene.includes('[compare.right]'), 'unsaved work outlasts a reload');
+    const linked = await visit(context, link);
+    assert.equal(await savedScene(linked), scene);
+    const [picture, again] = [await downloaded(linked, () => linked.keyboard.press('F12')), path.join(out, 'again.png')];
+    native('render', picture, '-o', again, '--size', '570x600');
+    assert.ok(levelsBetween(fs.readFileSync(picture), fs.readFileSync(again)) <= MAX_LEVELS);
+  },
+
+  async 'picked and dropped files'(context) {
+    const texture = new PNG({ width: 2, height: 2 });
+    texture.data.fill(Buffer.from([255, 0, 255, 255]));
+    const files = {
+      'дерево 木.obj': Buffer.from('mtllib a.mtl\r\nusemtl a\r\nv 0 0 0\r\nv 1 0 0\r\nv 0 1 0\r\nvt 0 0\r\nf 1/1 2/1 3/1\r\n'),
+      'a.mtl': Buffer.from('newmtl a\nKd 1 1 1\nmap_Kd textures/Pink.PNG\n'),
+      'pink.png': PNG.sync.write(texture),
+    };
+    const page = await visit(context, STILL);
+    const pink = async () => PNG.sync.read(await atRest(page)).data.filter((red, at, all) => at % 4 === 0 && red > 120 && all[at + 1] < 70 && all[at + 2] > 120).length;
+    await drop(page, { 'broken.glb': Buffer.from('glTF is not what this is') });
+    assert.equal(await pink(), 0);
+    await drop(page, files);
+    assert.ok(await pink() > 3000, 'the model has its texture');
+
+    native('pack', 'unwelded-normals', '--engine', 'gltf', '-o', fs.mkdtempSync(path.join(out, 'pack-')));
+    const model = fs.readdirSync(out, { recursive: true, encoding: 'utf8' }).find((name) => name.endsWith('.glb')) ?? '';
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.keyboard.press('Control+o')]);
+    await chooser.setFiles(path.join(out, model));
+    await atRest(page);
+    assert.ok((await savedScene(page)).includes(path.basename(model)));
+  },
+
+  async 'a pack as a zip'(context) {
+    const page = await visit(context, STILL);
+    await click(page, AT.export);
+    const zip = await downloaded(page, () => page.mouse.click(AT.pack[0], AT.pack[1], { delay: 300 }));
+    assert.match(execFileSync('python3', ['-m', 'zipfile', '--list', zip], { encoding: 'utf8' }), /project\.godot/);
+  },
+
+  async 'fingers on a narrow screen'(context) {
+    const page = await visit(context, STILL, 390, 700);
+    const screen = await context.newCDPSession(page);
+    const swipe = async (/** @type {number[][]} */ ...places) => {
+      for (const [step, xs] of places.entries()) {
+        await screen.send('Input.dispatchTouchEvent', { type: step ? 'touchMove' : 'touchStart', touchPoints: xs.map((x, id) => ({ x, y: 300, id })) });
+        await page.waitForTimeout(500);
+      }
+      await screen.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+      await atRest(page);
+      const [x, y, z] = JSON.parse((await savedScene(page)).match(/^position = (.*)$/m)?.[1] ?? '');
+      return { around: Math.atan2(x, z), distance: Math.hypot(x, y - 0.9, z) };
+    };
+    const [turned, zoomed] = [await swipe([60], [80], [120], [160]), await swipe([150, 230], [140, 240], [120, 260], [90, 290])];
+    assert.ok(turned.around < 0.4 && Math.abs(turned.distance - 4.72) < 0.02, 'one finger orbits, where the panel would be');
+    assert.ok(zoomed.distance < 3.5, 'two fingers zoom');
+  },
+
+  async messages(context) {
+    const page = await context.newPage();
+    await page.goto(`${HOME}?panel=0&open=${encodeURIComponent('<b>nothing</b>')}`);
+    assert.match(await failureOf(page), /no preset is named `<b>nothing<\/b>`/);
+    await page.goto(`${HOME}?panel=0#scene=AAAA`);
+    assert.match(await failureOf(page), /damaged/);
+    await page.addInitScript(() => Object.defineProperty(navigator, 'gpu', { value: undefined }));
+    await page.goto(HOME);
+    assert.match(await failureOf(page), /needs WebGPU/);
+    assert.ok(await page.locator('img').evaluate((image) => /** @type {HTMLImageElement} */ (image).decode().then(() => true)));
+  },
+};
+
+fs.mkdirSync(out, { recursive: true });
+const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
+const browser = await chromium.launch({ executablePath, args: [...WEBGPU, '--disable-background-networking', '--disable-component-update'] });
+for (const [name, check] of Object.entries(CHECKS).filter(([name]) => wanted.length === 0 || wanted.some((word) => name.includes(word)))) {
+  const context = await browser.newContext({ hasTouch: true, permissions: ['clipboard-read', 'clipboard-write'] });
+  /** @type {string[]} */
+  const faults = [];
+  context.setDefaultTimeout(120_000);
+  context.on('weberror', (error) => faults.push(error.error().message));
+  context.on('request', (request) => faults.push(...[request.url()].filter((url) => !url.startsWith(HOME) && /^http/.test(url))));
+  await check(context).catch((error) => faults.push(error.stack));
+  if (faults.length > 0) await context.pages().at(-1)?.screenshot({ path: path.join(out, `failed ${name}.png`) });
+  console.log(faults.length > 0 ? `FAILED ${name}\n${faults.join('\n')}` : `ok     ${name}`);
+  process.exitCode ||= Number(faults.length > 0);
+  await context.close();
+}
+await browser.close();
+server.close();

@@ -1,0 +1,120 @@
+//! Linux, Windows and macOS.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use image::RgbaImage;
+use winit::application::ApplicationHandler;
+use winit::event_loop::EventLoop;
+use winit::window::{Window, WindowAttributes};
+
+use super::{Instant, Page, Signal, Wanted};
+use crate::terminal;
+
+/// Whether a thread may stand still until the GPU answers.
+pub const CAN_WAIT: bool = true;
+
+pub fn page() -> Option<&'static dyn Page> {
+    None
+}
+
+pub struct Job(std::thread::JoinHandle<()>);
+
+impl Job {
+    pub fn wait(self) {
+        let _ = self.0.join();
+    }
+}
+
+/// Runs slow work while the window goes on.
+pub fn spawn(work: impl AsyncFnOnce() + Send + 'static) -> Job {
+    Job(std::thread::spawn(|| pollster::block_on(work())))
+}
+
+/// Runs work that belongs to the window's own thread.
+pub fn run_here(work: impl Future<Output = ()> + 'static) {
+    pollster::block_on(work);
+}
+
+pub fn listen(hear: impl Fn(Signal) + Send + 'static) -> Result<()> {
+    terminal::on_interrupt(move || hear(Signal::Interrupted))
+}
+
+/// `answer` is given no paths if the dialog was cancelled, and `None` if none opened.
+pub fn ask(wanted: Wanted, answer: impl FnOnce(Option<Vec<PathBuf>>) + Send + 'static) {
+    std::thread::spawn(move || {
+        let (asked, dialog) = (Instant::now(), rfd::FileDialog::new());
+        let paths = match wanted {
+            Wanted::Files(extensions) => {
+                dialog.add_filter("Scenes, models and images", &extensions).pick_files().unwrap_or_default()
+            }
+            Wanted::File(title) => Vec::from_iter(dialog.set_title(title).pick_file()),
+            Wanted::Folder => Vec::from_iter(dialog.pick_folder()),
+            Wanted::NameToSave => Vec::from_iter(dialog.set_file_name("scene.toml").save_file()),
+        };
+        // No one can have seen a dialog that closed so soon.
+        answer(Some(paths).filter(|paths| !paths.is_empty() || asked.elapsed().as_millis() >= 300));
+    });
+}
+
+/// On X11 a picture stays on the clipboard only while its owner lives.
+pub struct Clipboard(#[expect(dead_code, reason = "it is only held")] arboard::Clipboard);
+
+pub fn copy_picture(image: RgbaImage) -> Result<Clipboard> {
+    let (mut clipboard, (width, height)) = (arboard::Clipboard::new()?, image.dimensions());
+    clipboard.set_image(arboard::ImageData {
+        width: width as usize,
+        height: height as usize,
+        bytes: image.into_raw().into(),
+    })?;
+    Ok(Clipboard(clipboard))
+}
+
+/// Room for a recording while it is made, which may be more than memory holds.
+pub fn spool() -> Result<impl std::io::Read + std::io::Write + std::io::Seek> {
+    Ok(tempfile::tempfile()?)
+}
+
+pub fn state_folder() -> PathBuf {
+    dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or_else(std::env::temp_dir).join("shadelab")
+}
+
+/// Tells other runs that a file of unsaved changes is still in use.
+pub struct Lock(#[expect(dead_code, reason = "it is only held")] File);
+
+impl Lock {
+    pub fn take(path: &Path) -> Result<Self> {
+        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let file = File::create(path)?;
+        file.try_lock()?;
+        Ok(Self(file))
+    }
+
+    pub fn is_free(path: &Path) -> bool {
+        File::open(path).map_or(true, |lock| lock.try_lock().is_ok())
+    }
+}
+
+pub fn window_attributes() -> WindowAttributes {
+    Window::default_attributes().with_title("shadelab").with_inner_size(winit::dpi::LogicalSize::new(1280, 720))
+}
+
+pub fn event_loop<T>() -> Result<EventLoop<T>> {
+    let mut builder = EventLoop::with_user_event();
+    // winit gets no dropped files from Wayland, so XWayland is used where there is one.
+    #[cfg(target_os = "linux")]
+    if std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty()) {
+        winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
+    }
+    builder.build().ok().context(
+        "cannot open a window: there is no display, or its libraries are missing. \
+         `shadelab render -o picture.png` needs neither",
+    )
+}
+
+/// Gives the application back once it has ended.
+pub fn run_app<T, App: ApplicationHandler<T> + 'static>(event_loop: EventLoop<T>, mut app: App) -> Result<Option<App>> {
+    event_loop.run_app(&mut app)?;
+    Ok(Some(app))
+}

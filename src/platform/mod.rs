@@ -1,0 +1,57 @@
+//! All that differs between a desktop and a browser: threads, dialogs, the clipboard, the window and where files live.
+//!
+//! `desktop.rs` and `web.rs` offer the same functions. The rest of the program has no `cfg` for either.
+
+#[cfg_attr(not(target_family = "wasm"), path = "desktop.rs")]
+#[cfg_attr(target_family = "wasm", path = "web.rs")]
+mod host;
+#[cfg(target_family = "wasm")]
+mod malloc;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use web_time::Instant;
+
+pub use self::host::*;
+
+/// Files by their full paths.
+pub type Tree = Arc<BTreeMap<PathBuf, Vec<u8>>>;
+
+/// What a dialog asks for.
+pub enum Wanted {
+    /// Any number, with these extensions.
+    Files(Vec<String>),
+    /// With the dialog's title.
+    File(String),
+    Folder,
+    NameToSave,
+}
+
+/// What the system says, besides the window's own events.
+#[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a page drops and pastes in this way"))]
+pub enum Signal {
+    /// Ctrl-C in the terminal, a request to terminate, or the page being left.
+    Interrupted,
+    /// Files have been handed to the page. Those in the second list have taken the place of earlier ones.
+    Dropped(Vec<PathBuf>, Vec<PathBuf>),
+    Pasted(String),
+}
+
+/// The page that the program runs in. It has no disk, so it holds a tree of files, which outlasts a reload.
+pub trait Page {
+    fn files(&self) -> Tree;
+    fn keep(&self, path: &Path, bytes: Vec<u8>);
+    fn forget(&self, path: &Path);
+    fn download(&self, name: &str, bytes: &[u8]);
+    fn download_as_zip(&self, name: &str, files: &BTreeMap<String, Vec<u8>>) -> anyhow::Result<()>;
+    /// The page's whole URL.
+    fn address(&self) -> String;
+    fn was_reloaded(&self) -> bool;
+    fn copy_text(&self, text: &str);
+    /// Takes the loading screen away.
+    fn show_picture(&self);
+    /// Puts a message in the picture's place.
+    fn fail(&self, message: &str);
+}

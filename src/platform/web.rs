@@ -1,0 +1,223 @@
+//! A browser. `assets/web/host.js` is the other side. There is one thread, so slow work holds the page up.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use image::RgbaImage;
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::prelude::*;
+use winit::application::ApplicationHandler;
+use winit::event_loop::EventLoop;
+use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
+use winit::window::{Window, WindowAttributes};
+
+use super::{Page, Signal, Tree, Wanted};
+
+/// A file crosses as a pair of its path and its bytes.
+#[wasm_bindgen(raw_module = "./host.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = keptFiles)]
+    fn kept_files() -> Array;
+    fn keep(path: &str, bytes: &[u8]);
+    fn forget(path: &str);
+    fn download(name: &str, bytes: &[u8]);
+    fn address() -> String;
+    #[wasm_bindgen(js_name = wasReloaded)]
+    fn was_reloaded() -> bool;
+    #[wasm_bindgen(js_name = copyText)]
+    fn copy_text(text: &str);
+    #[wasm_bindgen(js_name = copyPng)]
+    fn copy_png(bytes: &[u8]);
+    #[wasm_bindgen(js_name = showPicture)]
+    fn show_picture();
+    fn fail(message: &str);
+    fn canvas() -> web_sys::HtmlCanvasElement;
+    #[wasm_bindgen(js_name = nextPaint)]
+    async fn next_paint();
+    #[wasm_bindgen(js_name = pickFiles)]
+    async fn pick_files() -> JsValue;
+    #[wasm_bindgen(js_name = askForName)]
+    fn ask_for_name() -> Option<String>;
+    #[wasm_bindgen(js_name = listen)]
+    fn listen_for(dropped: JsValue, pasted: JsValue);
+}
+
+type Listener = Box<dyn Fn(Signal)>;
+
+thread_local! {
+    static FILES: RefCell<Tree> = RefCell::new(Arc::new(unpacked(kept_files()).collect()));
+    static LISTENER: RefCell<Option<Listener>> = const { RefCell::new(None) };
+}
+
+fn unpacked(files: Array) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
+    files.into_iter().map(Array::unchecked_from_js).map(|pair| {
+        (pair.get(0).as_string().unwrap_or_default().into(), Uint8Array::unchecked_from_js(pair.get(1)).to_vec())
+    })
+}
+
+fn signal(signal: Signal) {
+    LISTENER.with_borrow(|listener| listener.as_ref().map(|hear| hear(signal)));
+}
+
+/// Keeps the files. Gives their paths, and those among them that were there already.
+fn take_in(files: Array) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    let (mut all, mut replaced) = (Vec::new(), Vec::new());
+    for (path, bytes) in unpacked(files) {
+        replaced.extend(Tab.files().contains_key(&path).then(|| path.clone()));
+        Tab.keep(&path, bytes);
+        all.push(path);
+    }
+    (all, replaced)
+}
+
+struct Tab;
+
+impl Page for Tab {
+    fn files(&self) -> Tree {
+        FILES.with_borrow(Arc::clone)
+    }
+
+    fn keep(&self, path: &Path, bytes: Vec<u8>) {
+        keep(&path.to_string_lossy(), &bytes);
+        FILES.with_borrow_mut(|files| Arc::make_mut(files).insert(path.into(), bytes));
+    }
+
+    fn forget(&self, path: &Path) {
+        forget(&path.to_string_lossy());
+        FILES.with_borrow_mut(|files| Arc::make_mut(files).remove(path));
+    }
+
+    fn download(&self, name: &str, bytes: &[u8]) {
+        download(name, bytes);
+    }
+
+    fn download_as_zip(&self, name: &str, files: &BTreeMap<String, Vec<u8>>) -> Result<()> {
+        let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for (path, bytes) in files {
+            archive.start_file(format!("{name}/{path}"), zip::write::SimpleFileOptions::DEFAULT)?;
+            archive.write_all(bytes)?;
+        }
+        download(&format!("{name}.zip"), archive.finish()?.get_ref());
+        Ok(())
+    }
+
+    fn address(&self) -> String {
+        address()
+    }
+
+    fn was_reloaded(&self) -> bool {
+        was_reloaded()
+    }
+
+    fn copy_text(&self, text: &str) {
+        copy_text(text);
+    }
+
+    fn show_picture(&self) {
+        show_picture();
+    }
+
+    fn fail(&self, message: &str) {
+        fail(message);
+    }
+}
+
+pub const CAN_WAIT: bool = false;
+
+pub fn page() -> Option<&'static dyn Page> {
+    Some(&Tab)
+}
+
+pub struct Job;
+
+impl Job {
+    /// A page's work ends with the page.
+    pub fn wait(self) {}
+}
+
+/// The work starts once the page has had the chance to say what it is about to do.
+pub fn spawn(work: impl AsyncFnOnce() + 'static) -> Job {
+    run_here(async {
+        next_paint().await;
+        work().await;
+    });
+    Job
+}
+
+pub fn run_here(work: impl Future<Output = ()> + 'static) {
+    wasm_bindgen_futures::spawn_local(work);
+}
+
+pub fn listen(hear: impl Fn(Signal) + 'static) -> Result<()> {
+    LISTENER.set(Some(Box::new(hear)));
+    let dropped = Closure::<dyn Fn(Array)>::new(|files| {
+        let (all, replaced) = take_in(files);
+        signal(Signal::Dropped(all, replaced));
+    });
+    let pasted = Closure::<dyn Fn(String)>::new(|text| signal(Signal::Pasted(text)));
+    listen_for(dropped.into_js_value(), pasted.into_js_value());
+    Ok(())
+}
+
+/// A page sees only the files that it is handed, so several may always be picked: a model, and its textures.
+pub fn ask(wanted: Wanted, answer: impl FnOnce(Option<Vec<PathBuf>>) + 'static) {
+    run_here(async move {
+        answer(Some(match wanted {
+            Wanted::NameToSave | Wanted::Folder => Vec::from_iter(ask_for_name().map(PathBuf::from)),
+            Wanted::Files(_) | Wanted::File(_) => {
+                let (all, replaced) = take_in(pick_files().await.unchecked_into());
+                signal(Signal::Dropped(Vec::new(), replaced));
+                all
+            }
+        }));
+    });
+}
+
+pub struct Clipboard;
+
+pub fn copy_picture(image: RgbaImage) -> Result<Clipboard> {
+    let mut png = Cursor::new(Vec::new());
+    image.write_to(&mut png, image::ImageFormat::Png)?;
+    copy_png(png.get_ref());
+    Ok(Clipboard)
+}
+
+pub fn spool() -> Result<impl std::io::Read + std::io::Write + std::io::Seek> {
+    Ok(Cursor::new(Vec::new()))
+}
+
+/// `host.js` knows this name too.
+pub fn state_folder() -> PathBuf {
+    "/.unsaved".into()
+}
+
+/// Each tab keeps its files apart from any other's, so none needs locking.
+pub struct Lock;
+
+impl Lock {
+    pub fn take(_: &Path) -> Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn is_free(_: &Path) -> bool {
+        true
+    }
+}
+
+pub fn window_attributes() -> WindowAttributes {
+    Window::default_attributes().with_canvas(Some(canvas()))
+}
+
+pub fn event_loop<T>() -> Result<EventLoop<T>> {
+    Ok(EventLoop::with_user_event().build()?)
+}
+
+/// The application goes on after this returns.
+pub fn run_app<T, App: ApplicationHandler<T> + 'static>(event_loop: EventLoop<T>, app: App) -> Result<Option<App>> {
+    event_loop.spawn_app(app);
+    Ok(None)
+}
