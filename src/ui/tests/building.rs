@@ -185,7 +185,10 @@ fn every_preset_has_a_thumbnail() {
 #[test]
 fn escape_ends_a_search_before_it_drops_the_selection_and_expressions_are_found() {
     let mut harness = with_starter("fox");
-    harness.state_mut().panel.search = "expression".into();
+    let Bench { editor, panel, .. } = harness.state_mut();
+    let load = editor.next_load().unwrap();
+    editor.finish_load(load.run(&|_| {}));
+    panel.search = "expression".into();
     harness.run_steps(3);
     harness.get_by_label_contains("orph targets");
     for is_selected in [true, false] {
