@@ -19,7 +19,7 @@ const WEBGPU = ['--enable-unsafe-webgpu', '--enable-features=Vulkan', '--use-vul
 /** @type {Record<string, string>} */
 const TYPES = { '.js': 'text/javascript', '.html': 'text/html' };
 /** Where the controls are, in a page of 900 x 600. */
-const AT = { fov: [200, 42], file: [24, 15], copyLink: [50, 128], export: [296, 15], pack: [0, 0], picture: [700, 120] };
+const AT = { fov: [215, 92], file: [24, 15], copyLink: [50, 128], export: [270, 15], pack: [610, 320] };
 const STILL = '?open=unwelded-normals&time=1';
 
 // From a subfolder, as GitHub Pages serves a project.

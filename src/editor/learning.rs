@@ -34,7 +34,7 @@ impl Editor {
             place,
             document: std::mem::replace(&mut self.current, step.document),
             history: std::mem::replace(&mut self.history, History::new(step)),
-            clock: std::mem::replace(&mut self.clock, Clock::starting_at(0.0)),
+            clock: std::mem::replace(&mut self.clock, Clock { playing: scene.has_motion(), ..Clock::starting_at(0.0) }),
             selection: self.selection.take(),
         };
         self.visit.get_or_insert(visit).place = place;

@@ -148,7 +148,7 @@ fn every_figure_in_a_lesson_is_a_setting_or_agrees_with_a_measurement() {
             let (shot, gauge) = (Shot::new(&scene, &library, 0.0, UVec2::new(950, 520)), step.gauge.unwrap());
             let sides = renderer.block_on(gauges::read(&renderer, &shot, gauge)).unwrap();
             let measured = sides[usize::from(claim.right)].iter().find(|it| it.name == claim.figure).map(|it| it.value);
-            let (said, allowance) = (numbers_in(&claim.says)[0], if gauge == Gauge::Line { 0.15 } else { 1.0 });
+            let (said, allowance) = (numbers_in(&claim.says)[0], if gauge == Gauge::Line { 0.1 } else { 0.75 });
             if !step.text.contains(&claim.says) || measured.is_none_or(|it| (f64::from(it) - said).abs() > allowance) {
                 faults.push(format!("{}: says {}, and measures {measured:?}", step.title, claim.says));
             }
