@@ -8,7 +8,10 @@
 //! # Ok::<(), shadelab::Error>(())
 //! ```
 #![warn(missing_docs)]
-#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports, reason = "a page has no command line"))]
+#![cfg_attr(
+    target_family = "wasm",
+    allow(dead_code, unused_imports, unfulfilled_lint_expectations, reason = "a page has no command line")
+)]
 
 mod app;
 mod asset;

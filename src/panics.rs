@@ -11,6 +11,10 @@ thread_local! {
 
 /// Runs `work`. If it panics, gives what would have been printed.
 pub fn caught<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    // Where a panic ends the program, its own hook has to hear of it.
+    if cfg!(panic = "abort") {
+        return Ok(work());
+    }
     static QUIETEN: Once = Once::new();
     QUIETEN.call_once(|| {
         let print = panic::take_hook();

@@ -9,16 +9,31 @@ const MAX_FILES = 5000;
 
 const message = /** @type {HTMLElement} */ (document.getElementById('message'));
 const progress = /** @type {HTMLProgressElement} */ (document.getElementById('progress'));
-const followsLink = takeNote('follows a link');
+const followsLink = takeNote('follows a link') !== undefined;
+// Taken, so that a scene which stops the program is not opened on every reload.
+const lastShown = takeNote('shown');
 
 /** @param {string} key */
 function takeNote(key) {
   try {
     const note = sessionStorage.getItem(key);
     sessionStorage.removeItem(key);
-    return note !== null;
+    return note ?? undefined;
   } catch {
-    return false;
+    return undefined;
+  }
+}
+
+/**
+ * Leaves a note for the next page in this tab, unless storage is switched off.
+ * @param {string} key
+ * @param {string} text
+ */
+export function leaveNote(key, text) {
+  try {
+    sessionStorage.setItem(key, text);
+  } catch {
+    // The next page then starts from its address.
   }
 }
 
@@ -30,9 +45,9 @@ export function address() {
   return location.href;
 }
 
-export function wasReloaded() {
+export function shownBeforeReload() {
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
-  return navigation?.type === 'reload' && !followsLink;
+  return navigation?.type === 'reload' && !followsLink && lastShown ? lastShown : undefined;
 }
 
 /** A hidden tab paints nothing, so the wait is cut short there. */
@@ -53,7 +68,9 @@ export function showProgress(text, share) {
   else progress.removeAttribute('value');
 }
 
-export async function showPicture() {
+/** @param {string} origin What would open this picture's scene again. */
+export async function showPicture(origin) {
+  leaveNote('shown', origin);
   if (document.body.dataset.state !== 'loading') return;
   await nextPaint();
   if (document.body.dataset.state !== 'loading') return;
@@ -116,7 +133,7 @@ async function read(files) {
 export function pickFiles() {
   const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
   return new Promise((resolve) => {
-    input.onchange = () => resolve(read([...(input.files ?? [])].map((file) => [`/${file.name}`, file])));
+    input.onchange = () => resolve(read([...(input.files ?? [])].map((file) => [file.name, file])));
     input.oncancel = () => resolve([]);
     input.click();
   });
@@ -129,7 +146,7 @@ export function pickFiles() {
  */
 async function gather(entry, found) {
   if (entry.isFile) {
-    found.push([entry.fullPath, await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject))]);
+    found.push([entry.fullPath.slice(1), await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject))]);
     return;
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
@@ -155,7 +172,7 @@ export function listen(dropped, pasted) {
     const found = [];
     for (const { entry, file } of items) {
       if (entry?.isDirectory) await gather(entry, found);
-      else if (file) found.push([`/${file.name}`, file]);
+      else if (file) found.push([file.name, file]);
     }
     dropped(await read(found));
     canvas().focus();

@@ -1,5 +1,5 @@
 // Checks for WebGPU, fetches the program while showing how far that has got, and starts it.
-import { fail, nextPaint, showProgress } from './host.js';
+import { fail, leaveNote, nextPaint, showProgress } from './host.js';
 import { openStorage } from './storage.js';
 
 const NO_WEBGPU = 'shadelab needs WebGPU, which this browser does not offer here. '
@@ -32,7 +32,14 @@ async function start() {
 
 // A link that differs only after its # would not load by itself.
 addEventListener('hashchange', () => {
-  sessionStorage.setItem('follows a link', 'yes');
+  leaveNote('follows a link', 'yes');
   location.reload();
 });
+// Running out of memory is a trap, which no hook of the program's hears.
+for (const kind of ['error', 'unhandledrejection']) {
+  addEventListener(kind, (event) => {
+    const { error, reason } = /** @type {ErrorEvent & PromiseRejectionEvent} */ (event);
+    if ((error ?? reason) instanceof WebAssembly.RuntimeError) fail('shadelab has stopped, probably for lack of memory.\nReload the page to get your work back.');
+  });
+}
 start().catch((error) => fail(`shadelab did not start: ${error.message}`));

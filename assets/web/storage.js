@@ -7,6 +7,9 @@ const [PREFIX, STORE, UNSAVED] = ['shadelab ', 'files', '/.unsaved/'];
 let database;
 /** @type {[string, Uint8Array][]} */
 let files = [];
+/** Whether the last file was stored. */
+let wasKept = Promise.resolve(true);
+let hasWarned = false;
 
 /**
  * @template T
@@ -64,7 +67,7 @@ export async function openStorage() {
       // The page that was just reloaded may take a moment to let go.
       if (!(await claim(name, name === own ? { signal: AbortSignal.timeout(1500) } : { ifAvailable: true }))) continue;
       await open(name);
-      if (!(await discardIfIdle())) return;
+      if (name === own || !(await discardIfIdle())) return;
     }
     const fresh = PREFIX + crypto.randomUUID();
     await claim(fresh, {});
@@ -84,10 +87,23 @@ export function keptFiles() {
  * @param {Uint8Array} bytes A view of the program's memory, which must be copied.
  */
 export function keep(path, bytes) {
-  database?.transaction(STORE, 'readwrite').objectStore(STORE).put(bytes.slice(), path);
+  const transaction = database?.transaction(STORE, 'readwrite');
+  transaction?.objectStore(STORE).put(bytes.slice(), path);
+  wasKept = new Promise((resolve) => {
+    if (transaction) Object.assign(transaction, { oncomplete: () => resolve(true), onabort: () => resolve(false) });
+    else resolve(false);
+  });
+  wasKept.then((isKept) => {
+    if (isKept || hasWarned) return;
+    hasWarned = true;
+    alert("The browser's storage is full or switched off, so your work will not outlast a reload. Use File > Save.");
+  });
 }
 
-/** @param {string} path */
-export function forget(path) {
-  database?.transaction(STORE, 'readwrite').objectStore(STORE).delete(path);
+/**
+ * An old copy goes only once the newer one is safe.
+ * @param {string} path
+ */
+export async function forget(path) {
+  if (await wasKept) database?.transaction(STORE, 'readwrite').objectStore(STORE).delete(path);
 }

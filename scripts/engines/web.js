@@ -1,5 +1,6 @@
 // Uses the browser build in Chromium, on WebGPU, and holds its pictures against the native program's.
-// usage: node scripts/engines/web.js OUT [CHECK ...]    SHADELAB and SITE may name the program and the built folder.
+// usage: node scripts/engines/web.js OUT [CHECK ...]
+// SHADELAB and SITE may name the program and the built folder, and MODELS more models, one to a line.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
@@ -20,6 +21,20 @@ const WEBGPU = ['--enable-unsafe-webgpu', '--enable-features=Vulkan', '--use-vul
 const TYPES = { '.js': 'text/javascript', '.html': 'text/html' };
 /** Where the controls are, in a page of 900 x 600. */
 const AT = { fov: [215, 92], file: [24, 15], copyLink: [50, 128], export: [270, 15], pack: [610, 320] };
+const FBX = `; FBX 7.4.0 project file
+FBXHeaderExtension: { FBXVersion: 7400 }
+Objects: {
+  Geometry: 1, "Geometry::", "Mesh" {
+    Vertices: *12 { a: 0,0,0, 1,0,0, 1,1,0, 0,1,0 }
+    PolygonVertexIndex: *4 { a: 0,1,2,-4 }
+  }
+  Model: 2, "Model::quad", "Mesh" { }
+}
+Connections: {
+  C: "OO",1,2
+  C: "OO",2,0
+}
+`;
 const STILL = '?open=unwelded-normals&time=1';
 
 // From a subfolder, as GitHub Pages serves a project.
@@ -154,7 +169,7 @@ const CHECKS = {
     assert.ok(levelsBetween(fs.readFileSync(picture), fs.readFileSync(again)) <= MAX_LEVELS);
   },
 
-  async 'picked and dropped files'(context) {
+  async 'dropped files'(context) {
     const texture = new PNG({ width: 2, height: 2 });
     texture.data.fill(Buffer.from([255, 0, 255, 255]));
     const files = {
@@ -168,13 +183,27 @@ const CHECKS = {
     assert.equal(await pink(), 0);
     await drop(page, files);
     assert.ok(await pink() > 3000, 'the model has its texture');
+  },
 
-    native('pack', 'unwelded-normals', '--engine', 'gltf', '-o', fs.mkdtempSync(path.join(out, 'pack-')));
-    const model = fs.readdirSync(out, { recursive: true, encoding: 'utf8' }).find((name) => name.endsWith('.glb')) ?? '';
-    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.keyboard.press('Control+o')]);
-    await chooser.setFiles(path.join(out, model));
-    await atRest(page);
-    assert.ok((await savedScene(page)).includes(path.basename(model)));
+  async 'picked models, against the native picture'(context) {
+    const [pack, fbx, own] = [fs.mkdtempSync(path.join(out, 'pack-')), path.join(out, 'quad.fbx'), path.join(out, 'model-native.png')];
+    native('pack', 'unwelded-normals', '--engine', 'gltf', '-o', pack);
+    fs.writeFileSync(fbx, FBX);
+    const glb = path.join(pack, fs.readdirSync(pack).find((name) => name.endsWith('.glb')) ?? '');
+    const page = await visit(context, `${STILL}&panel=0`, 480, 270);
+    for (const model of [glb, fbx, ...(process.env.MODELS?.split('\n') ?? [])]) {
+      const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.keyboard.press('Control+o')]);
+      await chooser.setFiles(model);
+      await page.waitForTimeout(3000);
+      const picture = await downloaded(page, () => page.keyboard.press('F12'));
+      fs.copyFileSync(model, path.join(out, path.basename(model)));
+      // A screenshot holds its scene and its time, and looks for the model beside itself.
+      assert.ok(fs.readFileSync(picture).includes(path.basename(model)));
+      native('render', picture, '--size', '480x270', '-o', own);
+      const levels = levelsBetween(fs.readFileSync(picture), fs.readFileSync(own));
+      console.log(`       ${path.basename(model)}: ${levels.toFixed(2)} levels`);
+      assert.ok(levels <= MAX_LEVELS);
+    }
   },
 
   async 'a pack as a zip'(context) {

@@ -33,7 +33,7 @@ pub fn main() -> ExitCode {
         false => Err(error),
     });
     let outcome = launched.and_then(|mut launch| {
-        launch.first_commands.extend((page.was_reloaded() && link.has_panel()).then_some(Command::Restore));
+        launch.first_commands.extend(page.shown_before_reload().filter(|_| link.has_panel()).map(Command::Reopen));
         super::run(Launch { has_panel: link.has_panel(), ..launch })
     });
     outcome.map_or_else(

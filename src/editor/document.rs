@@ -11,6 +11,8 @@ use crate::scene::{Scene, Written};
 pub struct Document {
     /// What a list of unsaved changes calls it.
     pub name: String,
+    /// The preset's name or the path that was opened.
+    pub input: PathBuf,
     pub preset: Option<Preset>,
     /// Whether it was begun with New.
     pub is_built_here: bool,
@@ -34,6 +36,7 @@ impl Document {
         let preset = input.to_str().and_then(presets::find);
         Self {
             name: crate::files::name_of(input),
+            input: input.into(),
             preset,
             is_built_here: false,
             file,

@@ -14,7 +14,7 @@ use crate::scene::lessons::Place;
 pub struct Visit {
     place: Place,
     history: History,
-    document: usize,
+    pub(super) document: usize,
     clock: Clock,
     selection: Option<Selection>,
 }
@@ -54,6 +54,7 @@ impl Editor {
     pub(super) fn take_lesson_scene(&mut self) {
         let Some(step) = self.lesson().map(Place::step) else { return };
         let (scene, name) = (self.scene.clone(), step.pitfall.as_deref().unwrap_or("a lesson's scene"));
-        self.switch_to(Document::new(Path::new(name), Opened::new(scene.clone())), scene);
+        let document = Document::new(Path::new(name), Opened::new(scene.clone()));
+        self.switch_to(Document { saved: self.document().saved.clone(), ..document }, scene);
     }
 }

@@ -62,6 +62,8 @@ pub enum Command {
     CancelSave,
     /// Takes back the newest unsaved changes that an earlier run left.
     Restore,
+    /// Opens what [`Editor::origin`] gave in an earlier run.
+    Reopen(PathBuf),
     Discard {
         all: bool,
     },
@@ -201,6 +203,9 @@ impl Editor {
     }
 
     fn try_run(&mut self, command: Command) -> Result<()> {
+        if matches!(command, Command::Save | Command::SaveTo(_) | Command::Replace(_)) {
+            self.take_lesson_scene();
+        }
         match command {
             Command::Open(paths) => self.open(paths)?,
             Command::Drop(paths) => self.drop_files(paths)?,
@@ -217,6 +222,8 @@ impl Editor {
             Command::SaveBeside(path) => self.save_numbered(&path)?,
             Command::CancelSave => self.blocked_save = None,
             Command::Restore => self.requests.extend(self.recovery.take_offer().map(Request::Recover)),
+            Command::Reopen(path) if self.recovery.take_left(&path) => self.requests.push_back(Request::Recover(path)),
+            Command::Reopen(path) => self.requests.push_back(Request::Open(path)),
             Command::Discard { all } => self.recovery.discard(all),
             Command::Locate { missing, found } => self.locate(&missing, &found)?,
             Command::UseFile { key, path } if key.ends_with(".animation") => self.use_clips(&path)?,
@@ -297,6 +304,15 @@ impl Editor {
 
     pub fn file(&self) -> Option<&Path> {
         self.document().file.as_ref().map(|file| file.path.as_path())
+    }
+
+    /// What would open the user's scene again: its unsaved changes, its file, or what it was made from.
+    pub fn origin(&self) -> Option<&Path> {
+        let number = self.visit.as_ref().map_or(self.current, |visit| visit.document);
+        let Document { file, input, preset, .. } = &self.documents[number];
+        // The first document comes from what the program was started with.
+        let input = (number > 0 && (preset.is_some() || self.library.store.is_file(input))).then_some(input.as_path());
+        self.recovery.path_of(number).or(file.as_ref().map(|it| it.path.as_path())).or(input)
     }
 
     pub fn preset(&self) -> Option<&Preset> {

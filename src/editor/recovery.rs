@@ -60,6 +60,15 @@ impl Recovery {
         }
     }
 
+    pub fn path_of(&self, number: usize) -> Option<&Path> {
+        self.kept.get(&number).map(|(path, _)| path.as_path())
+    }
+
+    /// Says whether an earlier run left this file. It is then no longer offered.
+    pub fn take_left(&mut self, path: &Path) -> bool {
+        self.left.extract_if(.., |(left, _)| left == path).count() > 0
+    }
+
     pub fn is_keeping(&self) -> bool {
         !self.kept.is_empty()
     }
@@ -101,7 +110,15 @@ pub fn read(path: &Path) -> Result<(Document, Scene)> {
     let file = file.map(|(path, text)| SceneFile { path: path.into(), text: text.into() });
     let scene = written.scene.clone();
     Ok((
-        Document { is_built_here: false, name: name_in(path), preset: None, file, written: Some(written), saved: None },
+        Document {
+            is_built_here: false,
+            name: name_in(path),
+            input: PathBuf::new(),
+            preset: None,
+            file,
+            written: Some(written),
+            saved: None,
+        },
         scene,
     ))
 }

@@ -14,6 +14,7 @@ use crate::terminal;
 
 /// Whether a thread may stand still until the GPU answers.
 pub const CAN_WAIT: bool = true;
+pub const MAX_RECORDED_PIXELS: Option<u64> = None;
 
 pub fn page() -> Option<&'static dyn Page> {
     None

@@ -30,9 +30,9 @@ pub enum Wanted {
 }
 
 /// What the system says, besides the window's own events.
-#[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a page drops and pastes in this way"))]
+#[expect(dead_code, reason = "each platform has only some of these")]
 pub enum Signal {
-    /// Ctrl-C in the terminal, a request to terminate, or the page being left.
+    /// Ctrl-C in the terminal, or a request to terminate.
     Interrupted,
     /// Files have been handed to the page. Those in the second list have taken the place of earlier ones.
     Dropped(Vec<PathBuf>, Vec<PathBuf>),
@@ -48,10 +48,11 @@ pub trait Page {
     fn download_as_zip(&self, name: &str, files: &BTreeMap<String, Vec<u8>>) -> anyhow::Result<()>;
     /// The page's whole URL.
     fn address(&self) -> String;
-    fn was_reloaded(&self) -> bool;
+    /// The last picture's `origin`, if the page has just been reloaded.
+    fn shown_before_reload(&self) -> Option<PathBuf>;
     fn copy_text(&self, text: &str);
-    /// Takes the loading screen away.
-    fn show_picture(&self);
+    /// Takes the loading screen away. `origin` is what would open the picture's scene again.
+    fn show_picture(&self, origin: Option<&Path>);
     /// Puts a message in the picture's place.
     fn fail(&self, message: &str);
 }

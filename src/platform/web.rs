@@ -26,14 +26,14 @@ extern "C" {
     fn forget(path: &str);
     fn download(name: &str, bytes: &[u8]);
     fn address() -> String;
-    #[wasm_bindgen(js_name = wasReloaded)]
-    fn was_reloaded() -> bool;
+    #[wasm_bindgen(js_name = shownBeforeReload)]
+    fn shown_before_reload() -> Option<String>;
     #[wasm_bindgen(js_name = copyText)]
     fn copy_text(text: &str);
     #[wasm_bindgen(js_name = copyPng)]
     fn copy_png(bytes: &[u8]);
     #[wasm_bindgen(js_name = showPicture)]
-    fn show_picture();
+    fn show_picture(origin: &str);
     fn fail(message: &str);
     fn canvas() -> web_sys::HtmlCanvasElement;
     #[wasm_bindgen(js_name = nextPaint)]
@@ -66,12 +66,26 @@ fn signal(signal: Signal) {
 /// Keeps the files. Gives their paths, and those among them that were there already.
 fn take_in(files: Array) -> (Vec<PathBuf>, Vec<PathBuf>) {
     let (mut all, mut replaced) = (Vec::new(), Vec::new());
-    for (path, bytes) in unpacked(files) {
+    let files = Vec::from_iter(unpacked(files));
+    let folder = folder_for(&files);
+    for (path, bytes) in files {
+        let path = folder.join(path);
         replaced.extend(Tab.files().contains_key(&path).then(|| path.clone()));
         Tab.keep(&path, bytes);
         all.push(path);
     }
     (all, replaced)
+}
+
+/// Models often share file names, so one whose files would replace others gets a new folder. Images alone do replace.
+fn folder_for(files: &[(PathBuf, Vec<u8>)]) -> PathBuf {
+    let held = Tab.files();
+    let numbered = |number: usize| PathBuf::from(if number == 1 { "/".into() } else { format!("/set {number}") });
+    let latest = 1 + (2..).take_while(|number| held.keys().any(|path| path.starts_with(numbered(*number)))).count();
+    let clashes =
+        files.iter().any(|(path, bytes)| held.get(&numbered(latest).join(path)).is_some_and(|old| old != bytes));
+    let are_images = files.iter().all(|(path, _)| image::ImageFormat::from_path(path).is_ok());
+    numbered(latest + usize::from(clashes && !are_images))
 }
 
 struct Tab;
@@ -109,16 +123,16 @@ impl Page for Tab {
         address()
     }
 
-    fn was_reloaded(&self) -> bool {
-        was_reloaded()
+    fn shown_before_reload(&self) -> Option<PathBuf> {
+        shown_before_reload().map(PathBuf::from)
     }
 
     fn copy_text(&self, text: &str) {
         copy_text(text);
     }
 
-    fn show_picture(&self) {
-        show_picture();
+    fn show_picture(&self, origin: Option<&Path>) {
+        show_picture(&origin.unwrap_or(Path::new("")).to_string_lossy());
     }
 
     fn fail(&self, message: &str) {
@@ -127,6 +141,8 @@ impl Page for Tab {
 }
 
 pub const CAN_WAIT: bool = false;
+/// A recording is held in memory until it is downloaded.
+pub const MAX_RECORDED_PIXELS: Option<u64> = Some(1_000_000_000);
 
 pub fn page() -> Option<&'static dyn Page> {
     Some(&Tab)
@@ -190,7 +206,7 @@ pub fn spool() -> Result<impl std::io::Read + std::io::Write + std::io::Seek> {
     Ok(Cursor::new(Vec::new()))
 }
 
-/// `host.js` knows this name too.
+/// `storage.js` knows this name too.
 pub fn state_folder() -> PathBuf {
     "/.unsaved".into()
 }

@@ -42,6 +42,9 @@ pub struct Step {
     pub gauge: Option<Gauge>,
     /// The pitfall to open, in place of a scene of the step's own.
     pub pitfall: Option<String>,
+    /// Changes to that pitfall.
+    #[serde(default)]
+    set: Table,
     #[serde(default)]
     scene: String,
     #[serde(default)]
@@ -110,10 +113,10 @@ impl Place {
 
 impl Step {
     pub fn scene(&self) -> Result<Scene> {
-        match &self.pitfall {
-            Some(name) => presets::find(name).with_context(|| format!("no pitfall is named {name}"))?.scene(),
-            None => Scene::parse(&format!("{}\n{STAGE}", self.scene)),
-        }
+        let Some(name) = &self.pitfall else { return Scene::parse(&format!("{}\n{STAGE}", self.scene)) };
+        let mut scene = presets::find(name).with_context(|| format!("no pitfall is named {name}"))?.scene()?;
+        self.set.iter().try_for_each(|(key, value)| scene.set(key, value))?;
+        Ok(scene)
     }
 }
 

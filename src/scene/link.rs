@@ -17,6 +17,8 @@ const MAX_THINGS: usize = 1000;
 const MAX_COPIES: u64 = 500_000;
 /// Each takes up to seconds to make, and holds the page up meanwhile.
 const MAX_SHAPES: usize = 24;
+/// Each caption becomes an image.
+const MAX_CAPTION_LETTERS: usize = 5000;
 
 #[derive(Default)]
 pub struct Link(Vec<(String, String)>);
@@ -50,6 +52,11 @@ fn check_size(scene: &Scene) -> Result<()> {
     let scattered = scene.objects.iter().filter_map(|it| Some(u64::from(it.scatter()?.count)));
     let copies: u64 = scattered.chain(scene.emitters.iter().map(|it| it.capacity())).sum();
     ensure!(copies <= MAX_COPIES, "it has {copies} copies and particles; a link's limit is {MAX_COPIES}");
+    let letters: usize = scene.objects.iter().map(|it| it.text.chars().count()).sum();
+    ensure!(
+        letters <= MAX_CAPTION_LETTERS,
+        "its captions have {letters} letters; a link's limit is {MAX_CAPTION_LETTERS}"
+    );
     let shapes = std::collections::BTreeSet::from_iter(scene.objects.iter().map(|it| (&it.mesh.0, it.seed))).len();
     ensure!(shapes <= MAX_SHAPES, "it has {shapes} different meshes and seeds; a link's limit is {MAX_SHAPES}");
     Ok(())

@@ -19,7 +19,7 @@ fn meaning(gauge: Gauge) -> &'static str {
             "Streaked: the share of the colour that comes from projections stretched to twice their length or more. \
              Mixed: the share of the surface where no projection has nine tenths of the weight."
         }
-        Gauge::Normals => "The mean angle between the lit normals and the true ones of the blended height field.",
+        Gauge::Normals => "The mean angle from the surface gradient's normals, which are the reference and so read 0°.",
     }
 }
 

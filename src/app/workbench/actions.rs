@@ -130,8 +130,11 @@ impl Workbench {
                 self.tasks.push(async move { photograph.develop(&renderer).await.map(Done::ForClipboard) });
             }
             Action::Record(sequence, extension, height) => {
-                (self.status.recording, self.editor.clock.playing) = (Some((0, sequence.frames)), false);
                 let shot = self.shot_to_capture(height as f32 / self.panel.picture.height());
+                let pixels = shot.shot().frame().size.as_u64vec2().element_product() * u64::from(sequence.frames);
+                let fits = platform::MAX_RECORDED_PIXELS.is_none_or(|most| pixels <= most);
+                anyhow::ensure!(fits, "a browser has no room for this recording; make it shorter or smaller");
+                (self.status.recording, self.editor.clock.playing) = (Some((0, sequence.frames)), false);
                 self.recording = Some(Recording::start(&self.jobs, self.opener(&renderer), shot, sequence, extension));
             }
             Action::CancelRecording => self.recording.iter().for_each(Recording::cancel),

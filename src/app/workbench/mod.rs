@@ -295,7 +295,7 @@ impl Workbench {
         let window = display.size().as_vec2() / panel.pixels_per_point;
         let was_shown = display.show(&self.viewport.patches(self.panel.picture, self.panel.lens, window), panel)?;
         if was_shown && self.viewport.has_tried() {
-            platform::page().inspect(|page| page.show_picture());
+            platform::page().inspect(|page| page.show_picture(self.editor.origin()));
         }
         let wakes = [
             (is_stale || !was_shown).then_some(began_at),

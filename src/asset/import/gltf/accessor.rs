@@ -133,7 +133,7 @@ impl Document<'_> {
         let (count, size) = (whole(&accessor["count"]).context("it has no count")?, width * component.size());
         ensure!(count <= 3 * MAX_TRIANGLES, "it has {count} elements; the limit is 50 million triangles");
         let (bytes, stride) = if accessor["bufferView"].is_null() {
-            ensure!(count <= 16 * self.size, "it claims {count} elements, and holds no data for them");
+            ensure!(count <= self.size.saturating_mul(16), "it claims {count} elements, and holds no data for them");
             (&[][..], size)
         } else {
             self.span(accessor, count, size)?

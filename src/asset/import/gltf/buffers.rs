@@ -75,7 +75,7 @@ impl<'a> Document<'a> {
     pub fn spend(&self, values: usize) -> Result<()> {
         self.spent.update(|spent| spent.saturating_add(values));
         ensure!(
-            self.spent.get() <= (16 << 20) + 64 * self.size,
+            self.spent.get() <= self.size.saturating_mul(64).saturating_add(16 << 20),
             "its morph targets, skins and clips claim far more data than its {} bytes hold",
             self.size
         );
@@ -123,7 +123,10 @@ fn meshopt_extension(owner: &Value) -> &Value {
 fn decode_meshopt(packed: &[u8], view: &Value) -> Result<Vec<u8>> {
     let (count, stride) = (whole(&view["count"]).unwrap_or(0), whole(&view["byteStride"]).unwrap_or(0));
     ensure!(count.saturating_mul(stride) <= MAX_DECODED_BYTES, "a meshopt view expands past 2 GiB");
-    ensure!(count * stride <= MAX_MESHOPT_RATIO * packed.len(), "a meshopt view claims more than it can hold");
+    ensure!(
+        count.saturating_mul(stride) <= packed.len().saturating_mul(MAX_MESHOPT_RATIO),
+        "a meshopt view claims more than it can hold"
+    );
     let is_index = stride == 2 || stride == 4;
     let decode = match view["mode"].as_str() {
         Some("ATTRIBUTES") if (4..=256).contains(&stride) && stride % 4 == 0 => ffi::meshopt_decodeVertexBuffer,

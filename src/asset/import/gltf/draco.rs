@@ -13,7 +13,7 @@ const MAX_RATIO: usize = 4096;
 
 /// The decoder panics on some corrupt data. That is reported like any other fault.
 pub fn decode(bytes: &[u8]) -> Result<Mesh> {
-    let most = (MAX_RATIO * bytes.len()).min(3 * MAX_TRIANGLES);
+    let most = bytes.len().saturating_mul(MAX_RATIO).min(3 * MAX_TRIANGLES);
     ensure!(largest_count(bytes) <= Some(most), "its Draco data claims more than it can hold");
     let decoded = panics::caught(|| draco_oxide_decoder::decode_mesh(bytes)).ok();
     decoded.and_then(Result::ok).ok_or_else(|| anyhow!("its Draco data is broken, or not of version 2.2"))
