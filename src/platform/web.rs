@@ -54,7 +54,7 @@ thread_local! {
 }
 
 fn unpacked(files: Array) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
-    files.into_iter().map(Array::unchecked_from_js).map(|pair| {
+    files.into_iter().map(Array::unchecked_from_js).map(|pair: Array| {
         (pair.get(0).as_string().unwrap_or_default().into(), Uint8Array::unchecked_from_js(pair.get(1)).to_vec())
     })
 }
