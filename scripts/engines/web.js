@@ -20,7 +20,7 @@ const WEBGPU = ['--enable-unsafe-webgpu', '--enable-features=Vulkan', '--use-vul
 /** @type {Record<string, string>} */
 const TYPES = { '.js': 'text/javascript', '.html': 'text/html' };
 /** Where the controls are, in a page of 900 x 600. */
-const AT = { fov: [215, 92], file: [24, 15], copyLink: [50, 128], export: [270, 15], pack: [610, 320] };
+const AT = { fov: [215, 92], file: [24, 15], copyLink: [50, 140], export: [270, 15], pack: [600, 316] };
 const FBX = `; FBX 7.4.0 project file
 FBXHeaderExtension: { FBXVersion: 7400 }
 Objects: {
@@ -75,22 +75,34 @@ async function failureOf(page) {
 async function visit(context, address, width = 900, height = 600) {
   const page = await context.newPage();
   await page.setViewportSize({ width, height });
+  await page.addInitScript(WATCH_GPU);
   await page.goto(new URL(address, HOME).href);
   assert.equal(await failureOf(page), '');
   return page;
 }
 
+/** Runs in the page. It keeps count of the GPU's work, which on a software driver takes seconds a frame. */
+const WATCH_GPU = `{
+  window.work = { sent: 0, done: 0 };
+  const { submit } = GPUQueue.prototype;
+  GPUQueue.prototype.submit = function (buffers) {
+    submit.call(this, buffers);
+    work.sent++;
+    this.onSubmittedWorkDone().finally(() => work.done++);
+  };
+}`;
+
 /**
- * Gives the page's picture once it has stopped changing.
+ * Gives the page's picture once it has drawn nothing for a while.
  * @param {Page} page
  */
 async function atRest(page) {
-  for (let [last, same] = [await page.screenshot(), 0]; ;) {
-    await page.waitForTimeout(700);
-    const next = await page.screenshot();
-    [last, same] = [next, next.equals(last) ? same + 1 : 0];
-    if (same === 2) return next;
+  for (let [last, same] = [-1, 0]; same < 3;) {
+    await page.waitForTimeout(400);
+    const { sent, done } = /** @type {{ sent: number, done: number }} */ (await page.evaluate('work'));
+    [last, same] = [done, sent === last ? same + 1 : 0];
   }
+  return page.screenshot();
 }
 
 /**

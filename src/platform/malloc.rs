@@ -40,6 +40,21 @@ unsafe extern "C" fn free(block: *mut u8) {
     }
 }
 
+/// C++'s `operator new`, which has no way to say that it failed.
+#[unsafe(export_name = "_Znwm")]
+extern "C" fn operator_new(size: usize) -> *mut u8 {
+    // SAFETY: any size may be asked for.
+    let block = unsafe { malloc(size) };
+    assert!(!block.is_null(), "the page is out of memory");
+    block
+}
+
+#[unsafe(export_name = "_ZdlPv")]
+unsafe extern "C" fn operator_delete(block: *mut u8) {
+    // SAFETY: as in `realloc`.
+    unsafe { free(block) }
+}
+
 /// # Safety
 /// `block` must have come from [`realloc`].
 unsafe fn layout_of(block: *mut u8) -> Layout {
