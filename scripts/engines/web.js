@@ -20,7 +20,7 @@ const WEBGPU = ['--enable-unsafe-webgpu', '--enable-features=Vulkan', '--use-vul
 /** @type {Record<string, string>} */
 const TYPES = { '.js': 'text/javascript', '.html': 'text/html' };
 /** Where the controls are, in a page of 900 x 600. */
-const AT = { fov: [215, 92], file: [24, 15], copyLink: [50, 140], export: [270, 15], pack: [600, 316] };
+const AT = { fov: [215, 92], file: [24, 15], copyLink: [50, 140], export: [270, 15], pack: [600, 316], record: [250, 569], frames: [640, 175], start: [655, 223] };
 const FBX = `; FBX 7.4.0 project file
 FBXHeaderExtension: { FBXVersion: 7400 }
 Objects: {
@@ -225,14 +225,26 @@ const CHECKS = {
     assert.match(execFileSync('python3', ['-m', 'zipfile', '--list', zip], { encoding: 'utf8' }), /project\.godot/);
   },
 
+  async 'a recording'(context) {
+    const page = await visit(context, STILL);
+    await click(page, AT.record);
+    await click(page, AT.frames);
+    await page.keyboard.type('3\n', { delay: 300 });
+    await atRest(page);
+    const gif = fs.readFileSync(await downloaded(page, () => click(page, AT.start)));
+    assert.deepEqual([gif.toString('latin1', 0, 6), gif.readUInt16LE(8), gif.at(-1)], ['GIF89a', 360, 0x3b]);
+  },
+
   async 'fingers on a narrow screen'(context) {
     const page = await visit(context, STILL, 390, 700);
     const screen = await context.newCDPSession(page);
     const swipe = async (/** @type {number[][]} */ ...places) => {
       for (const [step, xs] of places.entries()) {
-        await screen.send('Input.dispatchTouchEvent', { type: step ? 'touchMove' : 'touchStart', touchPoints: xs.map((x, id) => ({ x, y: 300, id })) });
-        await page.waitForTimeout(500);
+        // A finger that rests where it came down is a long press.
+        if (step !== 1) await atRest(page);
+        await screen.send('Input.dispatchTouchEvent', { type: step ? 'touchMove' : 'touchStart', touchPoints: xs.map((x, id) => ({ x, y: 200, id })) });
       }
+      await atRest(page);
       await screen.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
       await atRest(page);
       const [x, y, z] = JSON.parse((await savedScene(page)).match(/^position = (.*)$/m)?.[1] ?? '');

@@ -211,13 +211,15 @@ impl ApplicationHandler<Event> for App {
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, mut event: WindowEvent) {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => return event_loop.exit(),
             WindowEvent::RedrawRequested => {
                 let drawn = self.redraw(event_loop);
                 return self.stop_on_error(event_loop, drawn);
             }
+            // In a browser winit takes each finger for a device of its own, and egui would never see a pinch.
+            WindowEvent::Touch(ref mut touch) => touch.device_id = winit::event::DeviceId::dummy(),
             WindowEvent::Occluded(is_hidden) => self.is_hidden = is_hidden,
             WindowEvent::DroppedFile(ref path) => self.workbench.dropped.push(path.clone()),
             _ => {}

@@ -9,7 +9,7 @@ pub mod sequence;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use glam::{UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 use image::{RgbaImage, imageops};
 
 use crate::asset::{Library, mips, text};
@@ -103,23 +103,33 @@ pub async fn still(renderer: &Renderer, shot: &Shot<'_>) -> Result<RgbaImage> {
     }
     let line = RgbaImage::from_pixel((2.0 * shot.scale).ceil() as u32, height, image::Rgba([255; 4]));
     imageops::replace(&mut picture, &line, i64::from(divider) - i64::from(line.width() / 2), 0);
-    let label_height = (30.0 * shot.scale).min(height as f32 / 8.0).max(1.0);
-    let margin = (label_height * 0.45) as i64;
     for (label, is_right) in shot.scene.compare_labels(&right_scene).iter().zip([false, true]) {
-        let room = width as f32 / 2.0 - 2.0 * margin as f32;
-        let shrink = (room / text::label(label, label_height).width() as f32).clamp(SMALLEST_LABEL, 1.0);
-        let plate = text::label(label, (label_height * shrink).max(1.0));
-        if shrink == SMALLEST_LABEL && [&compare.left_label, &compare.right_label].contains(&label) {
+        let plate = Plate::new(label, is_right, frame.size, shot.scale);
+        if !plate.fits && [&compare.left_label, &compare.right_label].contains(&label) {
             renderer.warn(format!("the label `{}` is too long for its half of the picture", shortened(label)));
         }
-        imageops::overlay(
-            &mut picture,
-            &plate,
-            if is_right { i64::from(width) - i64::from(plate.width()) - margin } else { margin },
-            margin,
-        );
+        imageops::overlay(&mut picture, &plate.image, plate.corner.x.into(), plate.corner.y.into());
     }
     Ok(picture)
+}
+
+/// The label of one side of a comparison, and its place in the picture.
+pub struct Plate {
+    pub image: RgbaImage,
+    pub corner: IVec2,
+    fits: bool,
+}
+
+impl Plate {
+    pub fn new(label: &str, is_right: bool, picture: UVec2, scale: f32) -> Self {
+        let height = (30.0 * scale).min(picture.y as f32 / 8.0).max(1.0);
+        let margin = (height * 0.45) as i32;
+        let room = picture.x as f32 / 2.0 - 2.0 * margin as f32;
+        let shrink = (room / text::label(label, height).width() as f32).clamp(SMALLEST_LABEL, 1.0);
+        let image = text::label(label, (height * shrink).max(1.0));
+        let left = if is_right { picture.x as i32 - image.width() as i32 - margin } else { margin };
+        Self { image, corner: IVec2::new(left, margin), fits: shrink > SMALLEST_LABEL }
+    }
 }
 
 /// Saves the atlases of every impostor in the scene, and gives their paths.

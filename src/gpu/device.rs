@@ -114,7 +114,8 @@ impl Device {
     }
 
     pub fn describe(info: &wgpu::AdapterInfo) -> String {
-        format!("{} ({:?})", info.name, info.backend)
+        // A browser keeps the name to itself.
+        if info.name.is_empty() { "WebGPU".into() } else { format!("{} ({:?})", info.name, info.backend) }
     }
 
     pub fn is_software(&self) -> bool {

@@ -265,7 +265,7 @@ impl Panel {
         egui::CentralPanel::no_frame().show(ui, |ui| self.picture(ui, session));
         if is_folding {
             let (label, mut is_pressed) = (if self.is_unfolded { "Hide the panel" } else { "Panel" }, false);
-            self.plate(ui, egui::Align2::RIGHT_TOP, true, 300.0, |ui| is_pressed = ui.button(label).clicked());
+            self.plate(ui, egui::Align2::RIGHT_CENTER, true, 300.0, |ui| is_pressed = ui.button(label).clicked());
             self.is_unfolded ^= is_pressed;
         }
         self.code_window(ui, session);

@@ -45,8 +45,8 @@ impl Panel {
     fn toolbar(&mut self, ui: &mut Ui, side: &Side<'_>) {
         ui.horizontal(|ui| {
             ui.menu_button("Add", |ui| self.add_menu(ui));
-            let commands: [(&str, &str, fn(Id) -> Command); 2] =
-                [("Duplicate", "Ctrl+D", Command::Duplicate), ("Delete", "Delete", Command::RemoveFamily)];
+            let duplicate: fn(Id) -> Command = Command::Duplicate;
+            let commands = [("Duplicate", "Ctrl+D", duplicate), ("Delete", "Delete", Command::RemoveFamily)];
             for (label, key, command) in commands {
                 let button = ui.add_enabled(side.selection.is_some(), Button::new(label)).on_hover_text(key);
                 self.actions.extend(side.selection.filter(|_| button.clicked()).map(|it| command(it.id).into()));

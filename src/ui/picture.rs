@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3};
 
 use super::{Panel, Session, theme};
 use crate::asset::extent;
+use crate::capture::Plate;
 use crate::scene::{Camera, CompareLayout, Projection, Scene};
 
 pub const MAGNIFICATION: f32 = 8.0;
@@ -99,7 +100,14 @@ impl Panel {
         let x = area.lerp_inside(vec2(if is_wipe { scene.compare.split } else { 0.5 }, 0.0)).x;
         ui.painter().vline(x, area.y_range(), Stroke::new(2.0, Color32::WHITE));
         if is_wipe {
-            ui.painter().circle(egui::pos2(x, area.center().y), 9.0, theme::PANEL, Stroke::new(2.0, Color32::WHITE));
+            if !self.is_absent {
+                ui.painter().circle(
+                    egui::pos2(x, area.center().y),
+                    9.0,
+                    theme::PANEL,
+                    Stroke::new(2.0, Color32::WHITE),
+                );
+            }
             let handle = ui.interact(
                 Rect::from_x_y_ranges(x - 9.0..=x + 9.0, area.y_range()),
                 ui.scope_id().with("divider"),
@@ -110,6 +118,10 @@ impl Panel {
             }
         }
         for (label, corner) in scene.compare_labels(&right).iter().zip([Align2::LEFT_TOP, Align2::RIGHT_TOP]) {
+            if self.is_absent {
+                paint_as_saved(ui, label, corner == Align2::RIGHT_TOP, area);
+                continue;
+            }
             theme::cover(ui.ctx(), label);
             self.plate(ui, corner, false, area.width() / 2.0, |ui| drop(ui.label(RichText::new(label).size(15.0))));
         }
@@ -138,6 +150,27 @@ impl Panel {
                 .show(ui, contents);
         });
     }
+}
+
+/// A comparison's label, just as a saved picture has it.
+fn paint_as_saved(ui: &Ui, label: &str, is_right: bool, area: Rect) {
+    let (id, scale) = (egui::Id::unique(("saved label", is_right)), ui.pixels_per_point());
+    let kept = ui.data(|data| data.get_temp::<(String, Rect, Rect, egui::TextureHandle)>(id));
+    let (_, _, place, texture) = kept.filter(|it| it.0 == label && it.1 == area).unwrap_or_else(|| {
+        let size = (glam::Vec2::new(area.width(), area.height()) * scale).round().as_uvec2();
+        let Plate { image, corner, .. } = Plate::new(label, is_right, size, scale);
+        let pixels =
+            egui::ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image);
+        let texture = ui.ctx().load_texture("label", pixels, Default::default());
+        let place = Rect::from_min_size(
+            area.min + vec2(corner.x as f32, corner.y as f32) / scale,
+            texture.resolution_vec2() / scale,
+        );
+        let made = (label.to_owned(), area, place, texture);
+        ui.data_mut(|data| data.insert_temp(id, made.clone()));
+        made
+    });
+    super::gallery::paint_thumbnail(ui, place, Some(texture));
 }
 
 fn steer(ui: &Ui, response: &Response, camera: &mut Camera, orbits: PointerButton) {
