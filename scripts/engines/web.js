@@ -190,11 +190,17 @@ const CHECKS = {
       'pink.png': PNG.sync.write(texture),
     };
     const page = await visit(context, STILL);
-    const pink = async () => PNG.sync.read(await atRest(page)).data.filter((red, at, all) => at % 4 === 0 && red > 120 && all[at + 1] < 70 && all[at + 2] > 120).length;
+    const pink = async (shown = page) => PNG.sync.read(await atRest(shown)).data.filter((red, at, all) => at % 4 === 0 && red > 120 && all[at + 1] < 70 && all[at + 2] > 120).length;
     await drop(page, { 'broken.glb': Buffer.from('glTF is not what this is') });
     assert.equal(await pink(), 0);
     await drop(page, files);
     assert.ok(await pink() > 3000, 'the model has its texture');
+    await click(page, AT.file);
+    await click(page, AT.copyLink);
+    const linked = await visit(context, await page.evaluate(() => navigator.clipboard.readText()));
+    assert.equal(await pink(linked), 0, 'files do not travel');
+    await drop(linked, files);
+    assert.ok(await pink(linked) > 3000, 'they are taken once they are sent along');
   },
 
   async 'picked models, against the native picture'(context) {

@@ -34,8 +34,9 @@ pub enum Wanted {
 pub enum Signal {
     /// Ctrl-C in the terminal, or a request to terminate.
     Interrupted,
-    /// Files have been handed to the page. Those in the second list have taken the place of earlier ones.
-    Dropped(Vec<PathBuf>, Vec<PathBuf>),
+    /// Files have been handed to the page. They may be ones that the scene lacks, or newer copies.
+    Arrived(Vec<PathBuf>),
+    Dropped(Vec<PathBuf>),
     Pasted(String),
 }
 

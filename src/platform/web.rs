@@ -63,18 +63,14 @@ fn signal(signal: Signal) {
     LISTENER.with_borrow(|listener| listener.as_ref().map(|hear| hear(signal)));
 }
 
-/// Keeps the files. Gives their paths, and those among them that were there already.
-fn take_in(files: Array) -> (Vec<PathBuf>, Vec<PathBuf>) {
-    let (mut all, mut replaced) = (Vec::new(), Vec::new());
+/// Keeps the files, and gives their paths.
+fn take_in(files: Array) -> Vec<PathBuf> {
     let files = Vec::from_iter(unpacked(files));
     let folder = folder_for(&files);
-    for (path, bytes) in files {
-        let path = folder.join(path);
-        replaced.extend(Tab.files().contains_key(&path).then(|| path.clone()));
-        Tab.keep(&path, bytes);
-        all.push(path);
-    }
-    (all, replaced)
+    let paths = Vec::from_iter(files.iter().map(|(path, _)| folder.join(path)));
+    paths.iter().zip(files).for_each(|(path, (_, bytes))| Tab.keep(path, bytes));
+    signal(Signal::Arrived(paths.clone()));
+    paths
 }
 
 /// Models often share file names, so one whose files would replace others gets a new folder. Images alone do replace.
@@ -170,10 +166,7 @@ pub fn run_here(work: impl Future<Output = ()> + 'static) {
 
 pub fn listen(hear: impl Fn(Signal) + 'static) -> Result<()> {
     LISTENER.set(Some(Box::new(hear)));
-    let dropped = Closure::<dyn Fn(Array)>::new(|files| {
-        let (all, replaced) = take_in(files);
-        signal(Signal::Dropped(all, replaced));
-    });
+    let dropped = Closure::<dyn Fn(Array)>::new(|files| signal(Signal::Dropped(take_in(files))));
     let pasted = Closure::<dyn Fn(String)>::new(|text| signal(Signal::Pasted(text)));
     listen_for(dropped.into_js_value(), pasted.into_js_value());
     Ok(())
@@ -184,11 +177,7 @@ pub fn ask(wanted: Wanted, answer: impl FnOnce(Option<Vec<PathBuf>>) + 'static) 
     run_here(async move {
         answer(Some(match wanted {
             Wanted::NameToSave | Wanted::Folder => Vec::from_iter(ask_for_name().map(PathBuf::from)),
-            Wanted::Files(_) | Wanted::File(_) => {
-                let (all, replaced) = take_in(pick_files().await.unchecked_into());
-                signal(Signal::Dropped(Vec::new(), replaced));
-                all
-            }
+            Wanted::Files(_) | Wanted::File(_) => take_in(pick_files().await.unchecked_into()),
         }));
     });
 }

@@ -14,7 +14,9 @@ const CODE_HEIGHT: f32 = 200.0;
 fn meaning(gauge: Gauge) -> &'static str {
     match gauge {
         Gauge::Card => "The card's area on screen, against that of one that is parallel to the screen.",
-        Gauge::Line => "The line's width on screen, all round the silhouette.",
+        Gauge::Line => {
+            "The line's width along the silhouettes in view. The text quotes the mean, unless it says otherwise."
+        }
         Gauge::Blend => {
             "Streaked: the share of the colour that comes from projections stretched to twice their length or more. \
              Mixed: the share of the surface where no projection has nine tenths of the weight."
@@ -90,15 +92,15 @@ impl Panel {
                 lesson_code(ui, session, place);
                 ui.separator();
             }
+            let takes =
+                ui.button("Use this scene").on_hover_text("Ends the lesson, and opens its scene with every control");
+            self.actions.extend(takes.clicked().then(|| Command::TakeLessonScene.into()));
+            ui.separator();
             for other in Place::all().filter(|it| it.lesson == place.lesson) {
                 let title = format!("{}. {}", other.step + 1, other.step().title);
                 self.actions
                     .extend(ui.selectable_label(other == place, title).clicked().then(|| Command::Learn(other).into()));
             }
-            ui.separator();
-            let takes =
-                ui.button("Use this scene").on_hover_text("Ends the lesson, and opens its scene with every control");
-            self.actions.extend(takes.clicked().then(|| Command::TakeLessonScene.into()));
         });
     }
 

@@ -110,7 +110,7 @@ export async function loadObjects() {
     for (const pass of [depth, ...floods]) pass.prepare(renderer, scene, camera, size);
     renderer.setRenderTarget(output);
   }
-  return { group, materials: Object.fromEntries(materials.map((it) => [it.name, it])), manifest, prepare, depth };
+  return { group, materials: Object.fromEntries(materials.map((it) => [it.name, it])), manifest, prepare };
 }
 
 /** @param {THREE.WebGLRenderer} renderer */
@@ -124,7 +124,7 @@ function pictureSize(renderer) {
  * @param {THREE.WebGLRenderer} renderer
  */
 export async function load(renderer) {
-  const { group, materials, manifest, prepare, depth } = await loadObjects();
+  const { group, materials, manifest, prepare } = await loadObjects();
   const isOpaque = manifest.background[3] > 0;
   const [size, sun] = [pictureSize(renderer), createSun(manifest)];
   const camera = createCamera(manifest.camera, size.x / size.y);

@@ -90,7 +90,8 @@ function asPng(halves, side, isColor) {
 
 /** @param {import('../fidelity.js').Job} job */
 export async function draw(job) {
-  const [renderer, [side], pictures] = [new THREE.WebGLRenderer({ alpha: true }), job.size, []];
+  const [renderer, [side]] = [new THREE.WebGLRenderer({ alpha: true }), job.size];
+  const pictures = [];
   const distance = new THREE.Vector3().fromArray(job.eye).distanceTo(new THREE.Vector3().fromArray(job.target));
   const camera = new THREE.PerspectiveCamera(45, 1, distance / 20, distance * 20);
   camera.position.fromArray(job.eye);

@@ -184,7 +184,7 @@ impl Workbench {
             std::collections::BTreeSet::from_iter(editor.scene.named_files()?.iter().map(|it| files::name_of(it)));
         editor.tell(match Vec::from_iter(names).join(", ") {
             names if names.is_empty() => "The link is on the clipboard".into(),
-            names => format!("The link is on the clipboard, but files cannot travel in it. Send these along: {names}"),
+            names => format!("The link is on the clipboard, but files cannot travel in it. Send along {names}, and any files that those use"),
         });
         Ok(())
     }

@@ -127,10 +127,8 @@ impl Workbench {
                 self.viewport.invalidate();
             }
             Event::Changed(paths) => return self.watcher.as_mut().is_some_and(|watcher| watcher.hear(paths)),
-            Event::Signalled(Signal::Dropped(all, replaced)) => {
-                self.editor.notice_changes(replaced);
-                self.dropped.extend(all);
-            }
+            Event::Signalled(Signal::Arrived(paths)) => self.editor.notice_changes(paths),
+            Event::Signalled(Signal::Dropped(paths)) => self.dropped.extend(paths),
             Event::Signalled(_) | Event::DisplayOpened => {}
             Event::Chosen(command) => self.run(command),
             Event::NoDialog => self.editor.report(Err(anyhow!(
