@@ -97,7 +97,8 @@ const WATCH_GPU = `{
  * @param {Page} page
  */
 async function atRest(page) {
-  for (let [last, same] = [-1, 0]; same < 3;) {
+  for (let [last, same, tries] = [-1, 0, 0]; same < 3; tries++) {
+    assert.ok(tries < 200, 'the page never comes to rest');
     await page.waitForTimeout(400);
     const { sent, done } = /** @type {{ sent: number, done: number }} */ (await page.evaluate('work'));
     [last, same] = [done, sent === last ? same + 1 : 0];
@@ -234,7 +235,9 @@ const CHECKS = {
   async 'a recording'(context) {
     const page = await visit(context, STILL);
     await click(page, AT.record);
-    await click(page, AT.frames);
+    // A blinking caret never rests.
+    await page.mouse.click(AT.frames[0], AT.frames[1], { delay: 300 });
+    await page.waitForTimeout(2000);
     await page.keyboard.type('3\n', { delay: 300 });
     await atRest(page);
     const gif = fs.readFileSync(await downloaded(page, () => click(page, AT.start)));
