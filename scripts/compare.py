@@ -3,109 +3,87 @@
 
 usage: scripts/compare.py SHADELAB BEVY_PEER [WORKLOAD...]
        scripts/compare.py SHADELAB FLOOR floor
-Exits 1 if a ratio is under its target.
+       xvfb-run scripts/compare.py SHADELAB godot [WORKLOAD...]
+       scripts/compare.py SHADELAB release OLDER_SHADELAB [WORKLOAD or SCENE...]
+Exits 1 if a ratio is under its target, or if a peer takes less memory.
 """
 
 import json
-import math
 import os
 import statistics
-import struct
 import subprocess
 import sys
 import tempfile
-import zlib
 from pathlib import Path
+from typing import NamedTuple
+
+import workloads
 
 ROUNDS = 3
-BEVY_TARGETS = {"sprites": 8.0, "particles": 1.25, "hulls": 2.0, "flood": 2.0}
-TARGETS = {**BEVY_TARGETS, "floor": 0.87}  # Within 15% of the floor's time.
-PLAIN = '[render]\nbackground = "#333333"\nmsaa = 1\nshadows = false\n'
+BEVY_TARGETS = {"sprites": 12.0, "particles": 1.5, "hulls": 4.5, "flood": 3.5}
+GODOT_TARGETS = {"sprites": 2.2, "particles": 2.0, "hulls": 1.25, "triplanar": 1.5}
+FLOOR_TARGET = 0.87  # Within 15% of the floor's time.
+GODOT_RENDERERS = ("forward_plus", "mobile", "gl_compatibility")
+SCRIPTS = Path(__file__).resolve().parent
+IN_TESTING = str(SCRIPTS / "engines" / "in-testing")
 
 
-def soft_disc_png() -> bytes:
-    def chunk(kind: bytes, data: bytes) -> bytes:
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-    def texel(x: int, y: int) -> bytes:
-        alpha = max(0.0, 1 - math.hypot(x / 31.5 - 1, y / 31.5 - 1))
-        return bytes([255, 255, 255, int(alpha * 255)])
-
-    rows = b"".join(b"\0" + b"".join(texel(x, y) for x in range(64)) for y in range(64))
-    header = chunk(b"IHDR", struct.pack(">IIBBBBB", 64, 64, 8, 6, 0, 0, 0))
-    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
+class Figures(NamedTuple):
+    frame_ms: float
+    first_frame_ms: float
+    memory_mb: float
 
 
-def sphere_obj(sectors: int = 32, stacks: int = 16) -> str:
-    lines = []
-    for stack in range(stacks + 1):
-        for sector in range(sectors):
-            polar, around = math.pi * stack / stacks, math.tau * sector / sectors
-            n = (math.sin(polar) * math.sin(around), math.cos(polar), math.sin(polar) * math.cos(around))
-            lines += ["v %.6f %.6f %.6f" % tuple(c / 2 for c in n), "vn %.6f %.6f %.6f" % n]
-    for stack in range(stacks):
-        for sector in range(sectors):
-            a, b = (stack * sectors + s % sectors + 1 for s in (sector, sector + 1))
-            faces = [(a, a + sectors, b)] * (stack > 0) + [(b, a + sectors, b + sectors)] * (stack < stacks - 1)
-            lines += ["f " + " ".join(f"{i}//{i}" for i in face) for face in faces]
-    return "\n".join(lines) + "\n"
-
-
-def cloud(alpha: str) -> str:
-    return f"""{PLAIN}[camera]\nposition = [0, 0, 50]
-[[object]]\nmesh = "quad"\ntexture = "disc.png"\nshading = "unlit"\nalpha = "{alpha}"\nbillboard = true
-scale = [0.25, 0.25, 0.25]\nscatter = {{ count = 100000, size = [40, 20, 40], seed = 1 }}\n"""
-
-
-def spheres(side: int, mode: str, thickness: int) -> str:
-    offsets = [(i - (side - 1) / 2) * 1.5 for i in range(side)]
-    objects = "".join(
-        f'[[object]]\nmesh = "sphere.obj"\nshading = "unlit"\noutline = true\nposition = [{x}, {y}, 0]\n'
-        for y in offsets
-        for x in offsets
-    )
-    camera = f"[camera]\nposition = [0, 0, {side * 2.25}]\n"
-    return f'{PLAIN}{camera}[outline]\nmode = "{mode}"\nthickness = {thickness}\n{objects}'
-
-
-SCENES = {
-    "sprites": cloud("blend"),
-    "particles": cloud("add"),
-    "floor": cloud("add"),
-    "hulls": spheres(20, "pixels", 3),
-    "flood": spheres(5, "flood", 24),
-}
-
-
-def figures(*command: str) -> list[float]:
-    """The frame time, the first frame's time and the peak memory in MB."""
-    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+def run(command: list[str]) -> Figures:
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
     assert process.stdout
-    output = process.stdout.read()
+    reports = [line for line in process.stdout if line.startswith("{")]
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command[0]} failed")
-    report = json.loads(output)
-    return [report["frame_ms"], report["first_frame_ms"], usage.ru_maxrss / 1024]
+    if status or not reports:
+        sys.exit(f"this failed: {' '.join(command)}")
+    report = json.loads(reports[0])
+    return Figures(report["frame_ms"], report["first_frame_ms"], usage.ru_maxrss / 1024)
 
 
-def main(shadelab: str, peer: str, *workloads: str) -> int:
+def race(name: str, ours: list[str], rivals: list[list[str]]) -> tuple[float, bool]:
+    """Gives the speed-up over the fastest rival, and whether shadelab takes less memory than any."""
+    rounds = [[run(command) for command in [ours, *rivals]] for _ in range(ROUNDS)]
+    own, *others = (Figures(*map(statistics.median, zip(*runs))) for runs in zip(*rounds))
+    best = Figures(*map(min, zip(*others)))
+    ratio = best.frame_ms / own.frame_ms
+    frame, first, memory = (f"{mine:.0f} / {theirs:.0f}" for mine, theirs in zip(own, best))
+    print(f"{name:10} shadelab / peer: {frame} ms, {ratio:.2f}x; first frame {first} ms; {memory} MB", flush=True)
+    return ratio, own.memory_mb < best.memory_mb
+
+
+def main(shadelab: str, peer: str, *names: str) -> int:
     short = []
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "disc.png").write_bytes(soft_disc_png())
-        Path(folder, "sphere.obj").write_text(sphere_obj())
-        for name in workloads or BEVY_TARGETS:
-            scene = Path(folder, f"{name}.toml")
-            scene.write_text(SCENES[name])
-            bench = (shadelab, "bench", str(scene), "--size", "1280x720", "--json")
-            pairs = [(figures(*bench), figures(peer, name)) for _ in range(ROUNDS)]
-            ratio = statistics.median(theirs[0] / ours[0] for ours, theirs in pairs)
-            ours, theirs = ([statistics.median(column) for column in zip(*runs)] for runs in zip(*pairs))
-            frame, first, memory = (f"{mine:.0f} / {other:.0f}" for mine, other in zip(ours, theirs))
-            print(f"{name:10} shadelab / peer: {frame} ms, {ratio:.2f}x; first frame {first} ms; {memory} MB")
-            if ratio < TARGETS[name]:
-                short.append(f"{name} {ratio:.2f}x < {TARGETS[name]}x")
-    print("; ".join(short) or "every frame-time target met")
+        workloads.write_all(Path(folder))
+
+        def bench(program: str, name: str) -> list[str]:
+            scene = f"{folder}/{name}.toml" if name in workloads.SCENES else name
+            return [program, "bench", scene, "--size", "1280x720", "--json"]
+
+        if peer == "release":
+            for name in names[1:] or workloads.SCENES:
+                race(Path(name).stem, bench(shadelab, name), [bench(names[0], name)])
+            return 0
+        targets = GODOT_TARGETS if peer == "godot" else BEVY_TARGETS
+        for name in names or targets:
+            ours, rivals = bench(shadelab, name), [[peer, name]]
+            if peer == "godot":
+                godot = [str(SCRIPTS / "engines" / "godot"), "--audio-driver", "Dummy", "--script", "bench.gd"]
+                godot += ["--path", str(SCRIPTS / "peer" / "godot"), "--rendering-method"]
+                # Both sides must meet the same Mesa, which is the one that comes with Godot.
+                ours, rivals = [IN_TESTING, *ours], [[*godot, it, "--", name, folder] for it in GODOT_RENDERERS]
+            ratio, is_leaner = race(name, ours, rivals)
+            target = FLOOR_TARGET if name == "floor" else targets[name]
+            if ratio < target:
+                short.append(f"{name} {ratio:.2f}x < {target}x")
+            if not is_leaner and name != "floor":
+                short.append(f"{name} takes more memory")
+    print("; ".join(short) or "every target met")
     return 1 if short else 0
 
 

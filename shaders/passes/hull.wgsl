@@ -97,7 +97,7 @@ fn expand(vertex: Vertex, it: Instance, normal: vec3f, outward: vec3f, setback: 
 }
 
 fn hull_vertex(vertex: Vertex, index: u32) -> Varyings {
-    let it = place(index);
+    let it = place_of(vertex, index);
     let normal = transform_normal(it.linear, select(vertex.normal, vertex.welded, draw.line.welded > 0.0));
     var out = expand(vertex, it, normal, normal * camera_axes(), 0.0);
     out.identity = identity_of(index);

@@ -24,7 +24,7 @@ fn in_front(position: vec3f) -> vec3f {
 
 @vertex
 fn vs_wire(vertex: Vertex, @builtin(instance_index) index: u32) -> Varyings {
-    return Varyings(to_display(in_front(view_position(place(index), vertex.position))), vec3f(0.02, 0.25, 1.0));
+    return Varyings(to_display(in_front(view_position(place_of(vertex, index), vertex.position))), vec3f(0.02, 0.25, 1.0));
 }
 
 /// Twelve corners a vertex: its shading normal, then its welded one.

@@ -6,7 +6,10 @@ struct SpriteJob {
     dividers: array<vec4f, 3>,
     divider_count: u32,
     source_count: u32,
-    spare: vec2f,
+    /// With `SOLE`, the one source that this job builds, and its number. A uniform is cheaper to read.
+    sole_number: u32,
+    spare: u32,
+    sole: Source,
 }
 
 @group(1) @binding(1) var<storage> copy_offsets: array<f32>;
@@ -143,8 +146,12 @@ fn store(slot: u32, sprite: Sprite) {
 @compute @workgroup_size(64)
 fn cs_build(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) lane: u32) {
     let group = id.y * groups.x + id.x;
-    let number = source_of(group);
-    let source = sources[number];
+    var number = job.sole_number;
+    var source = job.sole;
+    if !SOLE {
+        number = source_of(group);
+        source = sources[number];
+    }
     let index = (group - source.first_group) * 64u + lane;
     if index >= source.count {
         return;

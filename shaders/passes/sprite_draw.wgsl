@@ -147,6 +147,15 @@ fn fs_identity(in: Varyings) -> @location(0) vec2u {
     return vec2u(EFFECT | in.numbers.y, 0u);
 }
 
+/// A corner of the smaller of two triangles: the one around the quad, and the one around the disc that its image fills.
+/// Corner 3 is corner 1 again, so the quad's second triangle has no area.
+fn triangle_corner(corner: u32, pixels: f32) -> vec2f {
+    let around_quad = select(select(vec2f(3.0, -1.0), vec2f(-1.0, 3.0), corner == 2u), vec2f(-1.0), corner == 0u);
+    let around_disc = select(select(vec2f(1.7320508, -1.0), vec2f(0.0, 2.0), corner == 2u), vec2f(-1.7320508, -1.0), corner == 0u);
+    // Under three pixels, the image's mipmaps have spread its light into the corners.
+    return select(around_quad, around_disc * slice.radius, slice.radius < 1.2 && pixels > 3.0);
+}
+
 /// For frames whose sprites are unlit and share one whole image and one alpha mode, with no soft edges.
 @vertex
 fn vs_plain(@builtin(vertex_index) vertex: u32, @builtin(instance_index) chunk: u32) -> Plain {
@@ -155,14 +164,14 @@ fn vs_plain(@builtin(vertex_index) vertex: u32, @builtin(instance_index) chunk: 
     // A sprite of a few pixels costs more in triangles than in area, so one triangle around it replaces the two.
     let reach = (length(sprite.right) + length(sprite.up)) / metres_per_pixel(sprite.centre, view.clip_from_view, view.size.y);
     if SINGLE_SAMPLE && reach < 10.0 {
-        corner = corner_of(select(vertex, 1u, (vertex & 3u) == 3u)) * 2.0 + 1.0;
+        corner = triangle_corner(vertex & 3u, reach);
     }
     return Plain(to_display(sprite.centre + sprite.right * corner.x + sprite.up * corner.y), corner * vec2f(0.5, -0.5) + 0.5, color_of(sprite));
 }
 
 @fragment
 fn fs_plain(in: Plain) -> @location(0) vec4f {
-    let inside = !SINGLE_SAMPLE || (in.uv.x <= 1.0 && in.uv.y >= 0.0);
+    let inside = !SINGLE_SAMPLE || all(in.uv == saturate(in.uv));
     let color = textureSample(layers, layer_sampler, in.uv, 0) * vec4f(in.color.rgb, 1.0) * in.color.a;
     return finish(color, vec3f(0.0), false, ALPHA == ALPHA_ADD) * f32(inside);
 }

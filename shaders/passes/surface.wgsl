@@ -51,8 +51,7 @@ fn display_position(it: Instance, position: vec3f) -> vec4f {
     return select(to_display(view_position(it, position)), NOWHERE, LOD_FADE && impostor_share(it.centre) >= 1.0);
 }
 
-fn varyings(vertex: Vertex, index: u32) -> Varyings {
-    let it = place(index);
+fn varyings(vertex: Vertex, it: Instance, index: u32) -> Varyings {
     var out: Varyings;
     out.clip = display_position(it, vertex.position);
     out.uvs = vertex.uvs;
@@ -145,7 +144,7 @@ fn is_other_portion(alpha: f32) -> bool {
 
 @vertex
 fn vs_surface(vertex: Vertex, @builtin(instance_index) index: u32) -> Varyings {
-    return varyings(vertex, index);
+    return varyings(vertex, place_of(vertex, index), index);
 }
 
 @fragment
@@ -169,7 +168,7 @@ fn fs_cut(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4
 
 @vertex
 fn vs_flat(vertex: Vertex, @builtin(instance_index) index: u32) -> Flat {
-    let it = place(index);
+    let it = place_of(vertex, index);
     return Flat(display_position(it, vertex.position), vertex.uvs, vertex_tint(vertex, it));
 }
 
@@ -180,12 +179,18 @@ fn fs_flat(in: Flat) -> @location(0) vec4f {
 
 @vertex
 fn vs_depth(vertex: Vertex, @builtin(instance_index) index: u32) -> @builtin(position) vec4f {
-    return display_position(place(index), vertex.position);
+    return display_position(place_of(vertex, index), vertex.position);
+}
+
+/// For a surface of one colour all over, which needs nothing from its vertices but their places.
+@fragment
+fn fs_even() -> @location(0) vec4f {
+    return shade(plain_surface(draw.material, draw.material.color, vec3f()), vec3f(), ShadowProbe());
 }
 
 @vertex
 fn vs_masked(vertex: Vertex, @builtin(instance_index) index: u32) -> Masked {
-    let it = place(index);
+    let it = place_of(vertex, index);
     var clip = display_position(it, vertex.position);
     if FARTHEST {
         clip.z = clip.w - clip.z;
@@ -218,7 +223,8 @@ fn fs_identity(in: Masked) -> @location(0) vec2u {
 fn vs_bake(vertex: Vertex, @builtin(instance_index) index: u32) -> Varyings {
     let impostor = draw.impostor;
     let side = u32(impostor.views);
-    var out = varyings(vertex, index / (side * side));
+    let placement = index / (side * side);
+    var out = varyings(vertex, place(placement), placement);
     let cell = vec2f(vec2u(index % side, index / side % side));
     let camera = impostor_camera(direction_from_octahedron(cell / (impostor.views - 1.0), impostor.hemisphere > 0.0));
     let point = (out.world.xyz - impostor.centre) * camera / impostor.radius;
@@ -238,7 +244,7 @@ fn fs_bake(in: Varyings, @builtin(front_facing) front: bool) -> Baked {
 /// Lays the mesh flat on its second UVs.
 @vertex
 fn vs_unwrapped(vertex: Vertex, @builtin(instance_index) index: u32) -> Varyings {
-    var out = varyings(vertex, index);
+    var out = varyings(vertex, place_of(vertex, index), index);
     out.clip = vec4f((vertex.uvs.zw - 0.5) * vec2f(2.0, -2.0), 0.5, 1.0);
     return out;
 }

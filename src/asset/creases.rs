@@ -13,6 +13,13 @@ const FLAT_COSINE: f32 = 0.99999;
 /// An edge's two ends, then the far corner of each of its triangles. An open edge has the same corner twice.
 pub type Crease = [u32; 4];
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Strips {
+    OpenEdges,
+    /// Open edges too.
+    Creases,
+}
+
 /// Two triangles that meet, each known by the place among the indices where the edge starts.
 #[derive(Clone, Copy)]
 struct Meeting {
@@ -23,8 +30,14 @@ struct Meeting {
 }
 
 impl Mesh {
-    /// For each section, the edges where a hull pushed along welded normals needs a strip.
-    pub fn creases(&self) -> Vec<Vec<Crease>> {
+    /// Which edges its line needs strips along. An exact one needs them wherever its hull falls short. Any other needs
+    /// them only where the hull would leave a gap.
+    pub fn strips_needed(&self, is_exact: bool) -> Option<Strips> {
+        if is_exact || self.is_doubled { Some(Strips::Creases) } else { self.is_open.then_some(Strips::OpenEdges) }
+    }
+
+    /// For each section, the edges where a hull pushed along welded normals gets a strip.
+    pub fn creases(&self, strips: Strips) -> Vec<Vec<Crease>> {
         let position = |vertex: u32| self.geometry.positions[vertex as usize];
         let bends = !self.geometry.joints.is_empty() || !self.geometry.morphs.is_empty();
         let mut creases = vec![Vec::new(); self.sections.len()];
@@ -35,7 +48,7 @@ impl Mesh {
             let concave = faces[0].dot(position(crease[3]) - position(crease[0])) > 0.0;
             let cosine = faces[0].dot(faces[1]);
             let can_show = bends || is_doubled || (cosine < FLAT_COSINE && (!concave || cosine < -0.999));
-            if own == other || (can_show && crease[..2].iter().any(strays)) {
+            if own == other || (strips == Strips::Creases && can_show && crease[..2].iter().any(strays)) {
                 creases[self.section_at(own)].push(crease);
             }
         });

@@ -34,7 +34,7 @@ mod winding;
 
 pub use self::image::Image;
 pub use bounds::Bounds;
-pub use creases::Crease;
+pub use creases::{Crease, Strips};
 pub use geometry::Geometry;
 pub use import::{MODEL_EXTENSIONS, load_clips, load_model};
 pub use library::Library;

@@ -254,7 +254,7 @@ fn of_pairs(
         ("object.mesh", any(&wraps_oddly), &[Godot], "a texture that is mirrored, or clamped one way only, repeats"),
         (
             "outline.creases",
-            stage.parts.iter().any(|it| it.has_crease_strips() && it.deformation.is_some()),
+            stage.parts.iter().any(|it| it.strips().is_some() && it.deformation.is_some()),
             &[Godot],
             "in the Compatibility renderer, a deformed mesh's line is thinner along hard edges",
         ),

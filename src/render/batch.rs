@@ -10,7 +10,7 @@ use super::look::Look;
 use super::packing;
 use super::variant::Portion;
 use crate::asset::{Bounds, Slot};
-use crate::stage::{Form, Line, Material, Part, Placement, is_in_view};
+use crate::stage::{Form, Line, Material, Part, Placement, ShadeNeeds, is_in_view};
 
 /// Past this many, a part's copies are put in order cell by cell.
 pub const MAX_ORDERED_COPIES: usize = 1024;
@@ -174,9 +174,10 @@ impl<'a> Batch<'a> {
             .collect()
     }
 
-    /// The runs of instances that may show through a projection.
-    pub fn instances(&self, clip_from_world: Mat4) -> Vec<Range<u32>> {
-        let pieces = self.coarse_pieces(clip_from_world);
+    /// The runs of instances that may show through a projection, and that a shadow map `needs`.
+    pub fn instances(&self, clip_from_world: Mat4, needs: Option<&ShadeNeeds>) -> Vec<Range<u32>> {
+        let mut pieces = self.coarse_pieces(clip_from_world);
+        pieces.retain(|piece| needs.is_none_or(|needs| needs.takes(piece.bounds)));
         let runs = pieces.chunk_by(|a, b| a.instances.end == b.instances.start);
         runs.map(|run| run[0].instances.start..run[run.len() - 1].instances.end).collect()
     }

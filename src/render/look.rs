@@ -7,7 +7,7 @@ use super::resources::{Filter, Resources};
 use super::variant::{Map, Set, Variant};
 use super::{packing, uniforms};
 use crate::asset::mips::Encoding;
-use crate::asset::{Minify, Slot, Wrap};
+use crate::asset::{Image, Minify, Slot, Wrap};
 use crate::gpu::{Bound, Resource};
 use crate::scene::{Alpha, OutlineMode, Space, View};
 use crate::stage::{Form, Maps, Material, Part, Projection, Stage};
@@ -118,11 +118,13 @@ fn variant(part: &Part, picture: Variant) -> Variant {
 }
 
 fn present(maps: &Maps) -> Set<Map> {
-    let [_, _, roughness, metallic] = &maps.details;
+    let ([height, occlusion, roughness, metallic], fit_in_two) = (&maps.details, maps.fit_in_two());
     let each = [
         (Map::Albedo, maps.albedo.is_some()),
         (Map::Normal, maps.normal.is_some()),
-        (Map::Details, maps.details.iter().any(Option::is_some)),
+        (Map::Details, !fit_in_two),
+        (Map::HeightInAlbedo, fit_in_two && height.is_some()),
+        (Map::OcclusionInNormal, fit_in_two && occlusion.is_some()),
         (Map::Roughness, roughness.is_some()),
         (Map::Metallic, metallic.is_some()),
     ];
@@ -146,11 +148,12 @@ fn map(resources: Resources<'_>, material: &Material, slot: Slot, filter: Filter
     ]
 }
 
-/// A triplanar set's albedo, normal and details.
+/// A triplanar set's albedo, normal and details. Where the details fit in the other two, that saves a fetch.
 fn projected_maps(resources: Resources<'_>, set: &Maps) -> [wgpu::TextureView; 3] {
-    [
-        resources.texture(set.albedo.as_ref(), Encoding::Color),
-        resources.texture(set.normal.as_ref(), Encoding::Data),
-        resources.details(set.details.each_ref().map(Option::as_ref)),
-    ]
+    let hosting = |host: &Option<Arc<Image>>, detail: usize, encoding: Encoding| match (host, &set.details[detail]) {
+        (Some(host), Some(map)) if set.fit_in_two() => resources.with_detail(host, map, detail, encoding),
+        _ => resources.texture(host.as_ref(), encoding),
+    };
+    let details = set.details.each_ref().map(|map| map.as_ref().filter(|_| !set.fit_in_two()));
+    [hosting(&set.albedo, 0, Encoding::Color), hosting(&set.normal, 1, Encoding::Data), resources.details(details)]
 }

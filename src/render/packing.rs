@@ -232,6 +232,6 @@ pub fn sprite_job(stage: &Stage, sources: usize) -> uniforms::SpriteJob {
         dividers: std::array::from_fn(|index| dividers.get(index).map_or(Vec4::ZERO, |it| it.plane)),
         divider_count: dividers.len() as u32,
         source_count: sources as u32,
-        spare: Vec2::ZERO,
+        ..Default::default()
     }
 }

@@ -29,13 +29,13 @@ pub fn prepare(
     sorter: Sorter,
     picture: &TextureView,
 ) -> Result<Plan> {
-    let canvas = Canvas::new(resources.gpu, stage, picture)?;
+    let sprites = Sprites::gather(stage)?;
+    let reads_depth = sprites.have_soft_edges() || stage.flare.is_some();
+    let canvas = Canvas::new(resources.gpu, stage, picture, reads_depth)?;
     let floods = Floods::rank(stage);
     let id_of = |part: &Part| floods.id_of(part).unwrap_or(hull::id_of(part));
     let parts = stage.parts.iter().filter(|part| needs_batch(stage, part)).map(|part| (part, id_of(part)));
     let prepared = &Prepared::new(resources, stage, parts, atlases, canvas.format())?;
-    let sprites = Sprites::gather(stage)?;
-    let reads_depth = sprites.have_soft_edges() || stage.flare.is_some();
     let distances = scene_depth::target(prepared, reads_depth)?;
 
     // First, what the picture's own passes read.

@@ -10,24 +10,27 @@ use super::atlas::Atlas;
 use super::batch::{self, Batch};
 use super::look::{self, Look};
 use super::packing;
-use super::resources::{Filter, Resources, Stream, TRILINEAR, VERTEX_STREAMS};
+use super::resources::{Filter, PLACED_STREAMS, Resources, Stream, TRILINEAR, UNPLACED_STREAMS};
 use super::uniforms::{self, Draw};
 use super::variant::Variant;
 use crate::asset::Wrap;
 use crate::asset::mips::Encoding;
 use crate::gpu::{Bound, Call, Depth, Gpu, Recipe, Resource, Target, Work};
 use crate::scene::View;
-use crate::stage::{Deformation, Part, Stage};
+use crate::stage::{Deformation, Part, ShadeNeeds, Stage};
 
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 const CONTACT_FORMAT: TextureFormat = TextureFormat::R8Unorm;
 
 /// The camera, or the sun for one shadow map.
+#[derive(Clone)]
 pub struct Viewpoint {
     /// Group 0 of every pass.
     pub bound: Bound,
     pub view_from_world: Mat4,
     pub clip_from_world: Mat4,
+    /// What is worth drawing, if this is the sun and that is known.
+    pub needs: Option<ShadeNeeds>,
     /// The view and the shadow maps.
     inputs: Vec<Resource>,
 }
@@ -50,6 +53,7 @@ pub struct Prepared<'a> {
     /// Where each of the stage's deformations leaves its vertices.
     pub posed: Vec<wgpu::Buffer>,
     draws: Bound,
+    placements: wgpu::Buffer,
 }
 
 /// Which shader, and which of its entry points.
@@ -88,6 +92,7 @@ impl Viewpoint {
         Ok(Self {
             bound: resources.gpu.bind_for(stages, [inputs.clone(), surroundings].concat()),
             inputs,
+            needs: None,
             view_from_world: view.view_from_world,
             clip_from_world: view.clip_from_view * view.view_from_world,
         })
@@ -95,12 +100,12 @@ impl Viewpoint {
 
     /// The same, with `more` bound in place of the surroundings: a device may allow only 16 textures in all.
     pub fn with_inputs(&self, gpu: &Gpu, more: Vec<Resource>) -> Self {
-        Self { bound: gpu.bind([self.inputs.clone(), more].concat()), inputs: self.inputs.clone(), ..*self }
+        Self { bound: gpu.bind([self.inputs.clone(), more].concat()), ..self.clone() }
     }
 
     /// The same, but nothing is culled: this projection puts every point within its sides.
     pub fn all_round(&self) -> Self {
-        Self { bound: self.bound.clone(), inputs: self.inputs.clone(), clip_from_world: Mat4::ZERO, ..*self }
+        Self { clip_from_world: Mat4::ZERO, ..self.clone() }
     }
 }
 
@@ -145,21 +150,24 @@ impl<'a> Prepared<'a> {
             ..it.look.draw
         });
         let draws = gpu.upload("draws", 0, &uniforms::spaced(draws), BufferUsages::UNIFORM)?;
-        let draws = gpu.bind(vec![
-            Resource::Window(draws, size_of::<Draw>() as u64),
-            Resource::Storage(gpu.upload("placements", 0, &placements, BufferUsages::STORAGE)?),
-        ]);
+        let placements = gpu.upload("placements", 0, &placements, BufferUsages::STORAGE | BufferUsages::VERTEX)?;
+        let draws =
+            gpu.bind(vec![Resource::Window(draws, size_of::<Draw>() as u64), Resource::Storage(placements.clone())]);
 
         let (view, no_shadows) = (packing::view(stage), gpu.target(Target::new("no shadows", UVec2::ONE, DEPTH))?);
         let (mut shadow_map, mut sun) = (no_shadows.clone(), Vec::new());
         if let Some(shadows) = &stage.shadows {
             let size = UVec2::new(shadows.cascades.len() as u32, 1) * shadows.side;
             shadow_map = gpu.target(Target::new("shadows", size, DEPTH))?;
+            let mut needs = stage.shade_needs().into_iter().flatten();
             for (cascade, slot) in shadows.cascades.iter().zip(1..) {
                 let (view_from_world, clip_from_view) = (shadows.view_from_world, shadows.clip_from_view(cascade));
                 let view =
                     uniforms::View { view_from_world, clip_from_view, display_from_view: clip_from_view, ..view };
-                sun.push(Viewpoint::new(resources, view, slot, &no_shadows, Vec::new())?);
+                sun.push(Viewpoint {
+                    needs: needs.next(),
+                    ..Viewpoint::new(resources, view, slot, &no_shadows, Vec::new())?
+                });
             }
         }
         let contact = contact_target(gpu, stage)?;
@@ -173,7 +181,21 @@ impl<'a> Prepared<'a> {
         let camera = Viewpoint::new(resources, view, 0, &shadow_map, surroundings)?;
         let posed = stage.deformations.iter().enumerate().map(|(slot, it)| room_to_pose(resources, slot, it));
         let (posed, variant) = (posed.collect::<Result<_>>()?, look::picture_variant(stage));
-        Ok(Self { stage, resources, gpu, variant, format, batches, camera, shadow_map, sun, contact, posed, draws })
+        Ok(Self {
+            stage,
+            resources,
+            gpu,
+            variant,
+            format,
+            batches,
+            camera,
+            shadow_map,
+            sun,
+            contact,
+            posed,
+            draws,
+            placements,
+        })
     }
 
     fn counts_layers(&self) -> bool {
@@ -218,7 +240,7 @@ impl<'a> Prepared<'a> {
         self.streamed_call(viewpoint, index, recipe, work)
     }
 
-    /// Draws other indices into a batch's vertices.
+    /// Draws other indices into a batch's vertices. A recipe that names its own streams keeps them.
     pub fn streamed_call(
         &self,
         viewpoint: &Viewpoint,
@@ -229,8 +251,10 @@ impl<'a> Prepared<'a> {
         let (batch, part) = (&self.batches[index], self.batches[index].part);
         // Asked for before culling, so that what is out of view stays uploaded.
         let [paint, rest] = [Stream::Paint, Stream::Rest].map(|stream| self.resources.stream(&part.mesh, stream));
-        let buffers = vec![self.vertices(part)?, paint?, rest?];
-        let recipe = Recipe { buffers: VERTEX_STREAMS, mirrored: batch.is_mirrored(), ..recipe };
+        let buffers = vec![self.vertices(part)?, paint?, rest?, self.placements.clone()];
+        let streams = if batch.look.variant.sole { UNPLACED_STREAMS } else { PLACED_STREAMS };
+        let layout = if recipe.buffers.is_empty() { streams } else { recipe.buffers };
+        let recipe = Recipe { buffers: layout, mirrored: batch.is_mirrored(), ..recipe };
         // Binding one buffer for all the meshes that read none lets them share a bind group.
         let reads_tails = batch.look.variant.tangents || batch.look.variant.painted;
         let pulled = if reads_tails { buffers[0].clone() } else { self.resources.copy_offsets(&[])? };
@@ -248,7 +272,7 @@ impl<'a> Prepared<'a> {
     ) -> Result<Option<Call>> {
         let batch = &self.batches[index];
         let offsets = self.resources.copy_offsets(batch.part.copies.as_ref().as_slice())?;
-        let instances = batch.instances(viewpoint.clip_from_world);
+        let instances = batch.instances(viewpoint.clip_from_world, viewpoint.needs.as_ref());
         if instances.is_empty() {
             return Ok(None);
         }

@@ -243,7 +243,9 @@ crate::gpu::layout::gpu_structs! {
         dividers: [Vec4; MAX_DIVIDERS],
         divider_count: u32,
         source_count: u32,
-        spare: Vec2,
+        sole_number: u32,
+        spare: u32,
+        sole: Source,
     }
     Sprite {
         centre: Vec3,
@@ -271,7 +273,7 @@ crate::gpu::layout::gpu_structs! {
         first_instance: u32,
         start: u32,
         end: u32,
-        spare: u32,
+        radius: f32,
         first_key: u32,
         end_key: u32,
         count: u32,

@@ -54,7 +54,7 @@ pub enum Portion {
     Sheer,
 }
 
-/// The maps of a triplanar set. The last two are channels of the details.
+/// The maps of a triplanar set. From the roughness on, they are channels of the first three.
 #[derive(Clone, Copy)]
 pub enum Map {
     Albedo,
@@ -62,6 +62,8 @@ pub enum Map {
     Details,
     Roughness,
     Metallic,
+    HeightInAlbedo,
+    OcclusionInNormal,
 }
 
 /// What a source of sprites makes.
@@ -180,6 +182,8 @@ numbers! {
         Details => MAP_DETAILS = 2,
         Roughness => MAP_ROUGHNESS = 3,
         Metallic => MAP_METALLIC = 4,
+        HeightInAlbedo => MAP_HEIGHT_IN_ALBEDO = 5,
+        OcclusionInNormal => MAP_OCCLUSION_IN_NORMAL = 6,
     }
     Kind {
         Copies => KIND_COPIES = 0,

@@ -7,7 +7,7 @@ use super::facing::{Facing, Sheet};
 use super::frame::Frame;
 use super::material::{Lighting, Material};
 use super::part::Thing;
-use crate::asset::generate;
+use crate::asset::{Bounds, generate};
 use crate::scene::{Alpha, Beam, BillboardMode, Emitter, Hierarchy, ImageName, ParticleAlpha};
 
 /// A carried emitter's path over one lifetime is known at this many steps, and is straight between them.
@@ -49,6 +49,21 @@ pub struct Stream {
     /// How many steps the first lies ahead of now, and how many there are to a second.
     pub trail_lead: f32,
     pub trail_rate: f32,
+}
+
+impl Effect {
+    /// A loose box around an emitter's particles. `None` for a beam, and for what keeps its size on screen.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let (Shape::Particles(stream), facing) = (&self.shape, &self.material.facing) else { return None };
+        let it = &stream.settings;
+        let trail = stream.trail.iter().map(|(place, _)| place.length()).fold(0.0, f32::max);
+        let top_speed = it.velocity.length() + it.spread + it.gravity.length() * it.lifetime;
+        let growth = it.size_curve.0.iter().map(|(_, factor)| *factor).fold(1.0, f32::max);
+        let quad = it.size.max_element() * (1.0 + it.vary) * growth + top_speed * it.stretch;
+        let centre = trail + it.extent.length() / 2.0 + top_speed * it.lifetime + it.turbulence;
+        let reach = centre + quad * (1.0 + facing.pivot.length());
+        (facing.screen_size == 0.0).then(|| Bounds::at(self.origin).grown(reach))
+    }
 }
 
 pub fn of_scene(frame: &Frame<'_>, hierarchy: &Hierarchy<'_>) -> Vec<Effect> {

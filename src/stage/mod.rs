@@ -19,6 +19,7 @@ mod part;
 mod poses;
 mod projection;
 mod resolve;
+mod shade_needs;
 mod shadows;
 mod sight;
 #[cfg(test)]
@@ -39,5 +40,6 @@ pub use part::{Form, Part, Placement, Thing, axis_lengths, mirrors};
 pub use poses::Deformation;
 pub use projection::{Maps, Projection};
 pub use resolve::Stage;
+pub use shade_needs::ShadeNeeds;
 pub use shadows::MAX_CASCADES;
 pub use sight::is_in_view;

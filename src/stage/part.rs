@@ -5,10 +5,9 @@ use std::sync::Arc;
 use glam::{Mat4, Vec2, Vec3};
 
 use super::frame::Length;
-use super::line::Line;
 use super::material::Material;
 use crate::asset::scatter::Points;
-use crate::asset::{Bounds, Mesh};
+use crate::asset::{Bounds, Mesh, Strips};
 use crate::scene::{Alpha, OutlineMode};
 
 /// What something on the stage came from, by its place in the scene's lists.
@@ -100,13 +99,10 @@ impl Part {
         self.placements.iter().map(|it| self.bounds_of(it)).fold(Bounds::EMPTY, Bounds::union)
     }
 
-    /// Whether its hull is completed along hard edges. A hull that takes a flood's place is.
-    pub fn has_crease_strips(&self) -> bool {
-        let needs_them = |line: &Line| {
-            line.mode == OutlineMode::Pixels || line.is_flood() || self.mesh.is_doubled || self.mesh.is_open
-        };
-        self.material.alpha != Alpha::Cutout
-            && self.material.line.as_ref().is_some_and(|line| line.creases && needs_them(line))
+    /// The edges along which its hull is completed, if any. A hull that takes a flood's place is exact.
+    pub fn strips(&self) -> Option<Strips> {
+        let line = self.material.line.as_ref().filter(|it| it.creases && self.material.alpha != Alpha::Cutout)?;
+        self.mesh.strips_needed(line.mode == OutlineMode::Pixels || line.is_flood())
     }
 
     /// Makes room for the line around a box that holds some of the part.

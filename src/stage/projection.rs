@@ -31,6 +31,16 @@ impl Maps {
         Self { albedo: image(names.albedo), normal: image(names.normal), details: names.details.map(image) }
     }
 
+    /// Whether the height fits in the albedo's alpha and the occlusion in the normal's, and those are all the details.
+    pub fn fit_in_two(&self) -> bool {
+        let [height, occlusion, roughness, metallic] = &self.details;
+        let fits = |map: &Option<Arc<Image>>, host: &Option<Arc<Image>>| {
+            map.as_ref()
+                .is_none_or(|map| host.as_ref().is_some_and(|it| it.pixels.dimensions() == map.pixels.dimensions()))
+        };
+        roughness.is_none() && metallic.is_none() && fits(height, &self.albedo) && fits(occlusion, &self.normal)
+    }
+
     /// Width over height, of the first that is there.
     fn aspect(&self) -> f32 {
         [&self.albedo, &self.normal].into_iter().chain(&self.details).flatten().next().map_or(1.0, |it| it.aspect())

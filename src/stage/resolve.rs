@@ -15,6 +15,7 @@ use super::objects::Cast;
 use super::order::Order;
 use super::part::{Form, Part, Placement};
 use super::poses::Deformation;
+use super::shade_needs::ShadeNeeds;
 use super::shadows::Shadows;
 use super::wardrobe::Wardrobe;
 use super::{highlight, sight};
@@ -106,13 +107,30 @@ impl Stage {
 
     /// A box around all that the picture shows of lit things. `None` if that is not known.
     fn lit_in_view(&self) -> Option<Bounds> {
-        // Particles have no bounds, and an observer sees what the camera does not.
+        // Particles' bounds are too loose to fit a map to, and an observer sees what the camera does not.
         if self.overlay.observer || self.effects.iter().any(|it| it.material.is_lit()) {
             return None;
         }
         let lit =
             self.parts.iter().filter(|it| it.material.is_lit()).map(Part::bounds).fold(Bounds::EMPTY, Bounds::union);
         sight::within_view(lit, self.lens.clip_from_view * self.lens.view_from_world)
+    }
+
+    /// What each shadow map has to hold. `None` if there is no telling where they will be read.
+    pub fn shade_needs(&self) -> Option<Vec<ShadeNeeds>> {
+        let shadows = self.shadows.as_ref().filter(|_| !self.overlay.observer)?;
+        let of_part = |part: &Part| match (part.form, part.placements.first()) {
+            // Its pixels may stand a little outside its model.
+            (Form::Impostor { .. }, Some(placement)) => part.bounds().grown(placement.bounds.radius()),
+            _ => part.bounds(),
+        };
+        let mut lit =
+            self.parts.iter().filter(|it| it.material.is_lit()).map(of_part).fold(Bounds::EMPTY, Bounds::union);
+        for effect in self.effects.iter().filter(|it| it.material.is_lit()) {
+            lit = lit.union(effect.bounds()?);
+        }
+        let receivers = sight::corners_in_view(lit, self.lens.clip_from_view * self.lens.view_from_world);
+        lit.radius().is_finite().then(|| ShadeNeeds::of(shadows, &receivers))
     }
 
     pub fn materials(&self) -> impl Iterator<Item = &Material> {

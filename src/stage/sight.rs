@@ -31,10 +31,15 @@ fn clipped(polygon: Vec<Vec3>, plane: Vec4) -> Vec<Vec3> {
     kept
 }
 
-/// A box around the part of `bounds` that is in view from the origin, if any is.
-pub fn within_view(bounds: Bounds, clip_from_world: Mat4) -> Option<Bounds> {
+/// The corners of the part of `bounds` that is in view from the origin.
+pub fn corners_in_view(bounds: Bounds, clip_from_world: Mat4) -> Vec<Vec3> {
     let corners = bounds.corners();
     let faces = FACES.map(|face| sides(clip_from_world).into_iter().fold(face.map(|at| corners[at]).to_vec(), clipped));
     let eye = (bounds.nearest() == 0.0).then_some(Vec3::ZERO);
-    Some(Bounds::of(faces.into_iter().flatten().chain(eye))).filter(|it| it.radius().is_finite())
+    faces.into_iter().flatten().chain(eye).collect()
+}
+
+/// A box around them, if there are any.
+pub fn within_view(bounds: Bounds, clip_from_world: Mat4) -> Option<Bounds> {
+    Some(Bounds::of(corners_in_view(bounds, clip_from_world))).filter(|it| it.radius().is_finite())
 }

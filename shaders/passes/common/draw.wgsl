@@ -155,6 +155,10 @@ struct Vertex {
     @location(4) color: vec4f,
     @location(5) rest_position: vec3f,
     @location(6) rest_normal: vec3f,
+    /// The rows of its instance's `world_from_mesh`.
+    @location(7) row_x: vec4f,
+    @location(8) row_y: vec4f,
+    @location(9) row_z: vec4f,
 }
 
 /// One instance of a batch: world = origin + linear * mesh position.
@@ -202,8 +206,14 @@ fn sample_slanted(map: texture_2d<f32>, filtering: sampler, uv: vec2f, across: v
     }
     let taps = slanted_taps(across, down, vec2f(textureDimensions(map)), TAPS);
     var sum = vec4f(0.0);
-    for (var tap = 0u; tap < taps.count; tap++) {
+    var tap = 0u;
+    // With the test first, as in a `for`, a driver that only masks its branches would fetch once more for nothing.
+    loop {
         sum += textureSampleLevel(map, filtering, uv + slanted_offset(taps, tap), taps.level);
+        tap++;
+        if tap >= taps.count {
+            break;
+        }
     }
     return sum / f32(taps.count);
 }
@@ -249,11 +259,11 @@ fn identity_of(index: u32) -> u32 {
     return placement_of(index).id | select(0u, index % (1u << COPY_BITS), SCATTERED);
 }
 
-fn place(index: u32) -> Instance {
+fn place_with(index: u32, world_from_mesh: mat3x4f) -> Instance {
     let placement = placement_of(index);
     var it: Instance;
-    it.linear = linear_part(placement.world_from_mesh);
-    it.origin = translation_part(placement.world_from_mesh);
+    it.linear = linear_part(world_from_mesh);
+    it.origin = translation_part(world_from_mesh);
     it.axes = linear_part(placement.world_from_object);
     it.centre = translation_part(placement.world_from_object);
     it.brightness = 1.0;
@@ -280,6 +290,18 @@ fn place(index: u32) -> Instance {
         it.origin = it.centre + it.axes * (translation_part(object_from_mesh) - vec3f(draw.facing.pivot, 0.0));
     }
     return it;
+}
+
+fn place(index: u32) -> Instance {
+    return place_with(index, placement_of(index).world_from_mesh);
+}
+
+/// The same. An attribute is fetched once for the instance, where storage is read again for every vertex.
+fn place_of(vertex: Vertex, index: u32) -> Instance {
+    if SOLE {
+        return place(index);
+    }
+    return place_with(index, mat3x4f(vertex.row_x, vertex.row_y, vertex.row_z));
 }
 
 fn view_position(it: Instance, position: vec3f) -> vec3f {

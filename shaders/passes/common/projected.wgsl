@@ -23,21 +23,23 @@ fn fetch(top: bool, tile: vec2f, tile_across: vec2f, tile_down: vec2f) -> Texel 
     let uv = tile * shape;
     let across = tile_across * shape;
     let down = tile_down * shape;
-    var texel = Texel(vec3f(1.0), vec3f(0.0, 0.0, 1.0), vec4f(0.5, 1.0, draw.projection.finish));
-    var normal = vec3f(0.5, 0.5, 1.0);
-    var details = texel.details;
+    let plain = vec4f(0.5, 1.0, draw.projection.finish);
+    var albedo = vec4f(1.0);
+    var normal = vec4f(0.5, 0.5, 1.0, 1.0);
+    var details = plain;
     if top {
-        if has(maps, MAP_ALBEDO) { texel.albedo = sample_slanted(emissive_map, emissive_sampler, uv, across, down).rgb; }
-        if has(maps, MAP_NORMAL) { normal = sample_slanted(shift_map, shift_sampler, uv, across, down).rgb; }
+        if has(maps, MAP_ALBEDO) { albedo = sample_slanted(emissive_map, emissive_sampler, uv, across, down); }
+        if has(maps, MAP_NORMAL) { normal = sample_slanted(shift_map, shift_sampler, uv, across, down); }
         if has(maps, MAP_DETAILS) { details = sample_slanted(rim_map, rim_sampler, uv, across, down); }
     } else {
-        if has(maps, MAP_ALBEDO) { texel.albedo = sample_slanted(shade_map, shade_sampler, uv, across, down).rgb; }
-        if has(maps, MAP_NORMAL) { normal = sample_slanted(normal_map, normal_sampler, uv, across, down).rgb; }
+        if has(maps, MAP_ALBEDO) { albedo = sample_slanted(shade_map, shade_sampler, uv, across, down); }
+        if has(maps, MAP_NORMAL) { normal = sample_slanted(normal_map, normal_sampler, uv, across, down); }
         if has(maps, MAP_DETAILS) { details = sample_slanted(metal_map, metal_sampler, uv, across, down); }
     }
-    texel.normal = triplanar_unpack_normal(normal, draw.projection.normal_strength);
-    texel.details = select(texel.details, details, vec4<bool>(true, true, has(maps, MAP_ROUGHNESS), has(maps, MAP_METALLIC)));
-    return texel;
+    details = select(plain, details, vec4<bool>(true, true, has(maps, MAP_ROUGHNESS), has(maps, MAP_METALLIC)));
+    details.x = select(details.x, albedo.a, has(maps, MAP_HEIGHT_IN_ALBEDO));
+    details.y = select(details.y, normal.a, has(maps, MAP_OCCLUSION_IN_NORMAL));
+    return Texel(albedo.rgb, triplanar_unpack_normal(normal.rgb, draw.projection.normal_strength), details);
 }
 
 fn fetch_tiled(top: bool, uv: vec2f, across: vec2f, down: vec2f) -> Texel {
@@ -46,15 +48,26 @@ fn fetch_tiled(top: bool, uv: vec2f, across: vec2f, down: vec2f) -> Texel {
     }
     var sum = Texel();
     var total = 0.0;
-    for (var index = 0u; index < 3u; index++) {
+    var index = 0u;
+    loop {
         let corner = hex_corner(uv, index);
         let shuffle = hex_shuffle(corner.xy, draw.projection.hex_angle);
         let texel = fetch(top, hex_uv(uv, corner.xy, shuffle), hex_turn(across, shuffle), hex_turn(down, shuffle));
         let weight = hex_weight(corner.z, texel.albedo);
         sum = texel_sum(sum, texel_weighted(hex_unturned(texel, shuffle), weight));
         total += weight;
+        index++;
+        if index == 3u {
+            break;
+        }
     }
     return hex_mean(sum, total);
+}
+
+/// Selecting is cheaper than indexing, where the axis differs from pixel to pixel.
+fn plane_settings(axis: u32) -> vec4f {
+    let planes = draw.projection.planes;
+    return select(select(planes[2], planes[1], axis == 1u), planes[0], axis == 0u);
 }
 
 fn plane_frame(axis: u32, normal: vec3f) -> mat3x3f {
@@ -64,16 +77,13 @@ fn plane_frame(axis: u32, normal: vec3f) -> mat3x3f {
     } else if LAYOUT == LAYOUT_YZ {
         frame = tutorial_frame_yz(axis, frame[2]);
     }
-    return triplanar_turned(frame, draw.projection.planes[axis].zw);
+    return triplanar_turned(frame, plane_settings(axis).zw);
 }
 
 /// One projection's sample. Its normal is that plane's term of the blend.
-fn sample_plane(top: bool, axis: u32, spot: Spot, normal: vec3f, wanted: bool) -> Texel {
-    if !wanted {
-        return Texel();
-    }
+fn sample_plane(top: bool, axis: u32, spot: Spot, normal: vec3f) -> Texel {
     let frame = plane_frame(axis, normal);
-    let uv = triplanar_uv(frame, spot[0]) + draw.projection.planes[axis].xy;
+    let uv = triplanar_uv(frame, spot[0]) + plane_settings(axis).xy;
     var texel = fetch_tiled(top, uv, triplanar_uv(frame, spot[1]), triplanar_uv(frame, spot[2]));
     if NORMAL_BLEND == NORMAL_SWIZZLE {
         texel.normal = triplanar_swizzle(frame, texel.normal);
@@ -89,33 +99,50 @@ fn sample_plane(top: bool, axis: u32, spot: Spot, normal: vec3f, wanted: bool) -
     return texel;
 }
 
-fn sample_sides(spot: Spot, normal: vec3f, wanted: bool) -> Projected {
+/// The blend of the planes that are `needed`. Each turn of the loop takes a pixel's next one, so neighbours that need
+/// different planes still share their turns. `shares` are weights, or for a blend by height the strengths.
+fn blend_planes(spot: Spot, normal: vec3f, shares: vec3f, needed: vec3<bool>) -> Projected {
+    var sum = Projected();
+    var left = needed;
+    var greatest = 1e-30;
+    loop {
+        let axis = select(select(2u, 1u, left.y), 0u, left.x);
+        let is_axis = vec3f(vec3u(0u, 1u, 2u) == vec3u(axis));
+        let texel = sample_plane(false, axis, spot, normal);
+        var weight = dot(shares, is_axis);
+        if BLEND == BLEND_HEIGHT {
+            // This is `triplanar_height_weights`, a plane at a time: all are measured against the greatest so far.
+            let strength = weight * (texel.details.x + 0.01);
+            let powers = pow(max(vec2f(greatest, strength) / max(greatest, strength), vec2f(1e-30)), vec2f(draw.projection.sharpness));
+            sum = Projected(texel_weighted(sum.texel, powers.x), sum.weights * powers.x);
+            weight = powers.y;
+            greatest = max(greatest, strength);
+        }
+        sum = Projected(texel_sum(sum.texel, texel_weighted(texel, weight)), sum.weights + is_axis * weight);
+        left &= vec3u(0u, 1u, 2u) > vec3u(axis);
+        if !any(left) {
+            break;
+        }
+    }
+    let scale = 1.0 / max(dot(sum.weights, vec3f(1.0)), 1e-6);
+    return Projected(texel_weighted(sum.texel, scale), sum.weights * scale);
+}
+
+fn sample_sides(spot: Spot, normal: vec3f) -> Projected {
     let settings = draw.projection;
     if MAPPING != MAPPING_TRIPLANAR && MAPPING != MAPPING_BIPLANAR {
         let axis = select(select(2u, 1u, MAPPING == MAPPING_Y), 0u, MAPPING == MAPPING_X);
-        return Projected(sample_plane(false, axis, spot, normal, wanted), vec3f(vec3u(0u, 1u, 2u) == vec3u(axis)));
+        return Projected(sample_plane(false, axis, spot, normal), vec3f(vec3u(0u, 1u, 2u) == vec3u(axis)));
     }
     var strengths = triplanar_strengths(normal, settings.offset);
-    var axes = vec3u(0u, 1u, 2u);
     if MAPPING == MAPPING_BIPLANAR {
         strengths = biplanar_strengths(normal, settings.offset);
-        axes = (axes + 1u + biplanar_weakest(normal)) % 3u;
     }
     if BLEND == BLEND_AVERAGE {
         strengths = select(vec3f(1.0), sign(strengths), MAPPING == MAPPING_BIPLANAR);
     }
-    var weights = triplanar_sharpen(strengths, settings.sharpness);
-    let needed = select(weights, strengths, BLEND == BLEND_HEIGHT) * f32(wanted);
-    let first = sample_plane(false, axes.x, spot, normal, needed[axes.x] > LEAST_WEIGHT);
-    let second = sample_plane(false, axes.y, spot, normal, needed[axes.y] > LEAST_WEIGHT);
-    let third = sample_plane(false, axes.z, spot, normal, MAPPING != MAPPING_BIPLANAR && needed[axes.z] > LEAST_WEIGHT);
-    let fetched = vec3f((needed > vec3f(LEAST_WEIGHT)) | vec3<bool>(!wanted));
-    if BLEND == BLEND_HEIGHT {
-        let heights = triplanar_by_axis(vec3f(first.details.x, second.details.x, third.details.x), axes);
-        weights = triplanar_height_weights(strengths, heights, settings.sharpness);
-    }
-    weights = triplanar_sampled_weights(weights, fetched);
-    return Projected(triplanar_blend(first, second, third, vec3f(weights[axes.x], weights[axes.y], weights[axes.z])), weights);
+    let shares = select(triplanar_sharpen(strengths, settings.sharpness), strengths, BLEND == BLEND_HEIGHT);
+    return blend_planes(spot, normal, shares, shares > vec3f(LEAST_WEIGHT));
 }
 
 /// The blended maps at a point given in tiles, with the finished normal in the same space.
@@ -133,9 +160,12 @@ fn project(position: vec3f, normal: vec3f, uv: vec2f, tangent_frame: mat3x3f) ->
         limit += settings.top_edge.y * triplanar_top_noise(spot[0] * settings.top_edge.z);
     }
     let softness = settings.top_edge.x;
-    var result = sample_sides(spot, normal, !has_top || triplanar_soft_top_cover(normal, limit, softness, 0.0, 1.0) < 1.0);
-    if has_top {
-        let top = sample_plane(true, 1u, spot * settings.top_scale, normal, triplanar_soft_top_cover(normal, limit, softness, 1.0, 0.0) > 0.0);
+    var result = Projected();
+    if !has_top || triplanar_soft_top_cover(normal, limit, softness, 0.0, 1.0) < 1.0 {
+        result = sample_sides(spot, normal);
+    }
+    if has_top && triplanar_soft_top_cover(normal, limit, softness, 1.0, 0.0) > 0.0 {
+        let top = sample_plane(true, 1u, spot * settings.top_scale, normal);
         let cover = triplanar_soft_top_cover(normal, limit, softness, top.details.x, result.texel.details.x);
         result = Projected(triplanar_overlay(result.texel, top, cover), mix(result.weights, vec3f(0.0, 1.0, 0.0), cover));
     }

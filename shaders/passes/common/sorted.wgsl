@@ -20,7 +20,8 @@ struct Slice {
     /// Its first place in the order, and the one after its last.
     start: u32,
     end: u32,
-    spare: u32,
+    /// How far from its middle the first image has anything to show, where its sides are at 1.
+    radius: f32,
     /// The least key that it takes, and the least that the next one does.
     first_key: u32,
     end_key: u32,

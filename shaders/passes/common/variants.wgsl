@@ -34,6 +34,7 @@ override TEXTURES: u32;
 override TAPS: u32;
 
 /// The batch has one placement. A scattered one always has, with an instance for each copy.
+/// Or a job builds the sprites of one source.
 override SOLE: bool;
 override SCATTERED: bool;
 override VARIED: bool;
@@ -160,6 +161,8 @@ const MAP_NORMAL = 1u;
 const MAP_DETAILS = 2u;
 const MAP_ROUGHNESS = 3u;
 const MAP_METALLIC = 4u;
+const MAP_HEIGHT_IN_ALBEDO = 5u;
+const MAP_OCCLUSION_IN_NORMAL = 6u;
 
 const KIND_COPIES = 0u;
 const KIND_PARTICLES = 1u;

@@ -149,7 +149,8 @@ pub fn panorama(name: &str) -> Result<Panorama> {
 }
 
 fn rgb(hex: u32) -> glam::Vec3 {
-    crate::scene::Color::hex(hex).linear()
+    let [_, red, green, blue] = hex.to_be_bytes();
+    super::mips::decode_color([red, green, blue, 0]).truncate()
 }
 
 /// Fills an image from a function of (u, v), with v pointing down, that gives bytes.

@@ -6,12 +6,11 @@ use super::posed::{Posed, Vertex};
 use crate::asset::{Geometry, TextureUse, Wrap};
 use crate::pack::shape::{Piece, creases};
 use crate::scene::{FOV_SCALED_CONSTANT, OutlineMode};
-use crate::stage::{Line, Part, Stage};
+use crate::stage::{Line, Stage};
 
 /// Its triangles face inward, so that a viewer's culling of back faces leaves the line.
-pub fn around(piece: &Piece, part: &Part, line: &Line, posed: &Posed, stage: &Stage) -> Geometry {
-    let edges = if part.has_crease_strips() { &piece.edges[..] } else { &[] };
-    let mut hull = creases::with_fillets(if line.welded { &piece.hull } else { &piece.surface }, edges);
+pub fn around(piece: &Piece, line: &Line, posed: &Posed, stage: &Stage) -> Geometry {
+    let mut hull = creases::with_fillets(if line.welded { &piece.hull } else { &piece.surface }, &piece.edges);
     for (number, vertex) in posed.vertices(&hull).iter().enumerate() {
         let color = hull.colors.get(number).copied().unwrap_or(Vec4::ONE);
         let uv = |map: &TextureUse| hull.uvs[usize::from(map.second_uvs)].get(number).copied().unwrap_or_default();

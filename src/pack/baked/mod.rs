@@ -125,7 +125,7 @@ impl Writer<'_> {
                 .filter(|it| it.thickness + it.least > 0.0 && !part.material.is_see_through())
             {
                 let name = own + "_outline";
-                let shape = hull::around(piece, part, line, &posed, self.stage).into();
+                let shape = hull::around(piece, line, &posed, self.stage).into();
                 let (primitive, material) =
                     (self.glb.primitive(&shape), self.materials.of_line(&mut self.glb, &name, &part.material, line)?);
                 members.push(Member::new(&mut self.glb, name, primitive.wearing(material), piece, &nodes));

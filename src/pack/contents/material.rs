@@ -121,7 +121,7 @@ impl Material {
     /// The parameter of this shader's that has a name which some shader has.
     pub(super) fn parameter(&self, name: &str) -> Option<&'static Parameter> {
         let find = |shader: &Shader| shader.parameters().iter().find(|it| it.name == name);
-        debug_assert!(Shader::ALL.iter().any(|it| find(it).is_some()), "no shader has a parameter `{name}`");
+        assert!(Shader::ALL.iter().any(|it| find(it).is_some()), "no shader has a parameter `{name}`");
         find(&self.shader)
     }
 

@@ -65,7 +65,7 @@ impl Gatherer<'_> {
         let Some(line) = &material.line else { return vec![surface] };
         let has_mask = self.is_flooded(line) && line.has_flood();
         let has_hull = line.has_hull() || (line.has_flood() && !has_mask);
-        let (has_strips, uv_set) = (has_hull && part.has_crease_strips(), hull_uv_set(material));
+        let (has_strips, uv_set) = (has_hull && part.strips().is_some(), hull_uv_set(material));
         let outline = Role::Outline { is_welded: line.welded, has_hull, has_strips, uv_set };
         [Some(surface), has_mask.then_some(Role::Mask), (has_hull || line.inner > 0.0).then_some(outline)]
             .into_iter()

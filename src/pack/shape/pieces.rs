@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Mat4, Vec3, Vec4};
 
-use crate::asset::{Crease, Geometry, Joint, Mesh, Model, Morph, Move, Part, Pose};
+use crate::asset::{Crease, Geometry, Joint, Mesh, Model, Morph, Move, Part, Pose, Strips};
 use crate::stage;
 
 /// One of a model's surfaces, and what is wanted of it.
@@ -13,6 +13,7 @@ pub struct Cut {
     /// The first cut that looks the same.
     look: usize,
     has_line: bool,
+    strips: Option<Strips>,
     inner_angle: Option<f32>,
     /// The node that it hangs on in place of a skin, so that a billboard can turn about that node as it moves.
     pub bone: Option<usize>,
@@ -39,6 +40,7 @@ impl Cut {
                 section: part.section,
                 look,
                 has_line: line.is_some(),
+                strips: part.strips(),
                 inner_angle: line.filter(|it| it.inner > 0.0).map(|it| it.inner_angle),
                 bone: part.pivot.filter(|_| can_hang),
             }
@@ -82,9 +84,11 @@ pub fn pieces(model: &Model, widening: Mat4, cuts: &[Cut]) -> Vec<Piece> {
     for own in Vec::from_iter(cuts.iter().enumerate()).chunk_by(|a, b| a.1.part == b.1.part) {
         let (part, has_lines) = (&model.parts[own[0].1.part], own.iter().any(|it| it.1.has_line));
         let (surface, hull) = surface_and_hull(&part.mesh, has_lines);
-        let creases = has_lines.then(|| part.mesh.creases());
-        let (mut inner_angle, mut inner) = (None, None);
+        let (mut strips, mut creases, mut inner_angle, mut inner) = (None, None, None, None);
         for &(place, cut) in own {
+            if std::mem::replace(&mut strips, cut.strips) != cut.strips {
+                creases = cut.strips.map(|it| part.mesh.creases(it));
+            }
             if std::mem::replace(&mut inner_angle, cut.inner_angle) != cut.inner_angle {
                 inner = cut.inner_angle.map(|it| part.mesh.inner_edges(it));
             }
@@ -126,12 +130,9 @@ pub fn pieces(model: &Model, widening: Mat4, cuts: &[Cut]) -> Vec<Piece> {
                     skin,
                     node: part.node,
                 };
-                let has_same_strips = |known: &Piece| {
-                    let [own, theirs] = [cut, &cuts[known.cut]].map(|it| &model.parts[it.part].mesh);
-                    (own.is_open || own.is_doubled) == (theirs.is_open || theirs.is_doubled) || !cut.has_line
+                let can_join = |known: &&mut Piece| {
+                    known.is_still() && cuts[known.cut].look == cut.look && cuts[known.cut].strips == cut.strips
                 };
-                let can_join =
-                    |known: &&mut Piece| known.is_still() && cuts[known.cut].look == cut.look && has_same_strips(known);
                 match pieces.iter_mut().filter(|_| piece.is_still()).find(can_join) {
                     Some(known) => known.append(piece),
                     None => pieces.push(piece),

@@ -8,7 +8,7 @@ use crate::gpu::{Attachments, Depth, Plan, Recipe, Target};
 use crate::render::atlas::Atlas;
 use crate::render::look::Look;
 use crate::render::prepared::{DEPTH, Entry, Prepared};
-use crate::render::resources::Resources;
+use crate::render::resources::{Resources, UNPLACED_STREAMS};
 use crate::render::{batch, uniforms};
 use crate::stage::{Bake, Part, Stage};
 
@@ -41,7 +41,7 @@ pub async fn run(resources: Resources<'_>, bake: &Bake) -> Result<Atlas> {
         let call = prepared.mesh_call(
             &all_round,
             index,
-            Recipe { depth: Depth::Write, cull: batch.culled_face(), ..recipe },
+            Recipe { buffers: UNPLACED_STREAMS, depth: Depth::Write, cull: batch.culled_face(), ..recipe },
         )?;
         let placements = batch.first_placement..batch.first_placement + batch.members.len() as u32;
         calls.extend(call.map(|call| call.instanced(placements.start * cells..placements.end * cells)));

@@ -24,7 +24,7 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(gpu: &Gpu, stage: &Stage, picture: &TextureView) -> Result<Self> {
+    pub fn new(gpu: &Gpu, stage: &Stage, picture: &TextureView, reads_depth: bool) -> Result<Self> {
         let (size, samples) = (stage.output.size, stage.output.samples);
         let needs_finish = stage.output.tonemap
             || stage.output.bloom > 0.0
@@ -41,7 +41,8 @@ impl Canvas {
                 (!are_samples_read).then(flat).transpose()?,
             ),
         };
-        let depth = gpu.target(Target { samples, ..Target::new("depth", size, DEPTH) })?;
+        let are_samples_read = samples > 1 && reads_depth && gpu.device.reads_samples();
+        let depth = gpu.target(Target { samples, are_samples_read, ..Target::new("depth", size, DEPTH) })?;
         Ok(Self { color, depth, resolve, picture: picture.clone(), needs_finish })
     }
 

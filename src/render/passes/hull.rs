@@ -10,7 +10,7 @@ use super::masks::{self, COPY_BITS};
 use crate::gpu::{Call, Depth, Plan, Recipe, Resource, Work};
 use crate::render::batch::Batch;
 use crate::render::prepared::{Entry, Prepared, Viewpoint};
-use crate::render::resources::Stream;
+use crate::render::resources::{Edges, Stream};
 use crate::render::variant::Variant;
 use crate::scene::Alpha;
 use crate::stage::Part;
@@ -50,11 +50,17 @@ fn line_calls(prepared: &Prepared<'_>, camera: &Viewpoint, index: usize) -> Resu
     if line.has_hull() {
         calls.extend(prepared.mesh_call(camera, index, Recipe { cull: Some(wgpu::Face::Front), ..hull })?);
     }
-    if line.has_hull() && batch.part.has_crease_strips() {
-        calls.extend(strips_call(prepared, camera, index, crease, None)?);
+    if let Some(strips) = batch.part.strips().filter(|_| line.has_hull()) {
+        calls.extend(strips_call(prepared, camera, index, crease, Edges::Hull(strips))?);
     }
     if line.inner > 0.0 {
-        calls.extend(strips_call(prepared, camera, index, modulated("vs_inner"), Some(line.inner_angle))?);
+        calls.extend(strips_call(
+            prepared,
+            camera,
+            index,
+            modulated("vs_inner"),
+            Edges::Inner(line.inner_angle.to_bits()),
+        )?);
     }
     Ok(calls)
 }
@@ -64,10 +70,10 @@ fn strips_call(
     camera: &Viewpoint,
     index: usize,
     recipe: Recipe,
-    inner_angle: Option<f32>,
+    edges: Edges,
 ) -> Result<Option<Call>> {
     let (part, resources) = (prepared.batches[index].part, prepared.resources);
-    let creases = resources.creases(&part.mesh, inner_angle)?;
+    let creases = resources.creases(&part.mesh, edges)?;
     let (run, each) = (&creases.runs[part.section], CREASE_TRIANGLES.len() as u32);
     if run.is_empty() {
         return Ok(None);

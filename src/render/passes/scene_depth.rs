@@ -18,14 +18,18 @@ pub fn target(prepared: &Prepared<'_>, is_read: bool) -> Result<TextureView> {
 
 pub fn plan(prepared: &Prepared<'_>, depth: &TextureView, distances: &TextureView, plan: &mut Plan) -> Result<()> {
     let (output, mut depth) = (&prepared.stage.output, depth.clone());
-    // Multisampled depth can be neither resolved nor, on GL, read. So it is drawn again with one sample.
-    if output.samples > 1 {
+    // GL can neither resolve multisampled depth nor read it. So there it is drawn again with one sample.
+    if output.samples > 1 && !prepared.gpu.device.reads_samples() {
         depth = prepared.gpu.target(Target::new("depth", output.size, DEPTH))?;
         let calls = masks::depth_calls(prepared, &prepared.camera, Depth::Write, |_| true)?;
         plan.render("scene depth", Attachments::cleared(&[], Some(&depth)), calls);
     }
-    let groups = vec![prepared.camera.bound.clone(), prepared.gpu.bind(vec![Resource::Unfiltered(depth)])];
-    let recipe = Entry::new("scene_depth", "vs_cover", "fs_distance").recipe(prepared.variant, &[FORMAT]);
+    let (fragment, input) = match depth.texture().sample_count() {
+        1 => ("fs_pixel", Resource::Unfiltered(depth)),
+        _ => ("fs_samples", Resource::Samples(depth)),
+    };
+    let groups = vec![prepared.camera.bound.clone(), prepared.gpu.bind(vec![input])];
+    let recipe = Entry::new("scene_depth", "vs_cover", fragment).recipe(prepared.variant, &[FORMAT]);
     let copy = prepared.gpu.call(recipe, groups, Work::Vertices(0..3))?;
     plan.render("scene depth", Attachments::cleared(&[distances], None), vec![copy]);
     Ok(())

@@ -12,6 +12,11 @@ pub fn plan(prepared: &Prepared<'_>, plan: &mut Plan) -> Result<()> {
     for (viewpoint, index) in prepared.sun.iter().zip(0..) {
         for mut call in masks::depth_calls(prepared, viewpoint, Depth::Shadow, |batch| batch.material().casts_shadow)? {
             call.viewport = Some([index * side, 0, side, side]);
+            call.scissor = viewpoint
+                .needs
+                .as_ref()
+                .map(|it| it.texels)
+                .map(|[left, top, width, height]| [index * side + left, top, width, height]);
             calls.push(call);
         }
     }

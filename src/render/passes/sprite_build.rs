@@ -14,7 +14,7 @@ use crate::gpu::{Gpu, Job, Plan, Resource, Target, with_room};
 use crate::render::packing;
 use crate::render::prepared::Prepared;
 use crate::render::resources::WHITE;
-use crate::render::uniforms::{Source, Sprite};
+use crate::render::uniforms::{Source, Sprite, SpriteJob};
 use crate::render::variant::{Kind, Numbered, Set, Variant};
 use crate::scene::Alpha;
 use crate::stage::{Effect, Material, Part, Shape};
@@ -24,6 +24,8 @@ pub const CHUNK: u32 = 256;
 /// Sprites in a row of their texture.
 pub const ROW: u32 = 1024;
 const WORKGROUP: u32 = 64;
+/// A source of this many sprites is built by a job of its own. The rest share one.
+const MANY: u32 = 4096;
 /// A sprite has 16 bits for its source's number.
 const MAX_SOURCES: usize = u16::MAX as usize;
 
@@ -66,6 +68,10 @@ fn plain_source(material: &Material) -> Source {
         additive: (material.alpha == Alpha::Add).into(),
         ..Source::default()
     }
+}
+
+fn shared_workgroups(source: &Source) -> u32 {
+    if source.count < MANY { source.count.div_ceil(WORKGROUP) } else { 0 }
 }
 
 /// A texture holds the sprites: lavapipe's vertex stage reads it faster than a buffer, and it can be larger.
@@ -139,7 +145,7 @@ impl<'a> Sources<'a> {
             let first_offset = if copies.is_some() { offset } else { zero_offset };
             list.push(Source { first_sprite: sprite, first_group: group, first_offset, ..*source });
             sprite += source.count;
-            group += source.count.div_ceil(WORKGROUP);
+            group += shared_workgroups(source);
             offset += copies.map_or(0, |_| source.count);
         }
         list
@@ -156,27 +162,33 @@ impl<'a> Sources<'a> {
             count,
         };
         let sets: Vec<_> = self.copies.iter().flatten().copied().collect();
-        let inputs = vec![
+        let inputs = [
             Resource::Storage(built.sources.clone()),
             Resource::Storage(prepared.resources.copy_offsets(&sets)?),
             Resource::Storage(gpu.upload("emitter lists", 0, &self.lists, storage)?),
             Resource::WritableTexels(built.sprites.clone()),
             Resource::Writable(built.keys.clone()),
-            Resource::Uniform(gpu.upload(
-                "sprite job",
-                0,
-                &[packing::sprite_job(prepared.stage, list.len())],
-                BufferUsages::UNIFORM,
-            )?),
         ];
-        let job = Job {
-            groups: vec![prepared.camera.bound.clone(), gpu.bind_for(ShaderStages::COMPUTE, inputs)],
-            workgroups: list.iter().map(|source| source.count.div_ceil(WORKGROUP)).sum(),
+        let job = |slot: usize, job: SpriteJob, workgroups: u32| {
+            let own = Resource::Uniform(gpu.upload("sprite job", slot, &[job], BufferUsages::UNIFORM)?);
+            let inputs = gpu.bind_for(ShaderStages::COMPUTE, inputs.iter().cloned().chain([own]).collect());
+            anyhow::Ok(Job { groups: vec![prepared.camera.bound.clone(), inputs], workgroups })
         };
+        let shared = packing::sprite_job(prepared.stage, list.len());
+        let workgroups = list.iter().map(shared_workgroups).sum();
+        let (shared_jobs, mut own_jobs) =
+            (if workgroups > 0 { vec![job(0, shared, workgroups)?] } else { Vec::new() }, Vec::new());
+        for (source, number) in list.iter().zip(0..).filter(|(source, _)| source.count >= MANY) {
+            let own = SpriteJob { sole: Source { first_group: 0, ..*source }, sole_number: number, ..shared };
+            own_jobs.push(job(1 + number as usize, own, source.count.div_ceil(WORKGROUP))?);
+        }
+
         let Variant { sorted, by_distance, .. } = variant;
         let (kinds, shaped) = (Set::of(self.kinds.iter().copied()), self.are_shaped);
-        let variant = Variant { kinds, shaped, sorted, by_distance, ..Variant::PLAIN };
-        plan.compute("sprite build", gpu.dispatch("sprite_build", variant.switches(), vec![job])?);
+        for (sole, jobs) in [(false, shared_jobs), (true, own_jobs)] {
+            let variant = Variant { kinds, shaped, sorted, by_distance, sole, ..Variant::PLAIN };
+            plan.compute("sprite build", gpu.dispatch("sprite_build", variant.switches(), jobs)?);
+        }
         Ok(built)
     }
 }

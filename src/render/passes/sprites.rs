@@ -89,7 +89,7 @@ impl<'a> Sprites<'a> {
             ..prepared.variant
         };
         let built = self.0.plan(prepared, variant, plan)?;
-        let slices = upload_slices(prepared, &built, layers)?;
+        let slices = upload_slices(prepared, &built, layers, prepared.resources.radius(&self.0.images[0]))?;
         if variant.sorted {
             sorter.plan(prepared.gpu, &built.keys, built.count, plan)?;
             let inputs = vec![Resource::Storage(built.keys.clone()), Resource::Writable(slices.clone())];
@@ -113,7 +113,7 @@ impl<'a> Sprites<'a> {
             return Ok(None);
         }
         let built = self.0.plan(prepared, Variant::PLAIN, plan)?;
-        let slices = upload_slices(prepared, &built, &[])?;
+        let slices = upload_slices(prepared, &built, &[], f32::MAX)?;
         let inputs = self.bind(prepared, built, &slices, Wrap::Repeat, &scene_depth::target(prepared, false)?)?;
         let recipe = Entry::new("sprite_draw", "vs_sprite", "fs_identity").recipe(Variant::PLAIN, &[IDENTITY_FORMAT]);
         slice_call(prepared, Recipe { depth: Depth::Write, ..recipe }, &inputs, &slices, 0).map(Some)
@@ -140,7 +140,7 @@ impl<'a> Sprites<'a> {
 }
 
 /// Each holds all the sprites, until the slicing pass has cut it down to those within its keys.
-fn upload_slices(prepared: &Prepared<'_>, built: &Built, layers: &[Layer]) -> Result<Buffer> {
+fn upload_slices(prepared: &Prepared<'_>, built: &Built, layers: &[Layer], radius: f32) -> Result<Buffer> {
     // A sprite whose key equals a layer's goes before it.
     let ends = layers.iter().map(|layer| layer.key.saturating_add(1));
     let cuts: Vec<u32> = [0].into_iter().chain(ends).chain([CULLED]).collect();
@@ -148,6 +148,7 @@ fn upload_slices(prepared: &Prepared<'_>, built: &Built, layers: &[Layer]) -> Re
         indices: CHUNK * QUAD.len() as u32,
         instances: built.count / CHUNK,
         end: built.count,
+        radius,
         count: built.count,
         slices: layers.len() as u32 + 1,
         ..Slice::default()

@@ -6,6 +6,7 @@
 use anyhow::Result;
 use wgpu::Face;
 
+use crate::asset::Slot;
 use crate::gpu::{Attachments, Call, Depth, Plan, Recipe};
 use crate::render::batch::Batch;
 use crate::render::layers::{self, Layer};
@@ -18,10 +19,14 @@ fn entry(prepared: &Prepared<'_>, batch: &Batch<'_>, portion: Portion) -> Entry 
     let (material, view) = (batch.material(), prepared.stage.output.view);
     let needs_normal =
         material.triplanar.is_some() || view == View::Normals || (view == View::Shaded && material.is_lit());
+    let is_even =
+        material.map(Slot::Base).is_none() && batch.part.mesh.geometry.colors.is_empty() && material.vary == 0.0;
     if material.alpha == Alpha::Cutout || batch.part.fade.is_some() || portion != Portion::Whole {
         Entry::new("surface", "vs_surface", "fs_cut")
     } else if needs_normal {
         Entry::new("surface", "vs_surface", "fs_surface")
+    } else if is_even {
+        Entry::new("surface", "vs_depth", "fs_even")
     } else {
         Entry::new("surface", "vs_flat", "fs_flat")
     }

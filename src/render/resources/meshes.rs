@@ -9,7 +9,7 @@ use wgpu::{Buffer, BufferUsages, VertexAttribute, VertexBufferLayout, vertex_att
 
 use super::{ASSET_LIFETIME, Resources};
 use crate::asset::scatter::Points;
-use crate::asset::{AssetId, Crease, Mesh};
+use crate::asset::{AssetId, Crease, Mesh, Strips};
 use crate::gpu::Cache;
 use crate::render::uniforms;
 
@@ -34,6 +34,13 @@ impl Tails {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Edges {
+    Hull(Strips),
+    /// Those of inner lines, with the bits of their least angle.
+    Inner(u32),
+}
+
 #[derive(Clone)]
 pub struct Creases {
     pub all: Buffer,
@@ -56,12 +63,21 @@ const fn stream<T>(attributes: &'static [VertexAttribute]) -> Option<VertexBuffe
     })
 }
 
-/// The posed vertices, their paint, and the rest pose.
-pub const VERTEX_STREAMS: &[Option<VertexBufferLayout<'static>>] = &[
-    stream::<Posed>(&vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3]),
-    stream::<Paint>(&vertex_attr_array![3 => Float32x4, 4 => Unorm16x4]),
-    stream::<Posed>(&vertex_attr_array![5 => Float32x3, 6 => Float32x3]),
-];
+/// The posed vertices, their paint, the rest pose, and each instance's matrix, `placement_stride` bytes apart.
+const fn streams(placement_stride: usize) -> [Option<VertexBufferLayout<'static>>; 4] {
+    const POSED: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3];
+    const PAINT: &[VertexAttribute] = &vertex_attr_array![3 => Float32x4, 4 => Unorm16x4];
+    const REST: &[VertexAttribute] = &vertex_attr_array![5 => Float32x3, 6 => Float32x3];
+    const ROWS: &[VertexAttribute] = &vertex_attr_array![7 => Float32x4, 8 => Float32x4, 9 => Float32x4];
+    let (array_stride, step_mode) = (placement_stride as u64, wgpu::VertexStepMode::Instance);
+    let placements = Some(VertexBufferLayout { array_stride, step_mode, attributes: ROWS });
+    [stream::<Posed>(POSED), stream::<Paint>(PAINT), stream::<Posed>(REST), placements]
+}
+
+/// For a draw whose instances are placements.
+pub const PLACED_STREAMS: &[Option<VertexBufferLayout<'static>>] = &streams(size_of::<uniforms::Placement>());
+/// For one whose instances are something else, such as scattered copies. Its last stream goes unused.
+pub const UNPLACED_STREAMS: &[Option<VertexBufferLayout<'static>>] = &streams(0);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Stream {
@@ -89,8 +105,7 @@ struct Repetition {
 pub struct Meshes {
     streams: Cache<OfMesh<Stream>, Buffer>,
     morphs: Cache<OfMesh<usize>, Buffer>,
-    /// With the bits of an angle for inner lines.
-    creases: Cache<OfMesh<Option<u32>>, Creases>,
+    creases: Cache<OfMesh<Edges>, Creases>,
     offsets: Cache<Vec<AssetId>, Buffer>,
     patterns: Cache<Repetition, Buffer>,
 }
@@ -174,18 +189,18 @@ impl Resources<'_> {
         })
     }
 
-    /// The edges of inner lines at this angle, or with none those of the hull's strips.
-    pub fn creases(&self, mesh: &Mesh, inner_angle: Option<f32>) -> Result<Creases> {
-        self.uploads.meshes.creases.try_get(OfMesh { mesh: mesh.shape, which: inner_angle.map(f32::to_bits) }, |_| {
-            let found = self
-                .can_pull(mesh)
-                .then(|| inner_angle.map_or_else(|| mesh.creases(), |angle| mesh.inner_edges(angle)))
-                .filter(|it| it.iter().map(Vec::len).sum::<usize>() <= MAX_CREASES);
+    pub fn creases(&self, mesh: &Mesh, edges: Edges) -> Result<Creases> {
+        self.uploads.meshes.creases.try_get(OfMesh { mesh: mesh.shape, which: edges }, |_| {
+            let find = || match edges {
+                Edges::Hull(strips) => mesh.creases(strips),
+                Edges::Inner(angle) => mesh.inner_edges(f32::from_bits(angle)),
+            };
+            let found =
+                self.can_pull(mesh).then(find).filter(|it| it.iter().map(Vec::len).sum::<usize>() <= MAX_CREASES);
             let sections = found.unwrap_or_else(|| {
-                let lost = if inner_angle.is_some() {
-                    "inner lines"
-                } else {
-                    "exact creases; its line may thin at hard edges"
+                let lost = match edges {
+                    Edges::Hull(_) => "exact creases; its line may thin at hard edges",
+                    Edges::Inner(_) => "inner lines",
                 };
                 self.warn(format!("a mesh is too dense for {lost}"));
                 vec![Vec::new(); mesh.sections.len()]

@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, ensure};
+use glam::Vec2;
 use image::{Rgba, RgbaImage};
 use wgpu::{AddressMode, FilterMode, MipmapFilterMode, TextureFormat, TextureView};
 
@@ -20,6 +21,7 @@ pub static WHITE: LazyLock<Arc<Image>> = LazyLock::new(|| Image::new(RgbaImage::
 enum Key {
     Image(AssetId, Encoding),
     Details([Option<AssetId>; 4]),
+    WithDetail { host: AssetId, map: AssetId, detail: usize },
     Layers(Vec<AssetId>),
     Panorama(AssetId),
 }
@@ -48,16 +50,18 @@ struct Sampling {
 
 pub struct Textures {
     views: Cache<Key, TextureView>,
+    radii: Cache<AssetId, f32>,
     samplers: Cache<Sampling, wgpu::Sampler>,
 }
 
 impl Textures {
     pub fn new() -> Self {
-        Self { views: Cache::new(ASSET_LIFETIME), samplers: Cache::new(u64::MAX) }
+        Self { views: Cache::new(ASSET_LIFETIME), radii: Cache::new(ASSET_LIFETIME), samplers: Cache::new(u64::MAX) }
     }
 
     pub fn sweep(&self) {
         self.views.sweep();
+        self.radii.sweep();
     }
 }
 
@@ -89,6 +93,23 @@ impl Resources<'_> {
     pub fn details(&self, maps: [Option<&Arc<Image>>; 4]) -> TextureView {
         let key = Key::Details(maps.map(|map| Some(map?.id)));
         self.uploads.textures.views.get(key, |_| self.upload(&texture_set::details(maps), Encoding::Data))
+    }
+
+    /// See [`texture_set::with_detail`].
+    pub fn with_detail(&self, host: &Image, map: &Image, detail: usize, encoding: Encoding) -> TextureView {
+        let key = Key::WithDetail { host: host.id, map: map.id, detail };
+        self.uploads.textures.views.get(key, |_| self.upload(&texture_set::with_detail(host, map, detail), encoding))
+    }
+
+    /// How far from its middle an image has anything to show, where its sides are at 1.
+    pub fn radius(&self, image: &Image) -> f32 {
+        self.uploads.textures.radii.get(image.id, |_| {
+            let half = Vec2::new(image.pixels.width() as f32, image.pixels.height() as f32) / 2.0;
+            let shown = image.pixels.enumerate_pixels().filter(|(_, _, texel)| texel[3] > 0);
+            // A texel fades out as far as its neighbour's centre.
+            let edge = |(x, y, _)| (((Vec2::new(x as f32, y as f32) + 0.5 - half).abs() + 1.0) / half).length();
+            shown.map(edge).fold(0.0, f32::max)
+        })
     }
 
     /// Levels that are too wide for the device are left out.

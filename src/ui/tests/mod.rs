@@ -40,10 +40,15 @@ pub fn harness_for(editor: Editor, status: Status, height: f32) -> Harness<'stat
     harness
 }
 
+/// In a folder that no other test shares.
+fn scratch_recovery() -> Recovery {
+    Recovery::new(tempfile::tempdir().unwrap().path().into())
+}
+
 pub fn harness() -> Harness<'static, Bench> {
     let toml = "[camera]\nposition=[2,2,4]\n[[object]]\nname='ball'\nmesh='sphere'\noutline={glow=2}\ntriplanar={albedo='letter'}\nscale=[2,2,2]\n[[object]]\nmesh='quad'\ntexture='letter'\nbillboard=true\nposition=[1.8,0,0]";
     let scene = Scene::from_toml(toml, Path::new("")).unwrap();
-    let (library, nowhere) = (loaded(&scene), Recovery::new(PathBuf::new()));
+    let (library, nowhere) = (loaded(&scene), scratch_recovery());
     let mut editor = Editor::new(Path::new(""), Opened::new(scene), library, nowhere);
     editor.clock.playing = false;
     harness_for(editor, Status::default(), 720.0)
@@ -267,7 +272,7 @@ fn export_shows_what_is_not_carried_and_then_asks_for_the_pack() {
 fn a_part_is_hidden_and_tuned_from_its_row_and_the_brush_takes_the_line_away() {
     let toml = "render.background='#ffffff'\ncamera.position=[0,0.6,2]\ncamera.target=[0,0.6,0]\n[[object]]\nmesh='mushroom'\noutline=true";
     let scene = Scene::parse(toml).unwrap();
-    let editor = Editor::new(Path::new(""), Opened::new(scene.clone()), loaded(&scene), Recovery::new(PathBuf::new()));
+    let editor = Editor::new(Path::new(""), Opened::new(scene.clone()), loaded(&scene), scratch_recovery());
     let mut harness = harness_for(editor, Status::default(), 2000.0);
     for label in ["Selection", "Parts", "Show details", "body"] {
         click(&mut harness, label);
