@@ -181,7 +181,7 @@ impl App {
         self.workbench.editor.commit();
         let advice = "\nYour unsaved changes are kept, and will be offered at the next start";
         let message = format!("{error:#}{}", if self.workbench.editor.has_kept_changes() { advice } else { "" });
-        platform::page().inspect(|page| page.fail(&message));
+        platform::show_failure(&message);
         self.outcome = Err(anyhow::anyhow!(message));
         event_loop.exit();
     }

@@ -23,9 +23,7 @@ pub fn main() -> ExitCode {
     let Some(page) = platform::page() else { return ExitCode::FAILURE };
     // A panic cannot be caught here, and ends the program.
     std::panic::set_hook(Box::new(|panic| {
-        platform::page().inspect(|page| {
-            page.fail(&format!("shadelab has stopped: {panic}\nReload the page to get your work back."))
-        });
+        platform::show_failure(&format!("shadelab has stopped: {panic}\nReload the page to get your work back."));
     }));
     let link = Link::parse(&page.address());
     let launched = launch(&link).or_else(|error| match link.has_panel() {
@@ -38,7 +36,7 @@ pub fn main() -> ExitCode {
     });
     outcome.map_or_else(
         |error| {
-            page.fail(&format!("{error:#}"));
+            platform::show_failure(&format!("{error:#}"));
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,

@@ -70,7 +70,7 @@ async fn record(
             Ok(std::io::copy(spool.get_mut(), out).map(drop)?)
         });
     }
-    if platform::page().is_some() {
+    if !platform::HAS_DISK {
         let mut frames = Folder::default();
         sequence
             .frames(renderer, shot, progress, |number, image, shot| {

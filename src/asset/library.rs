@@ -122,16 +122,21 @@ impl Library {
         let sides = sides(scene)?;
         let wanted: FxHashSet<Key> = sides.iter().flat_map(keys).collect();
         let missing: Vec<&Key> = wanted.iter().filter(|key| !self.assets.contains_key(key)).collect();
-        // Generators use every core themselves, and share caches that nested work could wait on.
-        let (files, generated): (Vec<&Key>, Vec<&Key>) = missing.into_iter().partition(|key| own_file(key).is_some());
+        // A set's maps share a cache. One of the pool's threads could be made to wait for it while filling it.
+        let is_of_a_set = |key: &&Key| matches!(key, Key::Image(name) if generate::is_of_a_set(name));
+        let (of_sets, others): (Vec<&Key>, Vec<&Key>) = missing.into_iter().partition(is_of_a_set);
         let load_one = |key: &Key| {
             let (Key::Model(name, _) | Key::Clips(name) | Key::Image(name) | Key::Panorama(name) | Key::Caption(name)) =
                 key;
             report(name);
             Ok((key.clone(), load(&self.store, key)?))
         };
-        self.assets.extend(files.into_par_iter().map(load_one).collect::<Result<Vec<_>>>()?);
-        self.assets.extend(generated.into_iter().map(load_one).collect::<Result<Vec<_>>>()?);
+        let mut loaded: Result<Vec<_>> = Ok(Vec::new());
+        let painted = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| loaded = others.into_par_iter().map(load_one).collect());
+            of_sets.into_iter().map(load_one).collect::<Result<Vec<_>>>()
+        });
+        self.assets.extend(loaded?.into_iter().chain(painted?));
         self.assets.retain(|key, _| wanted.contains(key));
         self.derive(&sides)?;
         let mut points = FxHashMap::default();

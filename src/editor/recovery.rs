@@ -125,5 +125,5 @@ pub fn read(path: &Path) -> Result<(Document, Scene)> {
 
 pub fn remove(scene: &Path) {
     // A file that cannot be removed is only offered once more.
-    [scene, &scene.with_extension("lock")].into_iter().for_each(files::forget);
+    [scene, &scene.with_extension("lock")].into_iter().for_each(platform::forget);
 }

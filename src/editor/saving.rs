@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::Editor;
 use super::document::SceneFile;
 use crate::files::{self, Store, paths};
+use crate::platform;
 use crate::scene::Written;
 
 fn with_toml_extension(path: &Path) -> PathBuf {
@@ -60,7 +61,7 @@ impl Editor {
     }
 
     fn mark_saved(&mut self, path: PathBuf, written: Written) {
-        self.tell(files::saved(&path));
+        self.tell(platform::saved(&path));
         self.supersede(&path);
         let document = &mut self.documents[self.current];
         document.name = files::name_of(&path);

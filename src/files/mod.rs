@@ -11,7 +11,7 @@ use std::path::Path;
 pub use self::find::Finder;
 pub use self::folder::{Folder, check_folder};
 pub use self::store::Store;
-pub use self::write::{Cancelled, check_output, forget, keep, saved, stop_writing, write_atomically, write_numbered};
+pub use self::write::{Cancelled, check_output, keep, stop_writing, write_atomically, write_numbered};
 
 pub const BOM: &str = "\u{feff}";
 pub const NOT_UTF8: &str = "it is not UTF-8 text; save it as UTF-8";

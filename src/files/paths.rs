@@ -18,7 +18,7 @@ pub(super) fn from_root(path: &Path) -> PathBuf {
 }
 
 pub fn absolute(path: &Path) -> std::io::Result<PathBuf> {
-    if crate::platform::page().is_some() { Ok(from_root(path)) } else { std::path::absolute(path) }
+    if crate::platform::HAS_DISK { std::path::absolute(path) } else { Ok(from_root(path)) }
 }
 
 /// With `..` and links resolved, so that they cannot spoil a relative path made later.

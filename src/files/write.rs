@@ -99,22 +99,6 @@ pub fn keep(path: &Path, text: &str) -> Result<()> {
     Ok(())
 }
 
-/// Removes such a file, if it can.
-pub fn forget(path: &Path) {
-    match platform::page() {
-        Some(page) => page.forget(path),
-        None => _ = std::fs::remove_file(path),
-    }
-}
-
-/// How the user is told where something went.
-pub fn saved(path: &Path) -> String {
-    match platform::page() {
-        Some(_) => format!("Downloaded {}", name_of(path)),
-        None => format!("Saved {}", path.display()),
-    }
-}
-
 /// The user stopped the work, which is no fault of the file's.
 #[derive(Debug)]
 pub struct Cancelled {

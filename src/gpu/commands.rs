@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 
+use super::pipelines::Promised;
 use super::{Bound, Gpu, Recipe, Switches};
 
 #[derive(Clone)]
@@ -20,7 +21,7 @@ pub enum Work {
 
 #[derive(Clone)]
 pub struct Call {
-    pipeline: wgpu::RenderPipeline,
+    pipeline: Promised,
     groups: Vec<Bound>,
     work: Work,
     buffers: Vec<wgpu::Buffer>,
@@ -110,7 +111,7 @@ impl Call {
 
     /// `whole` is the target's own area.
     pub(super) fn record(&self, pass: &mut wgpu::RenderPass<'_>, whole: [u32; 4]) {
-        pass.set_pipeline(&self.pipeline);
+        pass.set_pipeline(self.pipeline.get().expect("a recorder compiles what has been ordered"));
         self.groups
             .iter()
             .zip(0..)

@@ -223,9 +223,6 @@ impl Drop for Device {
         if panics::caught(|| self.wgpu.poll(wgpu::PollType::wait_indefinitely())).is_err() {
             std::mem::forget(self.queue.clone());
         }
-        // A browser would hold its memory until the next garbage collection.
-        if !platform::CAN_WAIT {
-            self.wgpu.destroy();
-        }
+        platform::let_go_of(&self.wgpu);
     }
 }

@@ -36,7 +36,8 @@ pub struct Gpu {
     groups: Cache<bindings::Group<Resource>, Bound>,
     modules: Cache<&'static str, std::sync::Arc<pipelines::Module>>,
     read_switches: Cache<pipelines::EntryPoints, std::sync::Arc<[String]>>,
-    render_pipelines: Cache<pipelines::RenderKey, wgpu::RenderPipeline>,
+    render_pipelines: Cache<pipelines::RenderKey, pipelines::Promised>,
+    orders: RefCell<Vec<pipelines::Order>>,
     compute_pipelines: Cache<pipelines::ComputeKey, wgpu::ComputePipeline>,
     buffers: Cache<memory::Scratch, wgpu::Buffer>,
     targets: Cache<Target, wgpu::TextureView>,
@@ -58,6 +59,7 @@ impl Gpu {
             modules: Cache::new(u64::MAX),
             read_switches: Cache::new(u64::MAX),
             render_pipelines: Cache::new(100_000).holding_at_most(256),
+            orders: RefCell::default(),
             compute_pipelines: Cache::new(u64::MAX),
             buffers: Cache::new(6),
             targets: Cache::new(6),
@@ -79,6 +81,7 @@ impl Gpu {
         self.modules.clear();
         self.read_switches.clear();
         self.render_pipelines.clear();
+        self.orders.take();
         self.compute_pipelines.clear();
     }
 

@@ -1,13 +1,14 @@
-//! Compiles a pipeline the first time that a frame asks for it.
+//! Compiles a pipeline the first time that a frame asks for it. A frame's new render pipelines are compiled side by side.
 //!
 //! Shaders choose their variants with WGSL `override` constants, called switches here. Only the switches that an
 //! entry point reads go into its key, so a setting never recompiles a pipeline that it cannot affect.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
 use super::{Bound, Gpu};
+use crate::platform;
 
 /// A switch that is left out is 0.
 pub type Switches = Vec<(&'static str, u32)>;
@@ -28,6 +29,17 @@ pub struct RenderKey {
 pub struct ComputeKey {
     shader: &'static str,
     switches: Switches,
+}
+
+/// It is filled in before the first pass that uses it is recorded.
+pub type Promised = Arc<OnceLock<wgpu::RenderPipeline>>;
+
+/// A render pipeline that is yet to be compiled.
+pub struct Order {
+    recipe: Recipe,
+    module: Arc<Module>,
+    layout: wgpu::PipelineLayout,
+    pipeline: Promised,
 }
 
 pub struct Module {
@@ -105,6 +117,52 @@ impl Recipe {
     }
 }
 
+impl Order {
+    fn compile(&self, device: &wgpu::Device) {
+        let Self { recipe, module, layout, .. } = self;
+        let constants = module.constants(&recipe.switches);
+        let options = || wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let blend = recipe.blend.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let write_mask = if recipe.alpha_is_cover { wgpu::ColorWrites::COLOR } else { wgpu::ColorWrites::ALL };
+        let targets: Vec<_> = recipe
+            .formats
+            .iter()
+            .map(|format| Some(wgpu::ColorTargetState { format: *format, blend, write_mask }))
+            .collect();
+        let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(recipe.vertex),
+            layout: Some(layout),
+            vertex: wgpu::VertexState {
+                module: &module.compiled,
+                entry_point: Some(recipe.vertex),
+                compilation_options: options(),
+                buffers: recipe.buffers,
+            },
+            fragment: recipe.fragment.map(|entry| wgpu::FragmentState {
+                module: &module.compiled,
+                entry_point: Some(entry),
+                compilation_options: options(),
+                targets: &targets,
+            }),
+            primitive: wgpu::PrimitiveState {
+                topology: recipe.topology,
+                cull_mode: recipe.cull,
+                front_face: if recipe.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
+                ..Default::default()
+            },
+            depth_stencil: recipe.depth_state(),
+            multisample: wgpu::MultisampleState {
+                count: recipe.samples,
+                alpha_to_coverage_enabled: recipe.alpha_is_cover,
+                ..Default::default()
+            },
+            multiview_mask: None,
+            cache: None,
+        });
+        self.pipeline.get_or_init(|| pipeline);
+    }
+}
+
 impl Module {
     fn constants(&self, switches: &Switches) -> Vec<(&str, f64)> {
         let value =
@@ -142,56 +200,28 @@ impl Gpu {
         })
     }
 
-    pub(super) fn render_pipeline(&self, mut recipe: Recipe, groups: &[Bound]) -> Result<wgpu::RenderPipeline> {
+    pub(super) fn render_pipeline(&self, mut recipe: Recipe, groups: &[Bound]) -> Result<Promised> {
         let module = self.module(recipe.shader)?;
         let entries = EntryPoints { shader: recipe.shader, names: [Some(recipe.vertex), recipe.fragment] };
         let read = self.read_switches.get(entries, |entries| module.switches_read_by(&entries.names));
         recipe.switches.retain(|(name, _)| read.iter().any(|it| it == name));
-        self.render_pipelines.try_get(
-            RenderKey { recipe, layouts: groups.iter().map(|it| it.layout.clone()).collect() },
-            |RenderKey { recipe, layouts }| {
-                let constants = module.constants(&recipe.switches);
-                let options = || wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-                let blend = recipe.blend.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-                let write_mask = if recipe.alpha_is_cover { wgpu::ColorWrites::COLOR } else { wgpu::ColorWrites::ALL };
-                let targets: Vec<_> = recipe
-                    .formats
-                    .iter()
-                    .map(|format| Some(wgpu::ColorTargetState { format: *format, blend, write_mask }))
-                    .collect();
-                let pipeline = self.creating().create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                    label: Some(recipe.vertex),
-                    layout: Some(&self.pipeline_layout(layouts)),
-                    vertex: wgpu::VertexState {
-                        module: &module.compiled,
-                        entry_point: Some(recipe.vertex),
-                        compilation_options: options(),
-                        buffers: recipe.buffers,
-                    },
-                    fragment: recipe.fragment.map(|entry| wgpu::FragmentState {
-                        module: &module.compiled,
-                        entry_point: Some(entry),
-                        compilation_options: options(),
-                        targets: &targets,
-                    }),
-                    primitive: wgpu::PrimitiveState {
-                        topology: recipe.topology,
-                        cull_mode: recipe.cull,
-                        front_face: if recipe.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
-                        ..Default::default()
-                    },
-                    depth_stencil: recipe.depth_state(),
-                    multisample: wgpu::MultisampleState {
-                        count: recipe.samples,
-                        alpha_to_coverage_enabled: recipe.alpha_is_cover,
-                        ..Default::default()
-                    },
-                    multiview_mask: None,
-                    cache: None,
-                });
-                self.device.check().map(|()| pipeline)
-            },
-        )
+        let key = RenderKey { recipe, layouts: groups.iter().map(|it| it.layout.clone()).collect() };
+        Ok(self.render_pipelines.get(key, |RenderKey { recipe, layouts }| {
+            let (recipe, layout, pipeline) = (recipe.clone(), self.pipeline_layout(layouts), Promised::default());
+            self.orders.borrow_mut().push(Order { recipe, module, layout, pipeline: pipeline.clone() });
+            pipeline
+        }))
+    }
+
+    /// Compiles the render pipelines that calls have asked for. A fault forgets them all, so that none is kept broken.
+    pub(super) fn compile_orders(&self) -> Result<()> {
+        let (orders, device) = (self.orders.take(), &self.device.wgpu);
+        if orders.is_empty() {
+            return Ok(());
+        }
+        self.created.update(|count| count + orders.len() as u64);
+        platform::in_parallel(orders, |order| order.compile(device));
+        self.device.check().inspect_err(|_| self.render_pipelines.clear())
     }
 
     /// A compute shader has one entry point.

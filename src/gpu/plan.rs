@@ -67,7 +67,7 @@ impl Gpu {
         let (mut recorder, mut cpu_times) = (self.recorder(), Vec::new());
         for (label, step) in plan.0 {
             match step {
-                Step::Render(attachments, calls) => recorder.render(label, &attachments, &calls),
+                Step::Render(attachments, calls) => recorder.render(label, &attachments, &calls)?,
                 Step::Compute(dispatch) => recorder.compute(label, &dispatch),
                 Step::Copy { from, to } => recorder.encoder.copy_buffer_to_buffer(&from, 0, &to, 0, from.size()),
                 Step::Rewrite { buffer, size, change } => {
@@ -93,13 +93,14 @@ impl<'a> Recorder<'a> {
         Some((set, 2 * used))
     }
 
-    pub fn render(&mut self, label: &'static str, attachments: &Attachments, calls: &[Call]) {
+    pub fn render(&mut self, label: &'static str, attachments: &Attachments, calls: &[Call]) -> Result<()> {
         fn operations<V>(clear: Option<V>) -> wgpu::Operations<V> {
             wgpu::Operations {
                 load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear),
                 store: wgpu::StoreOp::Store,
             }
         }
+        self.gpu.compile_orders()?;
         let Attachments { colors, resolve, depth, clear } = attachments;
         let size = colors.iter().chain(depth).next().map(|view| view.texture().size()).unwrap_or_default();
         let color = |view| {
@@ -130,6 +131,7 @@ impl<'a> Recorder<'a> {
         calls.iter().for_each(|call| call.record(&mut pass, [0, 0, size.width, size.height]));
         // On GL the last call's scissor would also crop the averaging of the samples.
         pass.set_scissor_rect(0, 0, size.width, size.height);
+        Ok(())
     }
 
     fn compute(&mut self, label: &'static str, dispatch: &Dispatch) {

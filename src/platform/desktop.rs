@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use image::RgbaImage;
+use rayon::prelude::*;
 use winit::application::ApplicationHandler;
 use winit::event_loop::EventLoop;
 use winit::window::{Window, WindowAttributes};
@@ -14,10 +15,44 @@ use crate::terminal;
 
 /// Whether a thread may stand still until the GPU answers.
 pub const CAN_WAIT: bool = true;
+/// Whether there are folders to choose, write in and watch.
+pub const HAS_DISK: bool = true;
 pub const MAX_RECORDED_PIXELS: Option<u64> = None;
 
 pub fn page() -> Option<&'static dyn Page> {
     None
+}
+
+/// Takes a page's loading screen away. `origin` is what would open the picture's scene again.
+pub fn show_picture(_origin: Option<&Path>) {}
+
+/// Puts a message in a page's picture's place. Here it goes to the terminal, as the program ends.
+pub fn show_failure(_message: &str) {}
+
+/// egui has put it on the clipboard already.
+pub fn copy_text(_text: &str) {}
+
+/// Removes a file of the program's own, if it can.
+pub fn forget(path: &Path) {
+    let _ = std::fs::remove_file(path);
+}
+
+/// How the user is told where a file went.
+pub fn saved(path: &Path) -> String {
+    format!("Saved {}", path.display())
+}
+
+/// Where the user will find a folder that was written.
+pub fn place_of_folder(path: &Path) -> Result<String> {
+    Ok(std::path::absolute(path)?.display().to_string())
+}
+
+/// Dropping it is enough.
+pub fn let_go_of(_device: &wgpu::Device) {}
+
+/// For work on the GPU's objects, which a browser ties to one thread.
+pub fn in_parallel<T: Send>(items: Vec<T>, work: impl Fn(T) + Sync + Send) {
+    items.into_par_iter().for_each(work);
 }
 
 pub struct Job(std::thread::JoinHandle<()>);

@@ -44,16 +44,10 @@ pub enum Signal {
 pub trait Page {
     fn files(&self) -> Tree;
     fn keep(&self, path: &Path, bytes: Vec<u8>);
-    fn forget(&self, path: &Path);
     fn download(&self, name: &str, bytes: &[u8]);
     fn download_as_zip(&self, name: &str, files: &BTreeMap<String, Vec<u8>>) -> anyhow::Result<()>;
     /// The page's whole URL.
     fn address(&self) -> String;
     /// The last picture's `origin`, if the page has just been reloaded.
     fn shown_before_reload(&self) -> Option<PathBuf>;
-    fn copy_text(&self, text: &str);
-    /// Takes the loading screen away. `origin` is what would open the picture's scene again.
-    fn show_picture(&self, origin: Option<&Path>);
-    /// Puts a message in the picture's place.
-    fn fail(&self, message: &str);
 }

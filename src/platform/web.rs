@@ -23,18 +23,20 @@ extern "C" {
     #[wasm_bindgen(js_name = keptFiles)]
     fn kept_files() -> Array;
     fn keep(path: &str, bytes: &[u8]);
-    fn forget(path: &str);
+    #[wasm_bindgen(js_name = forget)]
+    fn forget_name(path: &str);
     fn download(name: &str, bytes: &[u8]);
     fn address() -> String;
     #[wasm_bindgen(js_name = shownBeforeReload)]
     fn shown_before_reload() -> Option<String>;
     #[wasm_bindgen(js_name = copyText)]
-    fn copy_text(text: &str);
+    pub fn copy_text(text: &str);
     #[wasm_bindgen(js_name = copyPng)]
     fn copy_png(bytes: &[u8]);
     #[wasm_bindgen(js_name = showPicture)]
-    fn show_picture(origin: &str);
-    fn fail(message: &str);
+    fn show_picture_of(origin: &str);
+    #[wasm_bindgen(js_name = fail)]
+    pub fn show_failure(message: &str);
     fn canvas() -> web_sys::HtmlCanvasElement;
     #[wasm_bindgen(js_name = nextPaint)]
     async fn next_paint();
@@ -96,11 +98,6 @@ impl Page for Tab {
         FILES.with_borrow_mut(|files| Arc::make_mut(files).insert(path.into(), bytes));
     }
 
-    fn forget(&self, path: &Path) {
-        forget(&path.to_string_lossy());
-        FILES.with_borrow_mut(|files| Arc::make_mut(files).remove(path));
-    }
-
     fn download(&self, name: &str, bytes: &[u8]) {
         download(name, bytes);
     }
@@ -122,26 +119,41 @@ impl Page for Tab {
     fn shown_before_reload(&self) -> Option<PathBuf> {
         shown_before_reload().map(PathBuf::from)
     }
-
-    fn copy_text(&self, text: &str) {
-        copy_text(text);
-    }
-
-    fn show_picture(&self, origin: Option<&Path>) {
-        show_picture(&origin.unwrap_or(Path::new("")).to_string_lossy());
-    }
-
-    fn fail(&self, message: &str) {
-        fail(message);
-    }
 }
 
 pub const CAN_WAIT: bool = false;
+pub const HAS_DISK: bool = false;
 /// A recording is held in memory until it is downloaded.
 pub const MAX_RECORDED_PIXELS: Option<u64> = Some(1_000_000_000);
 
 pub fn page() -> Option<&'static dyn Page> {
     Some(&Tab)
+}
+
+pub fn show_picture(origin: Option<&Path>) {
+    show_picture_of(&origin.unwrap_or(Path::new("")).to_string_lossy());
+}
+
+pub fn forget(path: &Path) {
+    forget_name(&path.to_string_lossy());
+    FILES.with_borrow_mut(|files| Arc::make_mut(files).remove(path));
+}
+
+pub fn saved(path: &Path) -> String {
+    format!("Downloaded {}", path.file_name().unwrap_or_default().display())
+}
+
+pub fn place_of_folder(path: &Path) -> Result<String> {
+    Ok(format!("{}.zip", path.file_name().unwrap_or_default().display()))
+}
+
+/// A browser would hold its memory until the next garbage collection.
+pub fn let_go_of(device: &wgpu::Device) {
+    device.destroy();
+}
+
+pub fn in_parallel<T>(items: Vec<T>, work: impl Fn(T)) {
+    items.into_iter().for_each(work);
 }
 
 pub struct Job;

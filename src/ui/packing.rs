@@ -101,7 +101,7 @@ impl Panel {
             });
             let usual = format!("exports/{}", form.engine.name());
             // A browser downloads a zip.
-            if crate::platform::page().is_none() {
+            if crate::platform::HAS_DISK {
                 ui.horizontal(|ui| {
                     ui.label("Folder");
                     theme::cover(ui.ctx(), &form.folder);

@@ -84,10 +84,7 @@ async fn write_pack(
     let pack = pack::pack(&request, &pack::Baker::with(opener.open().await?)).await?;
     progress("Saving");
     pack.folder.write(folder, inputs)?;
-    let place = match platform::page() {
-        Some(_) => format!("{}.zip", files::name_of(folder)),
-        None => files::paths::absolute(folder)?.display().to_string(),
-    };
+    let place = platform::place_of_folder(folder)?;
     Ok(format!("Packed for {} in {place}. Its README says how to use it.", engine.title()))
 }
 
@@ -122,7 +119,7 @@ impl Workbench {
                 self.tasks.push(async move {
                     let image = photograph.develop(&renderer).await?;
                     let path = capture::png::save_numbered(PICTURES.as_ref(), &image, &photograph.shot.shot())?;
-                    Ok(Done::Told(files::saved(&path)))
+                    Ok(Done::Told(platform::saved(&path)))
                 });
             }
             Action::CopyPicture => {
@@ -151,7 +148,7 @@ impl Workbench {
                 let path = files::write_numbered(EXPORTS.as_ref(), &stem, language.extension(), |out| {
                     Ok(out.write_all(text.as_bytes())?)
                 })?;
-                self.editor.tell(files::saved(&path));
+                self.editor.tell(platform::saved(&path));
             }
             Action::ChoosePackFolder => {
                 self.jobs.ask(Wanted::Folder, |mut paths| Event::PackFolderChosen(paths.remove(0)))
@@ -175,7 +172,7 @@ impl Workbench {
 
     fn copy_link(&mut self) -> Result<()> {
         let (Some(page), editor) = (platform::page(), &mut self.editor) else { return Ok(()) };
-        page.copy_text(&link::to(
+        platform::copy_text(&link::to(
             &page.address(),
             &editor.scene,
             if editor.clock.playing { 0.0 } else { editor.clock.time },

@@ -61,7 +61,7 @@ impl Workbench {
     pub fn new(mut editor: Editor, shader_folder: Option<PathBuf>, jobs: Jobs, has_panel: bool) -> Result<Self> {
         let shaders = LiveShaders::new(shader_folder.clone())?;
         // A page's files change only when they are handed to it again.
-        let watcher = platform::page().is_none().then(|| Watcher::new(jobs.clone(), shader_folder.as_deref()));
+        let watcher = platform::HAS_DISK.then(|| Watcher::new(jobs.clone(), shader_folder.as_deref()));
         let watcher = watcher.and_then(|it| {
             it.map_err(|error| editor.report(Err(anyhow!("changed files will not reload: {error}")))).ok()
         });
@@ -138,7 +138,7 @@ impl Workbench {
             Event::Recorded(result) => {
                 (self.recording, self.status.recording) = (None, None);
                 let saved = result.map(|(path, warnings)| {
-                    self.editor.tell(files::saved(&path));
+                    self.editor.tell(platform::saved(&path));
                     warnings.into_iter().for_each(|warning| self.editor.tell(warning));
                 });
                 self.editor.report(saved);
@@ -216,8 +216,8 @@ impl Workbench {
         let (mut output, mut actions) = self.run_panel(&context, display.input.take_egui_input(&display.window));
         display.painter.update_textures(&renderer.gpu.device, &mut output);
         for command in &output.platform_output.commands {
-            if let (egui::OutputCommand::CopyText(text), Some(page)) = (command, platform::page()) {
-                page.copy_text(text);
+            if let egui::OutputCommand::CopyText(text) = command {
+                platform::copy_text(text);
             }
         }
         display.input.handle_platform_output(&display.window, std::mem::take(&mut output.platform_output));
@@ -293,7 +293,7 @@ impl Workbench {
         let window = display.size().as_vec2() / panel.pixels_per_point;
         let was_shown = display.show(&self.viewport.patches(self.panel.picture, self.panel.lens, window), panel)?;
         if was_shown && self.viewport.has_tried() {
-            platform::page().inspect(|page| page.show_picture(self.editor.origin()));
+            platform::show_picture(self.editor.origin());
         }
         let wakes = [
             (is_stale || !was_shown).then_some(began_at),

@@ -117,6 +117,11 @@ pub fn frames_a_side(name: &str) -> Option<u32> {
     image_names().iter().any(|known| known == name).then_some(frames)
 }
 
+/// Whether an image is one of several that are made together.
+pub fn is_of_a_set(name: &str) -> bool {
+    materials::names().any(|known| known == name)
+}
+
 pub fn is_seeded(name: &str) -> bool {
     MESHES.iter().any(|(known, recipe)| *known == name && matches!(recipe, Recipe::Seeded(_)))
 }

@@ -60,6 +60,5 @@ pub fn record(
     let [r, g, b] = background.map(|channel| f64::from(channel) / 255.0);
     let attachments =
         Attachments { clear: Some(wgpu::Color { r, g, b, a: 1.0 }), ..Attachments::cleared(&[target], None) };
-    recorder.render("present", &attachments, &calls);
-    Ok(())
+    recorder.render("present", &attachments, &calls)
 }
