@@ -2,7 +2,7 @@
 
 use toml::Value;
 
-use super::values::expected;
+use super::values::{expected, read_items};
 use super::{Color, Fault, Field, Kind, Setting};
 
 /// Every particle walks the list on every frame.
@@ -68,15 +68,11 @@ impl<T: PointValue> Setting for OverLife<T> {
 
     fn from_value(value: &Value, field: &Field) -> Result<Self, Fault> {
         let items = value.as_array().ok_or_else(|| expected(T::EXAMPLE, value))?;
-        if items.len() > MAX_POINTS {
-            return Err(Fault::new(format!("has {} points; the limit is {MAX_POINTS}", items.len())));
-        }
         let point = |item: &Value| match item.as_array().map(Vec::as_slice) {
             Some([age, value]) => Ok((f32::from_value(age, &field.range(0.0, 1.0))?, T::from_value(value, field)?)),
             _ => Err(expected(T::EXAMPLE, item)),
         };
-        let points = items.iter().zip(0..).map(|(item, index)| point(item).map_err(|fault| fault.under(index)));
-        let mut points = points.collect::<Result<Vec<_>, _>>()?;
+        let mut points = read_items(items, MAX_POINTS, "points", point)?;
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         Ok(Self(points))
     }

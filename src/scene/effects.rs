@@ -4,7 +4,7 @@ use glam::{DVec3, Vec2, Vec3};
 use toml::Value;
 
 use super::camera::WORLD_EXTENT;
-use super::values::expected;
+use super::values::{expected, read_items};
 use super::{
     Billboard, Color, Curve, Declared, Fault, Field, Gradient, Group, ImageName, Kind, MAX_COPIES, Setting, Usage,
 };
@@ -50,14 +50,10 @@ impl Setting for Vec<Burst> {
 
     fn from_value(value: &Value, _: &Field) -> Result<Self, Fault> {
         let items = value.as_array().ok_or_else(|| expected("a list such as [{ time = 0.5, count = 200 }]", value))?;
-        if items.len() > MAX_BURSTS {
-            return Err(Fault::new(format!("has {} bursts; the limit is {MAX_BURSTS}", items.len())));
-        }
-        let burst = |(item, index): (&Value, usize)| {
+        read_items(items, MAX_BURSTS, "bursts", |item| {
             let mut burst = Burst::default();
-            burst.set_all(item).map(|()| burst).map_err(|fault| fault.under(index))
-        };
-        items.iter().zip(0..).map(burst).collect()
+            burst.set_all(item).map(|()| burst)
+        })
     }
 }
 

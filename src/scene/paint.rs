@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use toml::Value;
 
-use super::values::{expected, numbers};
+use super::values::{expected, numbers, read_items};
 use super::{Fault, Field, Kind, Setting};
 
 pub const MAX_DABS: usize = 20_000;
@@ -52,11 +52,6 @@ impl Setting for Paint {
 
     fn from_value(value: &Value, field: &Field) -> Result<Self, Fault> {
         let items = value.as_array().ok_or_else(|| expected("a list of dabs", value))?;
-        if items.len() > MAX_DABS {
-            return Err(Fault::new(format!("has {} dabs; the limit is {MAX_DABS}", items.len())));
-        }
-        let dabs =
-            items.iter().zip(0..).map(|(item, index)| Dab::from_value(item, field).map_err(|it| it.under(index)));
-        Ok(Self(Arc::new(dabs.collect::<Result<_, _>>()?)))
+        Ok(Self(Arc::new(read_items(items, MAX_DABS, "dabs", |item| Dab::from_value(item, field))?)))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use toml::{Table, Value};
 
-use super::values::expected;
+use super::values::{expected, read_items};
 use super::{Billboard, Color, Declared, Fault, Field, Group, Kind, Outline, Setting, Shading, Toon, Triplanar, Usage};
 
 /// Each is tried against every node on every frame.
@@ -106,10 +106,6 @@ impl Setting for Rules {
     fn from_value(value: &Value, _: &Field) -> Result<Self, Fault> {
         let wrong_brackets = || Fault::new("is a list: write [[object.part]], with double brackets");
         let items = value.as_array().ok_or_else(wrong_brackets)?;
-        if items.len() > MAX_PARTS {
-            return Err(Fault::new(format!("has {} parts; the limit is {MAX_PARTS}", items.len())));
-        }
-        let rules = items.iter().zip(0..).map(|(item, index)| Rule::from_value(item).map_err(|it| it.under(index)));
-        Ok(Self(Arc::new(rules.collect::<Result<_, _>>()?)))
+        Ok(Self(Arc::new(read_items(items, MAX_PARTS, "parts", Rule::from_value)?)))
     }
 }

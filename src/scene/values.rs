@@ -45,6 +45,19 @@ pub(super) fn numbers<const N: usize>(value: &Value, field: &Field) -> Result<[f
     })
 }
 
+/// Reads each item of a list that may hold up to `most`. `plural` is what a message calls them.
+pub(super) fn read_items<T>(
+    items: &[Value],
+    most: usize,
+    plural: &str,
+    read: impl Fn(&Value) -> Result<T, Fault>,
+) -> Result<Vec<T>, Fault> {
+    if items.len() > most {
+        return Err(Fault::new(format!("has {} {plural}; the limit is {most}", items.len())));
+    }
+    items.iter().enumerate().map(|(index, item)| read(item).map_err(|fault| fault.under(index))).collect()
+}
+
 /// Widens by way of the shortest decimal, so that 0.3 is saved as 0.3.
 fn widen(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(f64::from(number))
