@@ -114,7 +114,7 @@ impl Scene {
     fn redirect(&mut self, old: &str, parent: &str, ground: &str) -> usize {
         let mut count = 0;
         for object in &mut self.objects {
-            if object.scatter.or_shared(&Default::default()).on == old {
+            if object.stands_on() == old {
                 object.scatter.set_own("on", ground.into());
                 count += 1;
             }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Fault, Id, Identity, Scatter, Scene};
+use super::{Fault, Id, Identity, Scene};
 
 /// An object, an emitter, a beam or a lamp, and its place in the tree.
 #[derive(Clone, Copy)]
@@ -119,7 +119,7 @@ impl Scene {
                 "lamp" => _ = copy!(lamps),
                 _ => {
                     let object = copy!(objects);
-                    let ground = object.scatter.or_shared(&Scatter::default()).on.clone();
+                    let ground = object.stands_on();
                     if renamed.contains_key(ground.as_str()) {
                         object.scatter.set_own("on", follow(&ground).into());
                     }
@@ -140,7 +140,7 @@ impl Scene {
                 scene.objects.iter().map(|it| it.name.clone()).chain([String::new()]).collect();
             scene.parents_mut().filter(|parent| !left.contains(*parent)).for_each(String::clear);
             for object in &mut scene.objects {
-                if !left.contains(&object.scatter.or_shared(&Scatter::default()).on) {
+                if !left.contains(&object.stands_on()) {
                     object.scatter.set_own("on", "".into());
                 }
             }

@@ -167,4 +167,9 @@ impl Object {
     pub fn scatter(&self) -> Option<Scatter> {
         self.scatter.on.then(|| self.scatter.or_shared(&Scatter::default()).into_owned())
     }
+
+    /// The name of the object that its copies stand on, even while scattering is switched off.
+    pub(super) fn stands_on(&self) -> String {
+        self.scatter.or_shared(&Scatter::default()).into_owned().on
+    }
 }
