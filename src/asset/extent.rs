@@ -21,7 +21,7 @@ pub fn of(scene: &Scene, library: &Library, time: f64, only: Option<usize>) -> O
                 (library.model(object)?, hierarchy.place(index, time), library.points(&hierarchy, index));
             let origin = placed.world_from_object.transform_point3(model.origin);
             let own = model.bounds.transformed(DMat4::from_mat3(placed.world_from_object.matrix3).as_mat4());
-            let spread = points.map_or(Bounds::of([glam::Vec3::ZERO]), |points| points.bounds);
+            let spread = points.map_or(Bounds::at(glam::Vec3::ZERO), |points| points.bounds);
             let triangles = model.triangles() * points.map_or(1, |points| points.offsets.len());
             placed.visible.then(|| Extent {
                 min: origin + (own.min + spread.min).as_dvec3(),

@@ -64,6 +64,11 @@ impl Geometry {
         }
     }
 
+    /// Triangles that share no vertices, with one for each of `corners`.
+    pub fn gather_corners(&self, corners: &[u32]) -> Self {
+        self.gather(corners, (0..corners.len() as u32).collect())
+    }
+
     pub fn without_unused_vertices(self) -> Self {
         let mut renumbered = vec![u32::MAX; self.positions.len()];
         let mut sources = Vec::new();

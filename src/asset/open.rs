@@ -7,7 +7,9 @@ use glam::{DVec3, Vec3};
 
 use super::{IMAGE_EXTENSIONS, Library, MODEL_EXTENSIONS};
 use crate::files::{self, Store, paths};
-use crate::scene::{Alpha, ImageName, MeshName, Object, Scene, Shading, Usage, Written, presets, suggestion};
+use crate::scene::{
+    Alpha, ImageName, MeshName, Object, Scene, Shading, Usage, WORLD_EXTENT, Written, presets, suggestion,
+};
 
 /// The keywords of a screenshot's PNG text chunks.
 pub const SCENE_KEYWORD: &str = "shadelab:scene";
@@ -110,10 +112,11 @@ fn around_model(path: &Path, library: &mut Library) -> Result<Scene> {
     let radius =
         model.parts.iter().flat_map(|part| pose.positions(part)).map(|it| it.distance(centre)).fold(0.0, f32::max);
     // A far-off model is enlarged only while the position that centres it stays within the world.
-    let scale = (FITTED_RADIUS / radius).min((1e7 / model.origin.abs().max_element()) as f32).clamp(1e-12, 1e9);
+    let scale =
+        (FITTED_RADIUS / radius).min((WORLD_EXTENT / model.origin.abs().max_element()) as f32).clamp(1e-12, 1e9);
     let turn = if model.faces_away { Vec3::new(-1.0, 1.0, -1.0) } else { Vec3::ONE };
     object.position = -model.centre() * (turn * scale).as_dvec3();
-    object.position = object.position.clamp(DVec3::splat(-1e7), DVec3::splat(1e7));
+    object.position = object.position.clamp(DVec3::splat(-WORLD_EXTENT), DVec3::splat(WORLD_EXTENT));
     object.rotation.y = if model.faces_away { 180.0 } else { 0.0 };
     object.scale = Vec3::splat(scale);
     // A three-quarter view at the reference distance, where the outline is as thick as it says.

@@ -1,6 +1,6 @@
 //! Where a model's nodes are at one moment, and what that does to its parts.
 
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Quat, Vec3};
 
 use super::nodes::{Node, Part};
 
@@ -8,6 +8,11 @@ use super::nodes::{Node, Part};
 pub struct Pose {
     pub world: Vec<Mat4>,
     pub morph_weights: Vec<Vec<f32>>,
+}
+
+/// A matrix's rotation. One that a scale of 0 has flattened gives no turn.
+pub(super) fn turn_of(matrix: Mat4) -> Quat {
+    Some(matrix.to_scale_rotation_translation().1.normalize()).filter(|it| it.is_finite()).unwrap_or_default()
 }
 
 impl Pose {
@@ -21,11 +26,8 @@ impl Pose {
 
     /// A node's place and turn in the model, without its scale.
     pub fn frame(&self, node: usize) -> Mat4 {
-        let (_, rotation, translation) = self.world[node].to_scale_rotation_translation();
-        Mat4::from_rotation_translation(
-            Some(rotation.normalize()).filter(|it| it.is_finite()).unwrap_or_default(),
-            translation,
-        )
+        let matrix = self.world[node];
+        Mat4::from_rotation_translation(turn_of(matrix), matrix.w_axis.truncate())
     }
 
     /// What carries each vertex of a part's first instance into the model.

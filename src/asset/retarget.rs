@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::animation::{Channel, Clip, Interpolation, Property, key_times};
 use super::humanoid::{self, Humanoid, plain};
 use super::model::make_unique;
+use super::pose::turn_of;
 use super::{Model, Node, Pose};
 use crate::scene::shortened;
 
@@ -50,10 +51,6 @@ impl<'a> Rig<'a> {
         let faces_away = sides.map_or(self.model.faces_away, |(left, right)| left.x < right.x);
         if faces_away { Quat::from_rotation_y(std::f32::consts::PI) } else { Quat::IDENTITY }
     }
-}
-
-fn turn_of(matrix: Mat4) -> Quat {
-    Some(matrix.to_scale_rotation_translation().1.normalize()).filter(|it| it.is_finite()).unwrap_or_default()
 }
 
 fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {

@@ -90,7 +90,7 @@ impl Request {
             Cell { points: end - inside.len() as u32..end, bounds: Bounds::of(inside.iter().copied()) }
         });
         let cells: Vec<Cell> = cells.collect();
-        let bounds = cells.iter().fold(Bounds::of([Vec3::ZERO]), |all, cell| all.union(cell.bounds));
+        let bounds = cells.iter().fold(Bounds::at(Vec3::ZERO), |all, cell| all.union(cell.bounds));
         Points { id: AssetId::fresh(), offsets, cells, bounds }
     }
 }

@@ -88,7 +88,7 @@ fn survey(positions: &[Vec3], triangles: &[[u32; 3]], weld: &[u32], shell_of: &[
     let mut shells: Vec<Shell> = (0..count).map(|_| Shell::EMPTY).collect();
     for (position, shell) in positions.iter().zip(shell_of) {
         let bounds = &mut shells[*shell as usize].bounds;
-        *bounds = bounds.union(Bounds::of([*position]));
+        *bounds = bounds.union(Bounds::at(*position));
     }
     for triangle in triangles {
         let shell = &mut shells[shell_of[triangle[0] as usize] as usize];

@@ -56,7 +56,7 @@ pub fn crystals(seed: u32) -> Geometry {
             ((1.05 - 0.65 * out) * (1.0 + 0.22 * own.x), Quat::from_rotation_y(index as f32 * 2.4 + own.y) * Vec3::X);
         let radius = 0.045 + 0.085 * length;
         let prism = lathe(&[(0.0, length), (radius, length - 1.7 * radius), (radius * 0.7, -0.15)], 6);
-        let mut faceted = prism.gather(&prism.indices, (0..prism.indices.len() as u32).collect());
+        let mut faceted = prism.gather_corners(&prism.indices);
         let shade = |corners: &[Vec3]| {
             let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize();
             let gleam = 0.62 + 0.3 * (normal.xz().to_angle() * 2.0 + 3.0 * own.z).sin() + 0.45 * normal.y.max(0.0);

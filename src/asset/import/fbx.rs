@@ -8,7 +8,7 @@ use glam::{DVec3, Mat4, Quat, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::source::Source;
-use super::values::{clay, flipped_uv, full_strength, linear_color, origin_for, precise, vector};
+use super::values::{MISSING_VERTEX, clay, flipped_uv, full_strength, linear_color, origin_for, precise, rgb, vector};
 use super::{fbx_material, polygon, smoothing};
 use crate::asset::animation::{Channel, Clip, Interpolation, Property};
 use crate::asset::geometry::{Geometry, check_triangle_count};
@@ -119,7 +119,7 @@ fn describe(error: ufbx::Error) -> anyhow::Error {
     anyhow!(match error.type_ {
         ErrorType::MemoryLimit | ErrorType::OutOfMemory => "it claims far more data than it holds",
         ErrorType::TruncatedFile => "the file is cut short",
-        ErrorType::BadIndex => "a face uses a vertex that the file does not have",
+        ErrorType::BadIndex => MISSING_VERTEX,
         ErrorType::NodeDepthLimit => "its nodes are nested over 1024 deep",
         ErrorType::UnsupportedVersion => "its FBX version is not supported",
         _ => "the file is broken or cut short",
@@ -167,10 +167,7 @@ fn skin(mesh: &ufbx::Mesh, node: usize) -> Vec<Joint> {
 
 fn convert_mesh(mesh: &ufbx::Mesh, materials: &[usize], origin: DVec3, obj: Option<&[u8]>) -> Result<Arc<Mesh>> {
     check_triangle_count(mesh.num_triangles)?;
-    anyhow::ensure!(
-        mesh.vertex_indices.iter().all(|at| (*at as usize) < mesh.num_vertices),
-        "a face uses a vertex that the file does not have"
-    );
+    anyhow::ensure!(mesh.vertex_indices.iter().all(|at| (*at as usize) < mesh.num_vertices), MISSING_VERTEX);
     let mut corners = vec![Vec::new(); materials.len()];
     let mut triangulated = vec![0; mesh.max_face_triangles * 3];
     for (index, face) in mesh.faces.iter().enumerate().filter(|(_, face)| face.num_indices >= 3) {
@@ -194,10 +191,6 @@ fn convert_mesh(mesh: &ufbx::Mesh, materials: &[usize], origin: DVec3, obj: Opti
     let pieces =
         corners.iter().zip(materials).map(|(corners, material)| (geometry(mesh, corners, &mut shared), *material));
     Mesh::turned_outward(pieces.collect(), CREASE_DEGREES)
-}
-
-fn rgb(color: &ufbx::Vec4) -> Vec3 {
-    Vec3::new(color.x as f32, color.y as f32, color.z as f32)
 }
 
 /// What is worked out once for all of a mesh's materials.

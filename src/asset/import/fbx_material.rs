@@ -7,7 +7,7 @@ use image::{Rgba, RgbaImage, imageops};
 use rustc_hash::FxHashMap;
 
 use super::source::Source;
-use super::values::{clay, vector};
+use super::values::{clay, rgb, vector};
 use crate::asset::{AssetId, Image, Material, Slot, TextureUse, Wrap};
 use crate::scene::Alpha;
 
@@ -79,9 +79,6 @@ pub fn convert_all(scene: &ufbx::Scene, is_obj: bool, source: &mut Source<'_>) -
     let mut joined: FxHashMap<(Option<AssetId>, AssetId), Arc<Image>> = FxHashMap::default();
     let convert = |from: &ufbx::Material| {
         let pbr = &from.pbr;
-        let color = |map: &ufbx::MaterialMap| {
-            Vec3::new(map.value_vec4.x as f32, map.value_vec4.y as f32, map.value_vec4.z as f32)
-        };
         let number =
             |map: &ufbx::MaterialMap, absent: f32| if map.has_value { map.value_vec4.x as f32 } else { absent };
         let mut material = Material { name: from.element.name.to_string(), ..clay() };
@@ -90,7 +87,7 @@ pub fn convert_all(scene: &ufbx::Scene, is_obj: bool, source: &mut Source<'_>) -
         if base.is_some() {
             material.color = glam::Vec4::ONE;
         } else if pbr.base_color.has_value && pbr.base_color.texture.is_none() {
-            material.color = color(&pbr.base_color).extend(1.0);
+            material.color = rgb(&pbr.base_color.value_vec4).extend(1.0);
         }
         let dissolve = ufbx::find_prop(&from.element.props, "obj|d").filter(|_| is_obj);
         let plain_opacity = if is_obj { 1.0 } else { fbx_opacity(from) };
@@ -118,7 +115,7 @@ pub fn convert_all(scene: &ufbx::Scene, is_obj: bool, source: &mut Source<'_>) -
         let glow = if pbr.emission_color.texture.is_some() {
             Vec3::from(glam::BVec3::splat(material.textures[Slot::Emissive as usize].is_some()))
         } else {
-            color(&pbr.emission_color)
+            rgb(&pbr.emission_color.value_vec4)
         };
         material.emissive = glow * number(&pbr.emission_factor, 1.0);
         material.textures[Slot::Base as usize] = base;

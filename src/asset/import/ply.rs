@@ -10,7 +10,7 @@ use ply_rs_bw::ply::{ElementDef, Property, PropertyAccess, PropertyAccessResult}
 
 use super::polygon::triangulate;
 use super::source::Source;
-use super::values::{clay, flipped_uv, full_strength, linear_color, origin_for};
+use super::values::{MISSING_VERTEX, clay, flipped_uv, full_strength, linear_color, origin_for};
 use crate::asset::geometry::{Geometry, check_triangle_count};
 use crate::asset::{Material, Mesh, Model, Slot, TextureUse};
 use crate::scene::{DECIMAL_COMMA, has_decimal_comma};
@@ -153,7 +153,7 @@ fn by_texture(geometry: Geometry, shown: &[usize], count: usize) -> Vec<(Geometr
     for (triangle, texture) in geometry.indices.chunks_exact(3).zip(shown) {
         corners[if *texture < count { *texture } else { 0 }].extend(triangle);
     }
-    corners.iter().map(|own: &Vec<u32>| geometry.gather(own, (0..own.len() as u32).collect())).zip(0..).collect()
+    corners.iter().map(|own: &Vec<u32>| geometry.gather_corners(own)).zip(0..).collect()
 }
 
 /// The parser's own words name its grammar, which would not help anyone.
@@ -173,8 +173,7 @@ fn with_faces(mut geometry: Geometry, faces: &[Face], are_painted: bool) -> Resu
         (full_strength(faces.iter().map(|it| it.paint.color)), are_painted && geometry.colors.is_empty());
     for face in faces {
         let outline = face.corners.iter().map(|corner| geometry.positions.get(*corner as usize).map(Vec3::to_array));
-        let outline =
-            outline.collect::<Option<Vec<_>>>().context("a face uses a vertex that the file does not have")?;
+        let outline = outline.collect::<Option<Vec<_>>>().context(MISSING_VERTEX)?;
         for corner in triangulate(&outline)?.into_iter().map(|corner| corner as usize) {
             geometry.indices.push(face.corners[corner]);
             corner_uvs.extend(face.uvs.get(2 * corner..2 * corner + 2).map(|uv| flipped_uv(uv[0], uv[1])));
@@ -185,7 +184,7 @@ fn with_faces(mut geometry: Geometry, faces: &[Face], are_painted: bool) -> Resu
     }
     let has_uvs = !corner_uvs.is_empty() && corner_uvs.len() == geometry.indices.len();
     if has_uvs || are_painted {
-        geometry = geometry.gather(&geometry.indices, (0..geometry.indices.len() as u32).collect());
+        geometry = geometry.gather_corners(&geometry.indices);
     }
     if has_uvs {
         geometry.uvs[0] = corner_uvs;
