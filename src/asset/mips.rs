@@ -40,7 +40,7 @@ pub fn encode_color(color: Vec4) -> [u8; 4] {
     [channel(color.x), channel(color.y), channel(color.z), (color.w * 255.0 + 0.5) as u8]
 }
 
-pub fn map_colors(image: &mut RgbaImage, change: impl Fn(Vec4) -> Vec4 + Sync) {
+fn map_colors(image: &mut RgbaImage, change: impl Fn(Vec4) -> Vec4 + Sync) {
     let texels: &mut [[u8; 4]] = bytemuck::cast_slice_mut(image);
     texels.par_iter_mut().with_min_len(4096).for_each(|texel| *texel = encode_color(change(decode_color(*texel))));
 }

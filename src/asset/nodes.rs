@@ -27,16 +27,14 @@ pub struct Node {
 
 impl Default for Node {
     fn default() -> Self {
-        let (translation, rotation, scale) = (Vec3::ZERO, Quat::IDENTITY, Vec3::ONE);
-        let (name, matrix) = (Arc::default(), Mat4::IDENTITY);
         Self {
-            name,
+            name: Arc::default(),
             label: Arc::default(),
             parent: None,
-            translation,
-            rotation,
-            scale,
-            matrix,
+            translation: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
+            scale: Vec3::ONE,
+            matrix: Mat4::IDENTITY,
             morph_weights: Vec::new(),
             morph_names: Arc::default(),
             held_morphs: Vec::new(),

@@ -87,7 +87,8 @@ pub fn screenshot(store: &Store, path: &Path) -> Result<Option<Opened>> {
     Ok(Some(Opened { time: time.context("the time inside it is not a number")?, ..Opened::new(scene) }))
 }
 
-fn stem(path: &Path) -> String {
+/// Dots become spaces, since a dot parts the steps of a key.
+fn object_name(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().replace('.', " ")
 }
 
@@ -104,8 +105,10 @@ fn studio(objects: Vec<Object>, library: &mut Library) -> Result<Scene> {
 fn around_model(path: &Path, library: &mut Library) -> Result<Scene> {
     ensure!(!library.store.lacks(path), "{}: No such file or directory", path.display());
     let mesh = MeshName(paths::as_text(path)?);
-    let mut scene =
-        studio(vec![Object { name: stem(path), mesh, outline: Usage::new(true), ..Object::default() }], library)?;
+    let mut scene = studio(
+        vec![Object { name: object_name(path), mesh, outline: Usage::new(true), ..Object::default() }],
+        library,
+    )?;
     let object = &mut scene.objects[0];
     let model = library.model(object).context("the model did not load")?;
     let (pose, centre) = (model.pose(None), model.bounds.centre());

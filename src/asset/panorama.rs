@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::AssetId;
 
 const MAX_WIDTH: u32 = 8192;
-/// The sharpest level that is only ever shown: the three after it are for lighting.
+/// The smallest level that is not blurred. The three after it are for lighting.
 const LEAST_WIDTH: u32 = 256;
 /// Far above any sun, and low enough for sums of it to stay finite.
 const BRIGHTEST: f32 = 1e7;

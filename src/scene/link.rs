@@ -14,7 +14,7 @@ use super::{Override, Scene, presets, shortened, suggestion};
 
 const MAX_TEXT_BYTES: usize = 1 << 20;
 const MAX_THINGS: usize = 1000;
-const MAX_COPIES: u64 = 500_000;
+const MAX_LINKED_COPIES: u64 = 500_000;
 /// Each takes up to seconds to make, and holds the page up meanwhile.
 const MAX_SHAPES: usize = 24;
 /// Each caption becomes an image.
@@ -51,7 +51,7 @@ fn check_size(scene: &Scene) -> Result<()> {
     ensure!(things <= MAX_THINGS, "it has {things} things; a link's limit is {MAX_THINGS}");
     let scattered = scene.objects.iter().filter_map(|it| Some(u64::from(it.scatter()?.count)));
     let copies: u64 = scattered.chain(scene.emitters.iter().map(|it| it.capacity())).sum();
-    ensure!(copies <= MAX_COPIES, "it has {copies} copies and particles; a link's limit is {MAX_COPIES}");
+    ensure!(copies <= MAX_LINKED_COPIES, "it has {copies} copies and particles; a link's limit is {MAX_LINKED_COPIES}");
     let letters: usize = scene.objects.iter().map(|it| it.text.chars().count()).sum();
     ensure!(
         letters <= MAX_CAPTION_LETTERS,

@@ -11,7 +11,7 @@ use super::values::{clay, rgb, vector};
 use crate::asset::{AssetId, Image, Material, Slot, TextureUse, Wrap};
 use crate::scene::Alpha;
 
-fn name_of(file: &ufbx::Texture) -> Option<&str> {
+fn path_of(file: &ufbx::Texture) -> Option<&str> {
     [&*file.relative_filename, &*file.absolute_filename].into_iter().find(|name| !name.is_empty())
 }
 
@@ -47,7 +47,7 @@ fn fbx_opacity(material: &ufbx::Material) -> f32 {
 }
 
 pub fn convert_all(scene: &ufbx::Scene, is_obj: bool, source: &mut Source<'_>) -> Vec<Material> {
-    for name in (&scene.textures).into_iter().filter_map(name_of) {
+    for name in (&scene.textures).into_iter().filter_map(path_of) {
         source.find(name);
     }
     let mut has_holes = any_texel(|[.., alpha]| alpha < 128);
@@ -56,7 +56,7 @@ pub fn convert_all(scene: &ufbx::Scene, is_obj: bool, source: &mut Source<'_>) -
     let mut texture = |map: &ufbx::MaterialMap| {
         let layered = map.texture.as_ref()?;
         let file: &ufbx::Texture = layered.file_textures.first()?;
-        let name = name_of(file)?;
+        let name = path_of(file)?;
         let image = images.entry(name.into()).or_insert_with(|| match &*file.content {
             [] => source.image_beside(name),
             embedded => source.usable(Image::decode(embedded, name.as_ref())),
