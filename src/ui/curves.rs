@@ -103,7 +103,6 @@ pub fn gradient(ui: &mut Ui, field: &Field, value: &Value, width: f32, ends: [Co
             .clicked()
             .then(|| OverLife(vec![(0.0, ends[0]), (1.0, ends[1])]).to_value());
     }
-    let shown = |Color([red, green, blue]): Color| Color32::from_rgb(red, green, blue);
     let mut after = before.clone();
     ui.vertical(|ui| {
         let (response, plot) = canvas(ui, "Colour gradient", width, 22.0);
@@ -114,14 +113,14 @@ pub fn gradient(ui: &mut Ui, field: &Field, value: &Value, width: f32, ends: [Co
             let (x, color) = (plot.left() + plot.width() * step as f32 / 48.0, color_at(&before, step as f32 / 48.0));
             [response.rect.top(), response.rect.bottom()]
                 .into_iter()
-                .for_each(|y| bar.colored_vertex(pos2(x, y), shown(color)));
+                .for_each(|y| bar.colored_vertex(pos2(x, y), theme::color32(color)));
             bar.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| 2 * step + corner).into_iter().filter(|_| step < 48));
         }
         ui.painter().add(bar);
         for (index, (place, point)) in places.iter().zip(&before.0).enumerate() {
             let radius = if index == touched { 6.5 } else { 4.0 };
             ui.painter().circle(*place, radius + 1.5, Color32::BLACK, egui::Stroke::NONE);
-            ui.painter().circle(*place, radius, shown(point.1), (1.5, Color32::WHITE));
+            ui.painter().circle(*place, radius, theme::color32(point.1), (1.5, Color32::WHITE));
         }
         if let Some(point) = after.0.get_mut(touched) {
             point.1 = ui.horizontal(|ui| typing::color(ui, point.1)).inner.unwrap_or(point.1);

@@ -1,6 +1,6 @@
 //! Grids of pictures to choose from: the presets, and the built-in images.
 
-use egui::{Align2, Color32, FontId, Rect, Response, Sense, TextureHandle, Ui, Vec2, pos2, vec2};
+use egui::{Align2, FontId, Rect, Response, Sense, TextureHandle, Ui, Vec2, vec2};
 
 use super::{Action, Panel, theme, thumbnails};
 use crate::asset::generate;
@@ -9,21 +9,12 @@ use crate::scene::presets;
 
 const CAPTION_HEIGHT: f32 = 18.0;
 
-pub fn paint_thumbnail(ui: &Ui, rect: Rect, texture: Option<TextureHandle>) {
-    match texture {
-        Some(texture) => {
-            ui.painter().image(texture.id(), rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE)
-        }
-        None => ui.painter().rect_filled(rect, 0.0, Color32::from_gray(12)),
-    };
-}
-
 /// A picture over its name, as one button.
 fn tile(ui: &mut Ui, name: &str, texture: Option<TextureHandle>, size: Vec2, is_chosen: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(size + vec2(0.0, CAPTION_HEIGHT), Sense::click());
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_chosen, name));
     let picture = Rect::from_min_size(rect.min, size);
-    paint_thumbnail(ui, picture, texture);
+    thumbnails::paint_texture(ui, picture, texture);
     let color = if is_chosen { theme::ACCENT } else { ui.visuals().text_color() };
     if is_chosen || response.hovered() || response.has_focus() {
         ui.painter().rect_stroke(picture, 0.0, (2.0, color), egui::StrokeKind::Inside);

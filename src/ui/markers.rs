@@ -22,10 +22,7 @@ pub fn of_scene(scene: &Scene, sight: &Sight, time: f64) -> Vec<Marker> {
     let markers = lamps.chain(emitters).filter_map(|(id, visible, parent, position, lamp)| {
         let parent = Some(hierarchy.place_of_parent(parent, time)).filter(|it| it.visible && visible)?;
         let world = parent.world_from_object.transform_point3(position);
-        let lamp = lamp.map(|it| {
-            let [red, green, blue] = it.color.0;
-            (Color32::from_rgb(red, green, blue), it.range / sight.point_size(world) as f32)
-        });
+        let lamp = lamp.map(|it| (theme::color32(it.color), it.range / sight.point_size(world) as f32));
         Some(Marker { id, place: sight.project(world)?, lamp })
     });
     markers.collect()

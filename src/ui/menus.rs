@@ -4,7 +4,7 @@ use egui::{Button, Key, Modifiers, RichText, Ui};
 
 use super::gizmo::Tool;
 use super::pages::Page;
-use super::widgets::hint;
+use super::widgets::{hint, lasting_menu};
 use super::{Action, Panel, Session, outliner, theme};
 use crate::editor::Command;
 use crate::platform;
@@ -103,21 +103,15 @@ impl Panel {
     }
 
     pub(super) fn menus(&mut self, ui: &mut Ui, session: &mut Session<'_>) {
-        egui::MenuBar::new()
-            .config(
-                egui::containers::menu::MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside),
-            )
-            .ui(ui, |ui| {
-                ui.spacing_mut().item_spacing.x = 10.0;
-                ui.menu_button("File", |ui| self.file_menu(ui, session));
-                ui.menu_button(RichText::new("Presets").color(theme::ACCENT), |ui| {
-                    self.preset_gallery(ui, session.editor)
-                });
-                ui.menu_button("Learn", |ui| self.learn_menu(ui));
-                ui.menu_button("Pitfalls", |ui| self.pitfalls_menu(ui));
-                ui.menu_button("Tools", |ui| self.tools_menu(ui, session));
-                self.tools.packing ^= ui.button("Export").on_hover_text("Takes the look to an engine").clicked();
-            });
+        egui::MenuBar::new().config(lasting_menu()).ui(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 10.0;
+            ui.menu_button("File", |ui| self.file_menu(ui, session));
+            ui.menu_button(RichText::new("Presets").color(theme::ACCENT), |ui| self.preset_gallery(ui, session.editor));
+            ui.menu_button("Learn", |ui| self.learn_menu(ui));
+            ui.menu_button("Pitfalls", |ui| self.pitfalls_menu(ui));
+            ui.menu_button("Tools", |ui| self.tools_menu(ui, session));
+            self.tools.packing ^= ui.button("Export").on_hover_text("Takes the look to an engine").clicked();
+        });
         ui.add_space(2.0);
     }
 

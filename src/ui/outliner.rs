@@ -2,11 +2,11 @@
 
 use egui::{Button, Rect, RichText, Sense, Ui, vec2};
 
+use super::widgets::{ROW_HEIGHT, visibility_box};
 use super::{Action, Panel, Side, theme};
 use crate::editor::{Command, Selection};
 use crate::scene::{Branch, Id, Scene, starters};
 
-const ROW_HEIGHT: f32 = 18.0;
 const INDENT: f32 = 12.0;
 
 /// One line of the tree.
@@ -121,11 +121,7 @@ impl Panel {
         ui.spacing_mut().item_spacing.x = 0.0;
         theme::cover(ui.ctx(), &row.title);
         let mut is_visible = thing.get("visible") == Some(true.into());
-        let shown = ui.checkbox(&mut is_visible, "").on_hover_text("Show or hide");
-        shown.widget_info(|| {
-            egui::WidgetInfo::selected(egui::Role::CheckBox, true, is_visible, format!("Show {}", row.title))
-        });
-        if shown.changed() {
+        if visibility_box(ui, &mut is_visible, &row.title) {
             let _ = thing.set("visible", &is_visible.into());
         }
         ui.add_space(INDENT * row.depth.min(10) as f32);

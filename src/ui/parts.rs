@@ -4,7 +4,7 @@ use egui::{Button, RichText, Ui};
 use toml::Table;
 
 use super::overrides::usage;
-use super::widgets::{Rows, hint};
+use super::widgets::{ROW_HEIGHT, Rows, hint, visibility_box};
 use super::{Panel, Side, theme};
 use crate::asset::Model;
 use crate::asset::parts::Matches;
@@ -12,7 +12,6 @@ use crate::editor::Selection;
 use crate::editor::parts::{self, Choice, Row};
 use crate::scene::{Declared, Group, Object, PartSettings, Scene, Toon};
 
-const ROW_HEIGHT: f32 = 18.0;
 const TREE_HEIGHT: f32 = 132.0;
 /// Each technique's key, and those of its settings that are always in view.
 const TECHNIQUES: [(&str, &[&str]); 4] = [
@@ -101,9 +100,7 @@ fn tree_row(ui: &mut Ui, side: &mut Side<'_>, index: usize, model: &Model, row: 
     let [node, material] = choice.names(model);
     let name = if material.is_empty() { node } else { material };
     theme::cover(ui.ctx(), name);
-    let shown = ui.checkbox(&mut is_visible, "").on_hover_text("Show or hide");
-    shown.widget_info(|| egui::WidgetInfo::selected(egui::Role::CheckBox, true, is_visible, format!("Show {name}")));
-    if shown.changed() {
+    if visibility_box(ui, &mut is_visible, name) {
         let _ = choice.set(object, model, "visible", &is_visible.into());
     }
     ui.add_space(10.0 * row.depth.min(8) as f32);

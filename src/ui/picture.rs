@@ -4,7 +4,7 @@ use egui::emath::GuiRounding;
 use egui::{Align2, Color32, CursorIcon, Key, PointerButton, Rect, Response, RichText, Sense, Stroke, Ui, Vec2, vec2};
 use glam::{DVec2, DVec3};
 
-use super::{Panel, Session, theme};
+use super::{Panel, Session, theme, thumbnails};
 use crate::asset::extent;
 use crate::capture::Plate;
 use crate::scene::{Camera, CompareLayout, Projection, Scene};
@@ -170,7 +170,7 @@ fn paint_as_saved(ui: &Ui, label: &str, is_right: bool, area: Rect) {
         ui.data_mut(|data| data.insert_temp(id, made.clone()));
         made
     });
-    super::gallery::paint_thumbnail(ui, place, Some(texture));
+    thumbnails::paint_texture(ui, place, Some(texture));
 }
 
 fn steer(ui: &Ui, response: &Response, camera: &mut Camera, orbits: PointerButton) {

@@ -2,12 +2,10 @@
 
 use egui::{Label, Slider, Ui};
 
-use super::widgets::{Rows, hint};
+use super::widgets::{ROW_HEIGHT, Rows, hint};
 use super::{Panel, Side, theme};
 use crate::asset::Model;
 use crate::scene::{Object, Weights};
-
-const ROW_HEIGHT: f32 = 18.0;
 
 impl Panel {
     pub(super) fn pose(&mut self, ui: &mut Ui, side: &mut Side<'_>, index: usize, model: &Model) {

@@ -3,6 +3,7 @@
 use egui::{Color32, Context, FontData, FontFamily, FontId, TextStyle};
 
 use crate::asset::text::system_font_for;
+use crate::scene::Color;
 
 pub const PANEL: Color32 = Color32::from_rgb(24, 27, 34);
 pub const ACCENT: Color32 = Color32::from_rgb(255, 176, 74);
@@ -20,6 +21,10 @@ pub const SERIES: [Color32; 6] = [
 /// The letters for which a context has looked for a font.
 #[derive(Clone, Default)]
 struct Covered(std::collections::BTreeSet<char>);
+
+pub fn color32(Color([red, green, blue]): Color) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
 
 pub fn install(context: &Context) {
     context.data_mut(|data| data.remove_by_type::<Covered>());

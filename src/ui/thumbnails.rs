@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use egui::{ColorImage, Context, TextureHandle};
+use egui::{Color32, ColorImage, Context, Rect, TextureHandle, Ui, pos2};
 use image::RgbaImage;
 
 use super::Status;
@@ -65,4 +65,14 @@ pub fn of_preset(context: &Context, preset: &crate::scene::presets::Preset) -> O
         known.or_else(|| Some(upload(context, &image::load_from_memory(preset.thumbnail()?).ok()?.into_rgba8())))?;
     with_shelf(context, |shelf| shelf.of_presets.insert(preset.name, texture.clone()));
     Some(texture)
+}
+
+/// Fills `rect` with the texture, or with near black if there is none.
+pub fn paint_texture(ui: &Ui, rect: Rect, texture: Option<TextureHandle>) {
+    match texture {
+        Some(texture) => {
+            ui.painter().image(texture.id(), rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE)
+        }
+        None => ui.painter().rect_filled(rect, 0.0, Color32::from_gray(12)),
+    };
 }

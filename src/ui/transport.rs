@@ -2,6 +2,7 @@
 
 use egui::{Button, DragValue, RichText, Slider, Ui};
 
+use super::widgets::lasting_menu;
 use super::{Action, Panel, Session, pose, theme};
 use crate::editor::Editor;
 
@@ -73,11 +74,9 @@ impl Panel {
             if ui.button("Screenshot").on_hover_text("Save the picture under screenshots/ (F12)").clicked() {
                 self.actions.push(Action::Screenshot);
             }
-            let config =
-                egui::containers::menu::MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
             let size = self.capture.size.map_or(format!("{}x", self.capture.scale), |it| format!("{}×{}", it.x, it.y));
             egui::containers::menu::MenuButton::new(format!("{size} options"))
-                .config(config)
+                .config(lasting_menu())
                 .ui(ui, |ui| self.capture_options(ui));
             self.actions.extend(
                 ui.button("Copy")

@@ -8,6 +8,7 @@ use super::{Action, bursts, curves, gallery, theme, thumbnails};
 use crate::asset::generate;
 use crate::scene::{Choice, Color, Field, Group, Kind, as_number, choice_index};
 
+pub const ROW_HEIGHT: f32 = 18.0;
 const LABEL_WIDTH: f32 = 96.0;
 const MODE_LABEL_WIDTH: f32 = 57.0;
 const RESET_WIDTH: f32 = 22.0;
@@ -36,11 +37,24 @@ pub fn hint(ui: &mut Ui, text: &str) {
 
 /// In a column of its own, so that the controls of all rows line up.
 pub fn row_label(ui: &mut Ui, text: &str, tooltip: &str) -> egui::Response {
-    let cell = ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 18.0), Layout::left_to_right(Align::Center), |ui| {
+    let cell = ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, ROW_HEIGHT), Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_width(LABEL_WIDTH);
         ui.add(egui::Label::new(text).truncate().show_tooltip_when_elided(false)).on_hover_text(tooltip)
     });
     cell.inner
+}
+
+/// The checkbox that starts a row of a tree. Says whether it changed.
+pub fn visibility_box(ui: &mut Ui, is_visible: &mut bool, name: &str) -> bool {
+    let response = ui.checkbox(is_visible, "").on_hover_text("Show or hide");
+    let is_checked = *is_visible;
+    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::CheckBox, true, is_checked, format!("Show {name}")));
+    response.changed()
+}
+
+/// For a menu with controls in it, which a click on one must not close.
+pub fn lasting_menu() -> egui::containers::menu::MenuConfig {
+    egui::containers::menu::MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
 }
 
 pub fn fold(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
@@ -223,7 +237,7 @@ impl<'a> Rows<'a> {
         theme::cover(ui.ctx(), shown);
         if let Some(texture) = thumbnails::of_image(ui.ctx(), current).filter(|_| matches!(field.kind, Kind::Image)) {
             let (rect, response) = ui.allocate_exact_size(vec2(18.0, 18.0), egui::Sense::hover());
-            gallery::paint_thumbnail(ui, rect, Some(texture.clone()));
+            thumbnails::paint_texture(ui, rect, Some(texture.clone()));
             response.on_hover_ui(|ui| drop(ui.image(&texture)));
             width -= rect.width() + ui.spacing().item_spacing.x;
         }
@@ -279,7 +293,7 @@ fn number(ui: &mut Ui, field: &Field, value: &Value, width: f32, label: egui::Id
         .speed(speed)
         .suffix(unit)
         .update_while_editing(false);
-    ui.add_sized([NUMBER_WIDTH, 18.0], drag.custom_formatter(|number, _| short(number)))
+    ui.add_sized([NUMBER_WIDTH, ROW_HEIGHT], drag.custom_formatter(|number, _| short(number)))
         .on_hover_text(format!("{tooltip} ({})", if field.unit.is_empty() { "no unit" } else { field.unit }));
     (number != before).then(|| if is_whole { number.round().into() } else { number.into() })
 }
@@ -302,7 +316,7 @@ fn vector(ui: &mut Ui, field: &Field, value: &Value, width: f32, tooltip: &str) 
     for part in &mut parts {
         let drag = DragValue::new(part).range(field.range.0..=field.range.1).speed(speed).update_while_editing(false);
         ui.add_sized(
-            [each, 18.0],
+            [each, ROW_HEIGHT],
             drag.custom_formatter(|number, _| short(if number.abs() < 5e-5 { 0.0 } else { number })),
         )
         .on_hover_text(tooltip);

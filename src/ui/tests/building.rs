@@ -6,12 +6,7 @@ use crate::scene::Color;
 use crate::ui::sight::Sight;
 
 fn run_commands(harness: &mut Harness<'_, Bench>) {
-    let bench = harness.state_mut();
-    for action in std::mem::take(&mut bench.actions) {
-        if let Action::Edit(command) = action {
-            bench.editor.run(command);
-        }
-    }
+    harness.state_mut().run_edits();
     harness.run();
 }
 

@@ -7,12 +7,8 @@ use crate::scene::presets;
 
 /// Carries out what the panel asked for, and loads what that calls for.
 fn obey(harness: &mut Harness<'_, Bench>) {
-    let Bench { editor, actions, .. } = harness.state_mut();
-    for action in actions.drain(..) {
-        if let Action::Edit(command) = action {
-            editor.run(command);
-        }
-    }
+    harness.state_mut().run_edits();
+    let editor = &mut harness.state_mut().editor;
     while let Some(load) = editor.next_load() {
         editor.finish_load(load.run(&|_| {}));
     }

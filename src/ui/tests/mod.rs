@@ -24,6 +24,17 @@ pub struct Bench {
     pub actions: Vec<Action>,
 }
 
+impl Bench {
+    /// Carries out the edits that the panel asked for, and drops its other actions.
+    fn run_edits(&mut self) {
+        for action in std::mem::take(&mut self.actions) {
+            if let Action::Edit(command) = action {
+                self.editor.run(command);
+            }
+        }
+    }
+}
+
 pub fn harness_for(editor: Editor, status: Status, height: f32) -> Harness<'static, Bench> {
     let mut is_styled = false;
     let show = move |ui: &mut Ui, bench: &mut Bench| {
