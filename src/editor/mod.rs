@@ -358,8 +358,8 @@ impl Editor {
     pub fn select_picked(&mut self, picked: Option<Selection>) {
         let narrows = self.scene.objects.len() == 1 || self.selection.map(|it| it.id) == picked.map(|it| it.id);
         let has_parts = |it: &Selection| {
-            let model = self.scene.objects.iter().find(|object| object.identity.0 == it.id);
-            model.and_then(|object| self.library.model(object)).is_some_and(|model| parts::tree(model).len() > 1)
+            let object = self.scene.objects.iter().find(|object| object.identity.0 == it.id);
+            object.and_then(|object| self.library.model(object)).is_some_and(|model| parts::tree(model).len() > 1)
         };
         self.selection = picked.map(|it| if narrows && has_parts(&it) { it } else { Selection::whole(it.id) });
     }

@@ -27,7 +27,7 @@ fn unpacked(path: PathBuf) -> Vec<PathBuf> {
 
 impl Editor {
     pub(super) fn add_model(&mut self, path: PathBuf) -> Result<()> {
-        let is_model = MODEL_EXTENSIONS.contains(&files::extension(&path).as_str());
+        let is_model = has_extension(&path, MODEL_EXTENSIONS);
         ensure!(is_model, "{}: only a model can be added ({})", path.display(), MODEL_EXTENSIONS.join(", "));
         self.requests.push_back(Request::Add(path));
         Ok(())

@@ -352,7 +352,7 @@ fn a_stroke_beside_the_silhouette_paints_it_and_is_saved_and_undone_whole() {
 #[test]
 fn the_selection_is_pointed_out_until_it_is_edited() {
     let mut editor = Desk::new().start();
-    editor.selection = Some(Selection { id: editor.scene.objects[0].identity.0, part: Choice::default() });
+    editor.selection = Some(Selection::whole(editor.scene.objects[0].identity.0));
     assert!(editor.highlighted().is_some());
     editor.scene.camera.orbit(1.0, 0.0);
     assert!(editor.highlighted().is_some());

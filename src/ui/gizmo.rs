@@ -13,8 +13,10 @@ const SIZE: f64 = 84.0;
 const GRAB_RADIUS: f32 = 9.0;
 const AXIS_COLORS: [Color32; 3] =
     [Color32::from_rgb(255, 84, 96), Color32::from_rgb(132, 224, 64), Color32::from_rgb(72, 152, 255)];
-/// What a snapping drag keeps to: metres, degrees, and a share of the size.
-const STEPS: [f64; 3] = [0.25, 15.0, 0.1];
+const SNAP_METRES: f64 = 0.25;
+const SNAP_DEGREES: f64 = 15.0;
+/// A share of the size.
+const SNAP_SCALE: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tool {
@@ -114,19 +116,19 @@ impl Handle {
             Kind::Along(axis) => {
                 let facing = sight.ray(from).1.reject_from(axis);
                 let metres = (on_plane(facing, to)? - on_plane(facing, from)?).dot(axis);
-                Move::Shift(axis * snapped(metres, STEPS[0], snaps))
+                Move::Shift(axis * snapped(metres, SNAP_METRES, snaps))
             }
             Kind::Across(normal) => {
-                Move::Shift((on_plane(normal, to)? - on_plane(normal, from)?).map(|it| snapped(it, STEPS[0], snaps)))
+                Move::Shift((on_plane(normal, to)? - on_plane(normal, from)?).map(|it| snapped(it, SNAP_METRES, snaps)))
             }
-            Kind::Around(axis) => Move::Turn(axis, snapped(along_line.to_degrees(), STEPS[1], snaps).to_radians()),
+            Kind::Around(axis) => Move::Turn(axis, snapped(along_line.to_degrees(), SNAP_DEGREES, snaps).to_radians()),
             Kind::Stretch(axis) => {
                 let growth = if axis.is_some() {
                     along_line
                 } else {
                     f64::from((to - from).dot(Vec2::new(1.0, -1.0))) / SIZE / 1.5
                 };
-                let factor = snapped(growth.exp2(), if snaps { STEPS[2] } else { 0.01 }, true).max(0.01) as f32;
+                let factor = snapped(growth.exp2(), if snaps { SNAP_SCALE } else { 0.01 }, true).max(0.01) as f32;
                 Move::Scale(axis.map_or(Vec3::splat(factor), |axis| Vec3::ONE + Vec3::AXES[axis] * (factor - 1.0)))
             }
         })

@@ -56,7 +56,7 @@ impl Panel {
     }
 
     /// Draws the markers and the handles, and takes a click as a selection.
-    pub(super) fn overlays(&mut self, ui: &Ui, response: &Response, side: &mut Side<'_>, area: Rect) {
+    pub(super) fn markers_and_handles(&mut self, ui: &Ui, response: &Response, side: &mut Side<'_>, area: Rect) {
         let mut clicked = response.interact_pointer_pos().filter(|_| response.clicked());
         if let Some(sight) = Sight::new(side.scene, area) {
             let (painter, hovered) = (ui.painter_at(area), response.hover_pos().filter(|_| !response.dragged()));

@@ -73,7 +73,7 @@ pub enum Action {
     Screenshot,
     CopyPicture,
     CopyLink,
-    /// With the extension of the file to make; "png" makes numbered frames.
+    /// With the extension of the file to make, where "png" makes numbered frames, and the height in pixels.
     Record(Sequence, &'static str, u32),
     CancelRecording,
     SaveAtlases,

@@ -33,13 +33,13 @@ impl Panel {
         }
         let (mut dismissed, mut actions) = (self.dismissed_note, Vec::new());
         self.plate(ui, Align2::LEFT_BOTTOM, true, self.picture.width().min(580.0), |ui| {
-            dismissed = note.filter(|it| is_dismissed(ui, &it.about, Color32::WHITE)).map(|it| it.name).or(dismissed);
+            dismissed = note.filter(|it| dismissible(ui, &it.about, Color32::WHITE)).map(|it| it.name).or(dismissed);
             if let Some(place) = note.and_then(|it| Place::named(it.name)).filter(|it| it.step().pitfall.is_some()) {
                 actions.extend(ui.button("Why?").clicked().then(|| Command::Learn(place).into()));
             }
             status
                 .message
-                .take_if(|it| is_dismissed(ui, &it.text, if it.is_error { theme::ERROR } else { theme::ACCENT }));
+                .take_if(|it| dismissible(ui, &it.text, if it.is_error { theme::ERROR } else { theme::ACCENT }));
             actions.extend(progress(ui, status));
             actions.extend(questions.into_iter().filter_map(|question| ask(ui, question)));
         });
@@ -48,7 +48,8 @@ impl Panel {
     }
 }
 
-fn is_dismissed(ui: &mut Ui, text: &str, color: Color32) -> bool {
+/// Draws the text, and says whether it was clicked away.
+fn dismissible(ui: &mut Ui, text: &str, color: Color32) -> bool {
     let more = text.lines().count().saturating_sub(MAX_LINES);
     let more = (more > 0).then(|| format!("and {more} more"));
     let text = text.lines().take(MAX_LINES).chain(more.as_deref()).collect::<Vec<_>>().join("\n");

@@ -17,6 +17,7 @@ pub enum Page {
 
 /// The keys of `render` that the Light page shows.
 const LIGHT_EFFECTS: [&str; 5] = ["bloom", "occlusion", "occlusion_radius", "shadows", "tonemap"];
+const SUN_AND_AMBIENT: [&str; 3] = ["color", "intensity", "ambient"];
 const ENVIRONMENT: [&str; 3] = ["environment", "environment_turn", "environment_intensity"];
 
 impl Panel {
@@ -56,13 +57,13 @@ impl Panel {
         sun::dial(ui, &mut scene.light, &scene.camera);
         let has_environment = !scene.light.environment.0.is_empty();
         Rows::edit("light", &mut scene.light, &mut self.actions, |rows| {
-            rows.keys(ui, &["color", "intensity", "ambient"]);
+            rows.keys(ui, &SUN_AND_AMBIENT);
             rows.keys(ui, &ENVIRONMENT[..if has_environment { 3 } else { 1 }]);
         });
         Rows::edit("render", &mut scene.render, &mut self.actions, |rows| rows.keys(ui, &LIGHT_EFFECTS));
         folded_section(ui, "Sky and haze", None, |ui| {
             Rows::edit("light", &mut scene.light, &mut self.actions, |rows| {
-                rows.leave_out(&[&ENVIRONMENT[..], &["color", "intensity", "ambient"]].concat());
+                rows.leave_out(&[&ENVIRONMENT[..], &SUN_AND_AMBIENT[..]].concat());
                 rows.rest(ui);
             });
         });

@@ -5,7 +5,7 @@ use toml::Table;
 
 use super::overrides::usage;
 use super::widgets::{ROW_HEIGHT, Rows, hint, visibility_box};
-use super::{Panel, Side, theme};
+use super::{Action, Panel, Side, theme};
 use crate::asset::Model;
 use crate::asset::parts::Matches;
 use crate::editor::Selection;
@@ -89,10 +89,10 @@ impl Panel {
 }
 
 /// A file is chosen for a key, so the part needs a place in its object's list first.
-fn for_part(action: super::Action, object: &mut Object, index: usize, model: &Model, choice: Choice) -> super::Action {
-    let super::Action::ChooseFor(key) = action else { return action };
+fn for_part(action: Action, object: &mut Object, index: usize, model: &Model, choice: Choice) -> Action {
+    let Action::ChooseFor(key) = action else { return action };
     let within = key.trim_start_matches(&format!("object.{index}.part."));
-    super::Action::ChooseFor(format!("object.{index}.part.{}.{within}", choice.own_rule(object, model)))
+    Action::ChooseFor(format!("object.{index}.part.{}.{within}", choice.own_rule(object, model)))
 }
 
 fn tree_row(ui: &mut Ui, side: &mut Side<'_>, index: usize, model: &Model, row: &Row, mut is_visible: bool) {
@@ -108,8 +108,7 @@ fn tree_row(ui: &mut Ui, side: &mut Side<'_>, index: usize, model: &Model, row: 
     let (was_selected, text) = (*side.selection == Some(selection), RichText::new(name));
     let button = Button::selectable(was_selected, if is_visible || was_selected { text } else { text.weak() });
     if ui.add(button.truncate()).clicked() {
-        *side.selection =
-            Some(if was_selected { Selection { part: Choice::default(), ..selection } } else { selection });
+        *side.selection = Some(if was_selected { Selection::whole(selection.id) } else { selection });
     }
     let is_tuned = choice
         .own_place(object, model)

@@ -36,7 +36,7 @@ impl Panel {
         if self.is_painting {
             self.paint(ui, &response);
         } else if !self.is_absent && session.editor.lesson().is_none() {
-            self.on_side(session, |panel, side, _| panel.overlays(ui, &response, side, area));
+            self.on_side(session, |panel, side, _| panel.markers_and_handles(ui, &response, side, area));
         }
         self.divider(ui, &mut session.editor.scene);
         self.lens = response

@@ -9,7 +9,7 @@ use crate::capture::sequence::{Sequence, Sweep};
 #[derive(Clone)]
 pub struct Form {
     sequence: Sequence,
-    sweeps: bool,
+    has_sweep: bool,
     sweep: String,
     extension: &'static str,
     height: u32,
@@ -19,7 +19,7 @@ impl Default for Form {
     fn default() -> Self {
         let sequence =
             Sequence { frames: 50, fps: 25, range: 0..50, turntable: false, sweeps: Vec::new(), frozen: false };
-        Self { sequence, sweeps: false, sweep: "camera.fov=10..120".into(), extension: "gif", height: 360 }
+        Self { sequence, has_sweep: false, sweep: "camera.fov=10..120".into(), extension: "gif", height: 360 }
     }
 }
 
@@ -32,9 +32,9 @@ impl Panel {
                 ui.checkbox(&mut form.sequence.turntable, "Turntable").on_hover_text("Orbits the camera once");
                 ui.checkbox(&mut form.sequence.frozen, "Hold the clock still");
                 ui.horizontal(|ui| {
-                    ui.checkbox(&mut form.sweeps, "Sweep")
+                    ui.checkbox(&mut form.has_sweep, "Sweep")
                         .on_hover_text("Any setting, as KEY=FROM..TO. Each control's tooltip gives its key");
-                    ui.add_enabled(form.sweeps, TextEdit::singleline(&mut form.sweep).desired_width(200.0));
+                    ui.add_enabled(form.has_sweep, TextEdit::singleline(&mut form.sweep).desired_width(200.0));
                 });
                 ui.horizontal(|ui| {
                     ui.add(DragValue::new(&mut form.sequence.frames).range(1..=100_000).suffix(" frames"));
@@ -45,7 +45,7 @@ impl Panel {
                     [("gif", "GIF"), ("apng", "APNG"), ("png", "Numbered PNGs")]
                         .map(|(it, name)| ui.radio_value(&mut form.extension, it, name))
                 });
-                match form.sweeps.then(|| form.sweep.parse::<Sweep>()).transpose() {
+                match form.has_sweep.then(|| form.sweep.parse::<Sweep>()).transpose() {
                     Err(problem) => hint(ui, problem),
                     Ok(sweep) => {
                         if ui

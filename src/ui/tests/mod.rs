@@ -220,7 +220,7 @@ fn shortcuts_are_labelled_for_the_system() {
 fn a_technique_that_is_switched_off_and_on_keeps_its_own_settings() {
     let mut harness = harness();
     let editor = &mut harness.state_mut().editor;
-    editor.selection = Some(Selection { id: editor.scene.objects[0].identity.0, part: Default::default() });
+    editor.selection = Some(Selection::whole(editor.scene.objects[0].identity.0));
     let before = editor.scene.clone();
     harness.set_size(egui::vec2(1280.0, 2000.0));
     harness.run();
