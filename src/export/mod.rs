@@ -7,7 +7,6 @@ use anyhow::Result;
 use naga::back::{glsl, hlsl, msl};
 
 use self::items::Item;
-pub use self::items::tokens;
 use crate::gpu::{Assembled, Shaders};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]

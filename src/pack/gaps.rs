@@ -36,6 +36,7 @@ enum When {
 use When::{Changed, Is};
 
 const ALL: &[Engine] = &Engine::ALL;
+const WITH_SHADERS: &[Engine] = &[Three, Godot, Unity, Bevy];
 
 /// Keys, or whole tables, with the engines that lack them. The first rule that fits a key counts.
 const RULES: &[(&[&str], When, &[Engine], &str)] = &[
@@ -45,20 +46,10 @@ const RULES: &[(&[&str], When, &[Engine], &str)] = &[
     (&["compare"], Changed, ALL, "only the left side of a comparison is packed"),
     (&["render.sort"], Changed, ALL, "the engine chooses the order of what is see-through"),
     (&["billboard.version", "triplanar.layout"], Changed, ALL, "the correct maths takes the tutorial's place"),
-    (
-        &["triplanar.normal_blend"],
-        Is("tutorial"),
-        &[Three, Godot, Unity, Bevy],
-        "surface-gradient takes the tutorial's place",
-    ),
+    (&["triplanar.normal_blend"], Is("tutorial"), WITH_SHADERS, "surface-gradient takes the tutorial's place"),
     (&["outline.mode"], Is("flood"), &[Unity, Bevy, Gltf], "a hull of the same width takes the flood's place"),
     (&["outline.glow", "outline.through_walls"], Changed, &[Unity, Bevy, Gltf], "only a flood has this"),
-    (
-        &["render.bloom"],
-        Changed,
-        &[Three, Godot, Unity, Bevy],
-        "the engine's own bloom spreads the light, in a shape of its own",
-    ),
+    (&["render.bloom"], Changed, WITH_SHADERS, "the engine's own bloom spreads the light, in a shape of its own"),
     (
         &["render.occlusion"],
         Changed,
@@ -194,7 +185,6 @@ fn of_pairs(
     library: &Library,
     stage: &Stage,
 ) -> Vec<(&'static str, bool, &'static [Engine], &'static str)> {
-    const WITH_SHADERS: &[Engine] = &[Three, Godot, Unity, Bevy];
     let any = |test: &dyn Fn(&Material) -> bool| stage.parts.iter().any(|part| test(&part.material));
     let has_clips = |part: &Part| library.model(&scene.objects[part.object]).is_some_and(|it| !it.clips.is_empty());
     let hierarchy = scene.hierarchy();

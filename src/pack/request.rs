@@ -66,10 +66,6 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
-    pub(super) fn frame(&self, time: f64) -> Frame<'_> {
-        Frame::new(self.scene, self.library, time, self.size)
-    }
-
     pub(super) fn model(&self, object: &Object) -> Result<&Model> {
         Ok(self.library.dressed_model(self.scene, object).context("the model did not load")?)
     }
@@ -90,7 +86,7 @@ impl Request<'_> {
         let (scene, hierarchy) = (self.scene, self.scene.hierarchy());
         let is_chosen = |id: Id| self.only.is_none_or(|only| only == id);
         let is_under_chosen = |index: usize| hierarchy.lineage(index).any(|it| is_chosen(scene.objects[it].identity.0));
-        let mut stage = Stage::resolve(&self.frame(time))?;
+        let mut stage = Stage::resolve(&Frame::new(scene, self.library, time, self.size))?;
         let has_no_copies = |part: &Part| part.copies.as_ref().is_some_and(|it| it.offsets.is_empty());
         stage.parts.retain(|part| is_under_chosen(part.object) && !has_no_copies(part));
         let is_carried = |id: Id, parent: &str| is_chosen(id) || hierarchy.find(parent).is_some_and(is_under_chosen);

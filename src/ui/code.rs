@@ -4,7 +4,8 @@ use egui::text::LayoutJob;
 use egui::{Color32, FontId, TextFormat, Ui};
 
 use super::{Action, Panel, Session, theme};
-use crate::export::{Language, Technique, tokens};
+use crate::export::items::tokens;
+use crate::export::{Language, Technique};
 use crate::scene::{BillboardMode, Blend, Mapping, Scene};
 
 const KEYWORDS: &[&str] = &["fn", "let", "var", "return", "if", "else", "for", "true", "false"];

@@ -1,12 +1,11 @@
 //! Emitters and beams.
 
 use anyhow::Result;
-use glam::{DAffine3, Vec3, Vec4};
+use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 use image::{Rgba, RgbaImage};
 
 use super::Gatherer;
 use super::material::{Cull, Material};
-use super::settings::halves;
 use crate::asset::{Image, Slot, TextureUse, Wrap, mips};
 use crate::pack::names::slug;
 use crate::pack::shader::Shader;
@@ -27,9 +26,8 @@ impl Gatherer<'_> {
     fn add_emitter(&mut self, emitter: &Emitter, effect: &Effect) -> Result<()> {
         let (name, mut from) =
             (if emitter.name.is_empty() { "emitter" } else { &emitter.name }, effect.material.clone());
-        if let Some(map) = from.maps[Slot::Base as usize]
-            .as_mut()
-            .filter(|_| !from.sheet.repeats() && from.sheet.scroll == glam::Vec2::ZERO)
+        if let Some(map) =
+            from.maps[Slot::Base as usize].as_mut().filter(|_| !from.sheet.repeats() && from.sheet.scroll == Vec2::ZERO)
         {
             map.wrap = [Wrap::Clamp; 2];
         }
@@ -49,7 +47,7 @@ impl Gatherer<'_> {
             own.set("burst_count", burst.count as usize);
             own.set("burst_time", burst.time);
             own.set("burst_number", number);
-            let (child, own) = (self.add_node(&name, Some(node), glam::DVec3::ZERO), self.keep(own));
+            let (child, own) = (self.add_node(&name, Some(node), DVec3::ZERO), self.keep(own));
             self.contents.nodes[child].figure =
                 Some(self.cards(&name, &cards::particles(emitter.burst_capacity(burst)), own)?);
         }
@@ -122,4 +120,9 @@ impl Gatherer<'_> {
         self.contents.nodes[node].figure = Some(self.cards(name, &cards::beam(), material)?);
         Ok(())
     }
+}
+
+/// A seed in two halves, each of which a float holds exactly.
+fn halves(seed: u32) -> Vec2 {
+    Vec2::new((seed & 0xffff) as f32, (seed >> 16) as f32)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
 use super::Gatherer;
 use super::material::{Blend, Cull, Material};
@@ -77,7 +77,7 @@ impl Gatherer<'_> {
     }
 
     /// With the scene's light.
-    pub(super) fn in_daylight(&self, shader: Shader, name: String, takes_haze: bool) -> Material {
+    fn in_daylight(&self, shader: Shader, name: String, takes_haze: bool) -> Material {
         let mut material = Material::new(shader);
         material.name = name;
         material.set("clock", self.request.time as f32);
@@ -329,9 +329,4 @@ impl Gatherer<'_> {
             self.contents.sky = Some(self.keep(sky));
         }
     }
-}
-
-/// A seed in two halves, each of which a float holds exactly.
-pub fn halves(seed: u32) -> Vec2 {
-    Vec2::new((seed & 0xffff) as f32, (seed >> 16) as f32)
 }

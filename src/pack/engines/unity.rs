@@ -195,8 +195,9 @@ fn material_file(material: &Material, textures: &[Texture]) -> String {
         Blend::Mix | Blend::Add => 3000 + material.order,
     };
     let (name, shader) = (format!("\"{}\"", material.name), guid(&shader_file(material.shader)));
-    let keywords = if material.number("billboard_soft") > 0.0 { "[_SOFT_EDGES]" } else { "[]" };
-    floats += &format!("\n    - _SoftEdges: {}", u8::from(keywords != "[]"));
+    let is_soft = material.number("billboard_soft") > 0.0;
+    let keywords = if is_soft { "[_SOFT_EDGES]" } else { "[]" };
+    floats += &format!("\n    - _SoftEdges: {}", u8::from(is_soft));
     let blanks = [
         ("shader", shader.as_str()),
         ("keywords", keywords),
