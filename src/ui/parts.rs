@@ -4,15 +4,14 @@ use egui::{Button, RichText, Ui};
 use toml::Table;
 
 use super::overrides::usage;
-use super::widgets::{Rows, hint};
-use super::{Panel, Side, theme};
+use super::widgets::{ROW_HEIGHT, Rows, hint, visibility_box};
+use super::{Action, Panel, Side, theme};
 use crate::asset::Model;
 use crate::asset::parts::Matches;
 use crate::editor::Selection;
 use crate::editor::parts::{self, Choice, Row};
 use crate::scene::{Declared, Group, Object, PartSettings, Scene, Toon};
 
-const ROW_HEIGHT: f32 = 18.0;
 const TREE_HEIGHT: f32 = 132.0;
 /// Each technique's key, and those of its settings that are always in view.
 const TECHNIQUES: [(&str, &[&str]); 4] = [
@@ -90,10 +89,10 @@ impl Panel {
 }
 
 /// A file is chosen for a key, so the part needs a place in its object's list first.
-fn for_part(action: super::Action, object: &mut Object, index: usize, model: &Model, choice: Choice) -> super::Action {
-    let super::Action::ChooseFor(key) = action else { return action };
+fn for_part(action: Action, object: &mut Object, index: usize, model: &Model, choice: Choice) -> Action {
+    let Action::ChooseFor(key) = action else { return action };
     let within = key.trim_start_matches(&format!("object.{index}.part."));
-    super::Action::ChooseFor(format!("object.{index}.part.{}.{within}", choice.own_rule(object, model)))
+    Action::ChooseFor(format!("object.{index}.part.{}.{within}", choice.own_rule(object, model)))
 }
 
 fn tree_row(ui: &mut Ui, side: &mut Side<'_>, index: usize, model: &Model, row: &Row, mut is_visible: bool) {
@@ -101,9 +100,7 @@ fn tree_row(ui: &mut Ui, side: &mut Side<'_>, index: usize, model: &Model, row: 
     let [node, material] = choice.names(model);
     let name = if material.is_empty() { node } else { material };
     theme::cover(ui.ctx(), name);
-    let shown = ui.checkbox(&mut is_visible, "").on_hover_text("Show or hide");
-    shown.widget_info(|| egui::WidgetInfo::selected(egui::Role::CheckBox, true, is_visible, format!("Show {name}")));
-    if shown.changed() {
+    if visibility_box(ui, &mut is_visible, name) {
         let _ = choice.set(object, model, "visible", &is_visible.into());
     }
     ui.add_space(10.0 * row.depth.min(8) as f32);
@@ -111,8 +108,7 @@ fn tree_row(ui: &mut Ui, side: &mut Side<'_>, index: usize, model: &Model, row: 
     let (was_selected, text) = (*side.selection == Some(selection), RichText::new(name));
     let button = Button::selectable(was_selected, if is_visible || was_selected { text } else { text.weak() });
     if ui.add(button.truncate()).clicked() {
-        *side.selection =
-            Some(if was_selected { Selection { part: Choice::default(), ..selection } } else { selection });
+        *side.selection = Some(if was_selected { Selection::whole(selection.id) } else { selection });
     }
     let is_tuned = choice
         .own_place(object, model)

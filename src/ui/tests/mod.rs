@@ -24,6 +24,17 @@ pub struct Bench {
     pub actions: Vec<Action>,
 }
 
+impl Bench {
+    /// Carries out the edits that the panel asked for, and drops its other actions.
+    fn run_edits(&mut self) {
+        for action in std::mem::take(&mut self.actions) {
+            if let Action::Edit(command) = action {
+                self.editor.run(command);
+            }
+        }
+    }
+}
+
 pub fn harness_for(editor: Editor, status: Status, height: f32) -> Harness<'static, Bench> {
     let mut is_styled = false;
     let show = move |ui: &mut Ui, bench: &mut Bench| {
@@ -209,7 +220,7 @@ fn shortcuts_are_labelled_for_the_system() {
 fn a_technique_that_is_switched_off_and_on_keeps_its_own_settings() {
     let mut harness = harness();
     let editor = &mut harness.state_mut().editor;
-    editor.selection = Some(Selection { id: editor.scene.objects[0].identity.0, part: Default::default() });
+    editor.selection = Some(Selection::whole(editor.scene.objects[0].identity.0));
     let before = editor.scene.clone();
     harness.set_size(egui::vec2(1280.0, 2000.0));
     harness.run();
