@@ -247,13 +247,14 @@ const CHECKS = {
   async 'fingers on a narrow screen'(context) {
     const page = await visit(context, STILL, 390, 700);
     const screen = await context.newCDPSession(page);
+    await atRest(page);
     const swipe = async (/** @type {number[][]} */ ...places) => {
       for (const [step, xs] of places.entries()) {
-        // A finger that rests where it came down is a long press.
-        if (step !== 1) await atRest(page);
+        // A finger that rests where it came down is a long press, and the page draws for as long as one is down.
+        await page.waitForTimeout(step === 1 ? 100 : 1500);
         await screen.send('Input.dispatchTouchEvent', { type: step ? 'touchMove' : 'touchStart', touchPoints: xs.map((x, id) => ({ x, y: 200, id })) });
       }
-      await atRest(page);
+      await page.waitForTimeout(1500);
       await screen.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
       await atRest(page);
       const [x, y, z] = JSON.parse((await savedScene(page)).match(/^position = (.*)$/m)?.[1] ?? '');

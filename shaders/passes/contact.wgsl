@@ -1,6 +1,6 @@
 // Ambient occlusion from depth alone, after McGuire and others, "Scalable Ambient Obscurance", 2012.
 // Each pixel of a 4x4 tile looks in directions of its own, and the second pass takes the mean over a tile.
-//#include passes/common/view.wgsl
+//#include passes/common/cover.wgsl
 
 @group(1) @binding(0) var depth: texture_2d<f32>;
 @group(1) @binding(1) var grainy: texture_2d<f32>;
@@ -35,11 +35,6 @@ fn depth_slope(pixel: vec2i, step: vec2i) -> f32 {
     let bends = abs(vec2f(depth_at(pixel + 2 * step), depth_at(pixel - 2 * step)) - 2.0 * near + here);
     let is_cut_off = vec2<bool>(any(in_picture(pixel + 2 * step) != pixel + 2 * step), any(in_picture(pixel - 2 * step) != pixel - 2 * step));
     return select(here - near.y, near.x - here, is_cut_off.y || (!is_cut_off.x && bends.x < bends.y));
-}
-
-@vertex
-fn vs_cover(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
-    return covering_triangle(vertex);
 }
 
 @fragment

@@ -1,6 +1,6 @@
 // The end of a picture that was blended in floats: bloom, tone mapping, the backdrop, and the mean of the samples.
 // The target encodes the result as sRGB.
-//#include passes/common/view.wgsl
+//#include passes/common/cover.wgsl
 
 @group(1) @binding(0) var pixels: texture_2d<f32>;
 @group(1) @binding(0) var samples: texture_multisampled_2d<f32>;
@@ -29,11 +29,6 @@ fn displayed(blended: vec4f, glow: vec3f) -> vec4f {
         color = vec4f(tonemap(light) + dimmed * behind, color.a + view.backdrop.a * behind);
     }
     return saturate(color);
-}
-
-@vertex
-fn vs_cover(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
-    return covering_triangle(vertex);
 }
 
 @fragment

@@ -1,16 +1,11 @@
 // Copies the depth buffer as distances, which soft edges and the lens flare read while it is still in use.
-//#include passes/common/view.wgsl
+//#include passes/common/cover.wgsl
 
 @group(1) @binding(0) var pixels: texture_2d<f32>;
 @group(1) @binding(0) var samples: texture_multisampled_2d<f32>;
 
 fn distance_bits(depth: f32) -> u32 {
     return bitcast<u32>(select(1e30, linear_depth(depth, view.depth_from_display), depth > 0.0));
-}
-
-@vertex
-fn vs_cover(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
-    return covering_triangle(vertex);
 }
 
 @fragment

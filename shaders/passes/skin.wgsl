@@ -17,6 +17,20 @@ fn joint_rows(joint: u32) -> mat3x4f {
     return mat3x4f(bitcast<vec4f>(skeleton[at]), bitcast<vec4f>(skeleton[at + 1u]), bitcast<vec4f>(skeleton[at + 2u]));
 }
 
+/// Most vertices have fewer than four joints, so it stops once the weights that are left are 0.
+fn blended_rows(own: Influences) -> mat3x4f {
+    var rows = mat3x4f();
+    var left = own;
+    loop {
+        rows += joint_rows(left.joints.x) * left.weights.x;
+        left = Influences(left.joints.yzwx, vec4f(left.weights.yzw, 0.0));
+        if all(left.weights == vec4f(0.0)) {
+            break;
+        }
+    }
+    return rows;
+}
+
 fn load(at: u32) -> vec3f {
     return vec3f(posed[at], posed[at + 1u], posed[at + 2u]);
 }
@@ -33,9 +47,7 @@ fn cs_skin(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gr
     if vertex >= skeleton[0].y {
         return;
     }
-    let own = influences[vertex];
-    let rows = joint_rows(own.joints.x) * own.weights.x + joint_rows(own.joints.y) * own.weights.y
-        + joint_rows(own.joints.z) * own.weights.z + joint_rows(own.joints.w) * own.weights.w;
+    let rows = blended_rows(influences[vertex]);
     let linear = transpose(mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz));
     let at = vertex * 9u;
     store(at, vec4f(load(at), 1.0) * rows);

@@ -153,7 +153,7 @@ fn triangle_corner(corner: u32, pixels: f32) -> vec2f {
     let around_quad = select(select(vec2f(3.0, -1.0), vec2f(-1.0, 3.0), corner == 2u), vec2f(-1.0), corner == 0u);
     let around_disc = select(select(vec2f(1.7320508, -1.0), vec2f(0.0, 2.0), corner == 2u), vec2f(-1.7320508, -1.0), corner == 0u);
     // Under three pixels, the image's mipmaps have spread its light into the corners.
-    return select(around_quad, around_disc * slice.radius, slice.radius < 1.2 && pixels > 3.0);
+    return select(around_quad, around_disc * max(slice.radius, 1.0), slice.radius < 1.2 && pixels > 3.0);
 }
 
 /// For frames whose sprites are unlit and share one whole image and one alpha mode, with no soft edges.
@@ -162,9 +162,9 @@ fn vs_plain(@builtin(vertex_index) vertex: u32, @builtin(instance_index) chunk: 
     let sprite = sprite_at(vertex, chunk);
     var corner = corner_of(vertex);
     // A sprite of a few pixels costs more in triangles than in area, so one triangle around it replaces the two.
-    let reach = (length(sprite.right) + length(sprite.up)) / metres_per_pixel(sprite.centre, view.clip_from_view, view.size.y);
-    if SINGLE_SAMPLE && reach < 10.0 {
-        corner = triangle_corner(vertex & 3u, reach);
+    let pixels = 2.0 * vec2f(length(sprite.right), length(sprite.up)) / metres_per_pixel(sprite.centre, view.clip_from_view, view.size.y);
+    if SINGLE_SAMPLE && pixels.x + pixels.y < 20.0 {
+        corner = triangle_corner(vertex & 3u, min(pixels.x, pixels.y));
     }
     return Plain(to_display(sprite.centre + sprite.right * corner.x + sprite.up * corner.y), corner * vec2f(0.5, -0.5) + 0.5, color_of(sprite));
 }

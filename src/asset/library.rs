@@ -121,10 +121,10 @@ impl Library {
         self.assets.retain(|_, asset| !matches!(asset, Asset::Missing));
         let sides = sides(scene)?;
         let wanted: FxHashSet<Key> = sides.iter().flat_map(keys).collect();
-        let missing: Vec<&Key> = wanted.iter().filter(|key| !self.assets.contains_key(key)).collect();
+        let unloaded: Vec<&Key> = wanted.iter().filter(|key| !self.assets.contains_key(key)).collect();
         // A set's maps share a cache. One of the pool's threads could be made to wait for it while filling it.
         let is_of_a_set = |key: &&Key| matches!(key, Key::Image(name) if generate::is_of_a_set(name));
-        let (of_sets, others): (Vec<&Key>, Vec<&Key>) = missing.into_iter().partition(is_of_a_set);
+        let (of_sets, others): (Vec<&Key>, Vec<&Key>) = unloaded.into_iter().partition(is_of_a_set);
         let load_one = |key: &Key| {
             let (Key::Model(name, _) | Key::Clips(name) | Key::Image(name) | Key::Panorama(name) | Key::Caption(name)) =
                 key;

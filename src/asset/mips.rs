@@ -15,7 +15,7 @@ use crate::scene::{linear_from_srgb, srgb_from_linear};
 pub enum Encoding {
     /// Numbers that are not colours: normals, heights, masks.
     Data,
-    /// Colour whose alpha is ignored.
+    /// Colour whose alpha, if it is used, is a number of its own.
     Color,
     Premultiplied,
     /// Premultiplied, and tested against this alpha.

@@ -215,7 +215,7 @@ impl Model {
 pub(super) fn make_unique<'a>(names: impl Iterator<Item = &'a mut String>, kind: &str) {
     let mut seen = rustc_hash::FxHashSet::default();
     for (index, name) in names.enumerate() {
-        if name.is_empty() || !seen.insert(name.clone()) {
+        while name.is_empty() || !seen.insert(name.clone()) {
             *name = format!("{} {index}", if name.is_empty() { kind } else { name.as_str() });
         }
     }

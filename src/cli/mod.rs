@@ -51,9 +51,14 @@ fn exit_when_interrupted() -> Result<()> {
     terminal::on_interrupt(|| {
         let _no_more_writes = files::stop_writing();
         say("error: interrupted");
-        // SAFETY: it takes no pointers. A plain exit would tear the driver down under the threads that still use it.
-        unsafe { libc::_exit(1) }
+        exit_at_once(1)
     })
+}
+
+/// A plain exit would tear the driver down under the threads that still use it.
+fn exit_at_once(status: i32) -> ! {
+    // SAFETY: it takes no pointers.
+    unsafe { libc::_exit(status) }
 }
 
 impl Input {
@@ -225,8 +230,8 @@ fn record(picture: &Picture, output: &Path, sequence: &Sequence) -> Result<()> {
     terminal::on_interrupt(|| {
         // The first lets the frame end, and a second does not wait for it.
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            let _no_more = files::stop_writing();
-            std::process::exit(130);
+            let _no_more_writes = files::stop_writing();
+            exit_at_once(130);
         }
     })?;
     let bar = indicatif::ProgressBar::new(sequence.range.len() as u64);

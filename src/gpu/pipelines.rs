@@ -5,10 +5,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::{Bound, Gpu};
-use crate::platform;
+use crate::{panics, platform};
 
 /// A switch that is left out is 0.
 pub type Switches = Vec<(&'static str, u32)>;
@@ -220,8 +220,16 @@ impl Gpu {
             return Ok(());
         }
         self.created.update(|count| count + orders.len() as u64);
-        platform::in_parallel(orders, |order| order.compile(device));
-        self.device.check().inspect_err(|_| self.render_pipelines.clear())
+        // GL has one context, and a thread that waits long for it panics.
+        let together = if self.device.info.backend == wgpu::Backend::Gl { orders.len() } else { 1 };
+        let panicked = OnceLock::new();
+        platform::in_parallel(orders.chunks(together).collect(), |orders| {
+            if let Err(report) = panics::caught(|| orders.iter().for_each(|order| order.compile(device))) {
+                panicked.get_or_init(|| report);
+            }
+        });
+        let outcome = self.device.check().and(panicked.into_inner().map_or(Ok(()), |report| Err(anyhow!(report))));
+        outcome.inspect_err(|_| self.render_pipelines.clear())
     }
 
     /// A compute shader has one entry point.

@@ -150,10 +150,17 @@ fn map(resources: Resources<'_>, material: &Material, slot: Slot, filter: Filter
 
 /// A triplanar set's albedo, normal and details. Where the details fit in the other two, that saves a fetch.
 fn projected_maps(resources: Resources<'_>, set: &Maps) -> [wgpu::TextureView; 3] {
+    const HEIGHT: usize = 0;
+    const OCCLUSION: usize = 1;
+    let fit_in_two = set.fit_in_two();
     let hosting = |host: &Option<Arc<Image>>, detail: usize, encoding: Encoding| match (host, &set.details[detail]) {
-        (Some(host), Some(map)) if set.fit_in_two() => resources.with_detail(host, map, detail, encoding),
+        (Some(host), Some(map)) if fit_in_two => resources.with_detail(host, map, detail, encoding),
         _ => resources.texture(host.as_ref(), encoding),
     };
-    let details = set.details.each_ref().map(|map| map.as_ref().filter(|_| !set.fit_in_two()));
-    [hosting(&set.albedo, 0, Encoding::Color), hosting(&set.normal, 1, Encoding::Data), resources.details(details)]
+    let details = set.details.each_ref().map(|map| map.as_ref().filter(|_| !fit_in_two));
+    [
+        hosting(&set.albedo, HEIGHT, Encoding::Color),
+        hosting(&set.normal, OCCLUSION, Encoding::Data),
+        resources.details(details),
+    ]
 }

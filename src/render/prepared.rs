@@ -159,7 +159,7 @@ impl<'a> Prepared<'a> {
         if let Some(shadows) = &stage.shadows {
             let size = UVec2::new(shadows.cascades.len() as u32, 1) * shadows.side;
             shadow_map = gpu.target(Target::new("shadows", size, DEPTH))?;
-            let mut needs = stage.shade_needs().into_iter().flatten();
+            let mut needs = stage.shade_needs.iter().cloned();
             for (cascade, slot) in shadows.cascades.iter().zip(1..) {
                 let (view_from_world, clip_from_view) = (shadows.view_from_world, shadows.clip_from_view(cascade));
                 let view =

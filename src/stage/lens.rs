@@ -24,6 +24,10 @@ impl Lens {
         self.clip_from_view.w_axis.w == 1.0
     }
 
+    pub fn clip_from_world(&self) -> Mat4 {
+        self.clip_from_view * self.view_from_world
+    }
+
     /// An orthographic camera's far plane is put beyond `everything`.
     pub fn new(frame: &Frame<'_>, everything: Bounds) -> Self {
         let (camera, overlay, size) = (&frame.scene.camera, &frame.scene.overlay, frame.size.as_vec2());

@@ -204,10 +204,11 @@ impl<'a> Figure<'a> {
     /// A box that holds `own`, which is in the object's space, whichever way a billboard or a copy turns.
     fn in_world(&self, material: &Material, own: Bounds, anchor: Vec3, largest_scale: f32) -> Bounds {
         let (facing, centre) = (&material.facing, self.world_from_object.transform_point3(anchor));
-        if !(facing.turns() || material.turn || material.vary > 0.0) {
+        let has_pivot = facing.turns() || (material.is_sprite && facing.pivot != glam::Vec2::ZERO);
+        if !(has_pivot || material.turn || material.vary > 0.0) {
             return own.transformed(self.world_from_object);
         }
-        let pivot = if facing.turns() { facing.pivot.extend(0.0) } else { Vec3::ZERO };
+        let pivot = if has_pivot { facing.pivot.extend(0.0) } else { Vec3::ZERO };
         let mut radius = own.swept(Bounds::at(-pivot)).farthest() * largest_scale * (1.0 + material.vary);
         if material.holds_its_size() {
             let distance = self.copies.map_or(centre.length(), |it| it.bounds.swept(Bounds::at(centre)).farthest());

@@ -36,6 +36,8 @@ pub struct Stage {
     /// What the impostors among the parts show.
     pub bakes: Vec<Bake>,
     pub shadows: Option<Shadows>,
+    /// What each shadow map has to hold. Empty if there is no telling where they will be read.
+    pub shade_needs: Vec<ShadeNeeds>,
     pub flare: Option<Flare>,
     pub overlay: Overlay,
 }
@@ -56,6 +58,7 @@ impl Stage {
             stage.lamps = lamps::of_scene(frame, &hierarchy);
             if scene.render.shadows && stage.materials().any(Material::is_lit) {
                 stage.shadows = Shadows::fit(frame, &casters, stage.lit_in_view());
+                stage.shade_needs = stage.find_shade_needs().unwrap_or_default();
             }
             // An orthographic picture has no place for a sun at infinity.
             stage.flare = Some(scene.flare.clone()).filter(|it| it.intensity > 0.0 && !scene.camera.is_orthographic());
@@ -100,6 +103,7 @@ impl Stage {
             deformations: cast.poses.deformations,
             bakes: cast.bakes,
             shadows: None,
+            shade_needs: Vec::new(),
             flare: None,
             overlay: Overlay::default(),
         }
@@ -113,11 +117,10 @@ impl Stage {
         }
         let lit =
             self.parts.iter().filter(|it| it.material.is_lit()).map(Part::bounds).fold(Bounds::EMPTY, Bounds::union);
-        sight::within_view(lit, self.lens.clip_from_view * self.lens.view_from_world)
+        sight::within_view(lit, self.lens.clip_from_world())
     }
 
-    /// What each shadow map has to hold. `None` if there is no telling where they will be read.
-    pub fn shade_needs(&self) -> Option<Vec<ShadeNeeds>> {
+    fn find_shade_needs(&self) -> Option<Vec<ShadeNeeds>> {
         let shadows = self.shadows.as_ref().filter(|_| !self.overlay.observer)?;
         let of_part = |part: &Part| match (part.form, part.placements.first()) {
             // Its pixels may stand a little outside its model.
@@ -129,12 +132,17 @@ impl Stage {
         for effect in self.effects.iter().filter(|it| it.material.is_lit()) {
             lit = lit.union(effect.bounds()?);
         }
-        let receivers = sight::corners_in_view(lit, self.lens.clip_from_view * self.lens.view_from_world);
+        let receivers = sight::corners_in_view(lit, self.lens.clip_from_world());
         lit.radius().is_finite().then(|| ShadeNeeds::of(shadows, &receivers))
     }
 
     pub fn materials(&self) -> impl Iterator<Item = &Material> {
         self.parts.iter().map(|part| &part.material).chain(self.effects.iter().map(|effect| &effect.material))
+    }
+
+    /// Captions do not count, since they go on after the picture is finished.
+    pub fn has_see_through(&self) -> bool {
+        self.materials().any(|it| it.is_see_through() && !it.is_caption)
     }
 
     /// The bake of one object in its own colour, to be used elsewhere.

@@ -38,7 +38,7 @@ const KEYS: &[(&str, &str)] = &[
 ];
 
 /// Shortcuts take Cmd on a Mac.
-fn as_labelled(ui: &Ui, keys: &str) -> String {
+pub(super) fn as_labelled(ui: &Ui, keys: &str) -> String {
     if ui.ctx().os().is_mac() { keys.replace("Ctrl", "Cmd") } else { keys.into() }
 }
 

@@ -48,6 +48,7 @@ impl Panel {
             let duplicate: fn(Id) -> Command = Command::Duplicate;
             let commands = [("Duplicate", "Ctrl+D", duplicate), ("Delete", "Delete", Command::RemoveFamily)];
             for (label, key, command) in commands {
+                let key = super::menus::as_labelled(ui, key);
                 let button = ui.add_enabled(side.selection.is_some(), Button::new(label)).on_hover_text(key);
                 self.actions.extend(side.selection.filter(|_| button.clicked()).map(|it| command(it.id).into()));
             }

@@ -142,7 +142,8 @@ fn sample_sides(spot: Spot, normal: vec3f) -> Projected {
         strengths = select(vec3f(1.0), sign(strengths), MAPPING == MAPPING_BIPLANAR);
     }
     let shares = select(triplanar_sharpen(strengths, settings.sharpness), strengths, BLEND == BLEND_HEIGHT);
-    return blend_planes(spot, normal, shares, shares > vec3f(LEAST_WEIGHT));
+    // Strengths do not sum to 1, and where three planes meet a biplanar blend has almost none.
+    return blend_planes(spot, normal, shares, shares > vec3f(LEAST_WEIGHT * min(dot(shares, vec3f(1.0)), 1.0)));
 }
 
 /// The blended maps at a point given in tiles, with the finished normal in the same space.

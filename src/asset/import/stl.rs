@@ -19,7 +19,7 @@ fn declared_triangles(bytes: &[u8]) -> Option<usize> {
 }
 
 pub fn is_whole_binary(bytes: &[u8]) -> bool {
-    declared_triangles(bytes).is_some_and(|count| HEADER_BYTES + count * TRIANGLE_BYTES == bytes.len())
+    declared_triangles(bytes).is_some_and(|count| count.saturating_mul(TRIANGLE_BYTES) == bytes.len() - HEADER_BYTES)
 }
 
 pub fn import(bytes: &[u8], source: &mut Source<'_>) -> Result<Model> {

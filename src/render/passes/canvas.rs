@@ -23,12 +23,18 @@ pub struct Canvas {
     needs_finish: bool,
 }
 
+/// The entry point that reads a target, which shaders name alike, and its binding.
+pub fn reader_of(target: TextureView) -> (&'static str, Resource) {
+    match target.texture().sample_count() {
+        1 => ("fs_pixel", Resource::Unfiltered(target)),
+        _ => ("fs_samples", Resource::Samples(target)),
+    }
+}
+
 impl Canvas {
     pub fn new(gpu: &Gpu, stage: &Stage, picture: &TextureView, reads_depth: bool) -> Result<Self> {
         let (size, samples) = (stage.output.size, stage.output.samples);
-        let needs_finish = stage.output.tonemap
-            || stage.output.bloom > 0.0
-            || stage.materials().any(|it| it.is_see_through() && !it.is_caption);
+        let needs_finish = stage.output.tonemap || stage.output.bloom > 0.0 || stage.has_see_through();
         let format = if needs_finish { TextureFormat::Rgba16Float } else { picture.texture().format() };
         let plain = Target::new("canvas", size, format);
         let flat = || if needs_finish { gpu.target(plain) } else { Ok(picture.clone()) };
@@ -41,8 +47,9 @@ impl Canvas {
                 (!are_samples_read).then(flat).transpose()?,
             ),
         };
-        let are_samples_read = samples > 1 && reads_depth && gpu.device.reads_samples();
-        let depth = gpu.target(Target { samples, are_samples_read, ..Target::new("depth", size, DEPTH) })?;
+        let is_depth_read = samples > 1 && reads_depth && gpu.device.reads_samples();
+        let depth =
+            gpu.target(Target { samples, are_samples_read: is_depth_read, ..Target::new("depth", size, DEPTH) })?;
         Ok(Self { color, depth, resolve, picture: picture.clone(), needs_finish })
     }
 
@@ -72,10 +79,7 @@ impl Canvas {
             return Ok(());
         }
         let source = self.resolve.as_ref().unwrap_or(&self.color).clone();
-        let (fragment, input) = match source.texture().sample_count() {
-            1 => ("fs_pixel", Resource::Unfiltered(source)),
-            _ => ("fs_samples", Resource::Samples(source)),
-        };
+        let (fragment, input) = reader_of(source);
         let recipe =
             Entry::new("finish", "vs_cover", fragment).recipe(prepared.variant, &[self.picture.texture().format()]);
         let glow = prepared.variant.bloom.then(|| bloom::plan(prepared, input.clone(), plan)).transpose()?;

@@ -110,8 +110,7 @@ impl<'a> Flooded<'a> {
         match self.copies {
             Some(copies) if copies.offsets.len() <= MAX_ORDERED_COPIES => {
                 let each = copies.offsets.iter().map(|offset| self.bounds.swept(Bounds::at(*offset))).zip(0..);
-                let seen = each
-                    .filter(|(bounds, _)| is_in_view(*bounds, stage.lens.clip_from_view * stage.lens.view_from_world));
+                let seen = each.filter(|(bounds, _)| is_in_view(*bounds, stage.lens.clip_from_world()));
                 seen.map(|(bounds, copy)| layer(id | (copy % (1 << COPY_BITS)), bounds)).collect()
             }
             // Drawn first, a fringe can be covered by what is behind it, but never shows through what is in front.
@@ -172,7 +171,7 @@ impl<'a> Floods<'a> {
 
     /// Plans the floods, and gives the calls that draw their lines.
     pub fn plan(&self, prepared: &Prepared<'_>, plan: &mut Plan) -> Result<Lines> {
-        let has_see_through = prepared.stage.materials().any(|it| it.is_see_through() && !it.is_caption);
+        let has_see_through = prepared.stage.has_see_through();
         let mut lines = Lines::default();
         for group in [Group::Solid, Group::Sheer, Group::ThroughWalls] {
             let Some(field) = self.spread(prepared, group, plan)? else { continue };

@@ -4,8 +4,8 @@ use anyhow::Result;
 use glam::UVec2;
 use wgpu::TextureView;
 
-use super::masks;
-use crate::gpu::{Attachments, Depth, Plan, Resource, Target, Work};
+use super::{canvas, masks};
+use crate::gpu::{Attachments, Depth, Plan, Target, Work};
 use crate::render::prepared::{DEPTH, Entry, Prepared};
 
 /// It holds each f32's bits, since GL may refuse to draw into a float texture.
@@ -24,10 +24,7 @@ pub fn plan(prepared: &Prepared<'_>, depth: &TextureView, distances: &TextureVie
         let calls = masks::depth_calls(prepared, &prepared.camera, Depth::Write, |_| true)?;
         plan.render("scene depth", Attachments::cleared(&[], Some(&depth)), calls);
     }
-    let (fragment, input) = match depth.texture().sample_count() {
-        1 => ("fs_pixel", Resource::Unfiltered(depth)),
-        _ => ("fs_samples", Resource::Samples(depth)),
-    };
+    let (fragment, input) = canvas::reader_of(depth);
     let groups = vec![prepared.camera.bound.clone(), prepared.gpu.bind(vec![input])];
     let recipe = Entry::new("scene_depth", "vs_cover", fragment).recipe(prepared.variant, &[FORMAT]);
     let copy = prepared.gpu.call(recipe, groups, Work::Vertices(0..3))?;

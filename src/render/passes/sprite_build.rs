@@ -176,8 +176,8 @@ impl<'a> Sources<'a> {
         };
         let shared = packing::sprite_job(prepared.stage, list.len());
         let workgroups = list.iter().map(shared_workgroups).sum();
-        let (shared_jobs, mut own_jobs) =
-            (if workgroups > 0 { vec![job(0, shared, workgroups)?] } else { Vec::new() }, Vec::new());
+        let shared_jobs = if workgroups > 0 { vec![job(0, shared, workgroups)?] } else { Vec::new() };
+        let mut own_jobs = Vec::new();
         for (source, number) in list.iter().zip(0..).filter(|(source, _)| source.count >= MANY) {
             let own = SpriteJob { sole: Source { first_group: 0, ..*source }, sole_number: number, ..shared };
             own_jobs.push(job(1 + number as usize, own, source.count.div_ceil(WORKGROUP))?);

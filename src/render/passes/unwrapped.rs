@@ -6,8 +6,6 @@ use wgpu::TextureFormat::{self, Rgba8Unorm, Rgba8UnormSrgb};
 
 use crate::asset::mips;
 use crate::gpu::{Attachments, Plan, Target};
-use crate::render::batch;
-use crate::render::look::Look;
 use crate::render::prepared::{Entry, Prepared};
 use crate::render::resources::Resources;
 use crate::stage::Stage;
@@ -17,9 +15,7 @@ const FORMATS: [TextureFormat; 3] = [Rgba8UnormSrgb, Rgba8Unorm, Rgba8Unorm];
 /// Colour, the tangent-space normal, and occlusion with roughness and metallic.
 pub async fn run(resources: Resources<'_>, stage: &Stage) -> Result<[RgbaImage; 3]> {
     let gpu = resources.gpu;
-    let batches =
-        batch::gather(stage.parts.iter().map(|part| (part, 0)), |part| Look::new(resources, stage, part, &[]));
-    let prepared = Prepared::of_batches(resources, stage, batches, FORMATS[0])?;
+    let prepared = Prepared::new(resources, stage, stage.parts.iter().map(|part| (part, 0)), &[], FORMATS[0])?;
     let (all_round, mut calls, mut plan) = (prepared.camera.all_round(), Vec::new(), Plan::default());
     for (index, batch) in prepared.batches(|_| true) {
         let recipe = Entry::new("surface", "vs_unwrapped", "fs_unwrapped").recipe(batch.look.variant, &FORMATS);

@@ -3,7 +3,6 @@
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, ensure};
-use glam::Vec2;
 use image::{Rgba, RgbaImage};
 use wgpu::{AddressMode, FilterMode, MipmapFilterMode, TextureFormat, TextureView};
 
@@ -101,15 +100,8 @@ impl Resources<'_> {
         self.uploads.textures.views.get(key, |_| self.upload(&texture_set::with_detail(host, map, detail), encoding))
     }
 
-    /// How far from its middle an image has anything to show, where its sides are at 1.
     pub fn radius(&self, image: &Image) -> f32 {
-        self.uploads.textures.radii.get(image.id, |_| {
-            let half = Vec2::new(image.pixels.width() as f32, image.pixels.height() as f32) / 2.0;
-            let shown = image.pixels.enumerate_pixels().filter(|(_, _, texel)| texel[3] > 0);
-            // A texel fades out as far as its neighbour's centre.
-            let edge = |(x, y, _)| (((Vec2::new(x as f32, y as f32) + 0.5 - half).abs() + 1.0) / half).length();
-            shown.map(edge).fold(0.0, f32::max)
-        })
+        self.uploads.textures.radii.get(image.id, |_| image.radius())
     }
 
     /// Levels that are too wide for the device are left out.

@@ -1,6 +1,7 @@
 mod bench;
 mod drawables;
 mod pairs;
+mod shortcuts;
 
 use std::collections::BTreeMap;
 use std::path::Path;
