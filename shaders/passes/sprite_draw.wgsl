@@ -147,13 +147,13 @@ fn fs_identity(in: Varyings) -> @location(0) vec2u {
     return vec2u(EFFECT | in.numbers.y, 0u);
 }
 
-/// A corner of the smaller of two triangles: the one around the quad, and the one around the disc that its image fills.
+/// A corner of the smaller of two triangles: the one around the quad, and the one around what its image shows.
 /// Corner 3 is corner 1 again, so the quad's second triangle has no area.
 fn triangle_corner(corner: u32, pixels: f32) -> vec2f {
     let around_quad = select(select(vec2f(3.0, -1.0), vec2f(-1.0, 3.0), corner == 2u), vec2f(-1.0), corner == 0u);
-    let around_disc = select(select(vec2f(1.7320508, -1.0), vec2f(0.0, 2.0), corner == 2u), vec2f(-1.7320508, -1.0), corner == 0u);
+    let around_image = select(select(vec2f(1.7320508, -1.0), vec2f(0.0, 2.0), corner == 2u), vec2f(-1.7320508, -1.0), corner == 0u);
     // Under three pixels, the image's mipmaps have spread its light into the corners.
-    return select(around_quad, around_disc * max(slice.radius, 1.0), slice.radius < 1.2 && pixels > 3.0);
+    return select(around_quad, around_image * max(slice.radius, 1.0), slice.radius < 1.24 && pixels > 3.0);
 }
 
 /// For frames whose sprites are unlit and share one whole image and one alpha mode, with no soft edges.

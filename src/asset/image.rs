@@ -5,7 +5,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use glam::Vec2;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 
 use super::{AssetId, Panorama};
@@ -55,15 +54,6 @@ impl Image {
             image::Rgba([over_black(0), over_black(1), over_black(2), u8::MAX])
         });
         image::imageops::thumbnail(&sampled, side, side)
-    }
-
-    /// How far from its middle it has anything to show, where its sides are at 1.
-    pub fn radius(&self) -> f32 {
-        let half = Vec2::new(self.pixels.width() as f32, self.pixels.height() as f32) / 2.0;
-        let shown = self.pixels.enumerate_pixels().filter(|(_, _, texel)| texel[3] > 0);
-        // A texel fades out as far as its neighbour's centre.
-        let edge = |(x, y, _)| (((Vec2::new(x as f32, y as f32) + 0.5 - half).abs() + 1.0) / half).length();
-        shown.map(edge).fold(0.0, f32::max)
     }
 
     pub fn aspect(&self) -> f32 {

@@ -29,6 +29,7 @@ pub mod scatter;
 mod steps;
 pub mod text;
 pub mod texture_set;
+mod trim;
 mod vertex_edits;
 mod winding;
 

@@ -99,7 +99,9 @@ fn level_triangles(model: &Model, place: Mat4, reach: Vec3) -> Vec<[Vec3; 3]> {
     let (pose, mut triangles) = (model.pose(None), Vec::new());
     for part in &model.parts {
         let positions: Vec<Vec3> = pose.positions(part).map(|position| place.transform_point3(position)).collect();
-        for instance in positions.chunks(part.mesh.geometry.positions.len()) {
+        for (instance, own) in positions.chunks(part.mesh.geometry.positions.len()).zip(pose.placements(part)) {
+            // A mirror turns the triangles round.
+            let winding = (place * own).determinant().signum();
             let all = part
                 .mesh
                 .geometry
@@ -109,7 +111,7 @@ fn level_triangles(model: &Model, place: Mat4, reach: Vec3) -> Vec<[Vec3; 3]> {
             triangles.extend(all.filter(|[a, b, c]| {
                 let bounds = Bounds::of([*a, *b, *c]);
                 let touches = bounds.min.cmple(reach).all() && bounds.max.cmpge(-reach).all();
-                touches && (*b - *a).cross(*c - *a).normalize_or_zero().y * place.determinant().signum() > LEAST_UPWARD
+                touches && (*b - *a).cross(*c - *a).normalize_or_zero().y * winding > LEAST_UPWARD
             }));
         }
     }

@@ -11,7 +11,7 @@ impl Scene {
         self.on_both_sides(|scene| {
             if let Some((index, name)) = scene.name_in_use(id) {
                 let removed = scene.objects[index].clone();
-                scene.carry_children(&name, removed.placed_under(&Placed::ROOT, 0.0).world_from_object);
+                scene.carry_children(&name, removed.placed_under(&Placed::ROOT, 0.0).world_from_object)?;
                 scene.redirect(&name, &removed.parent, "");
             }
             scene.drop_items(|it| it == id);
@@ -129,9 +129,12 @@ impl Scene {
             .chain(self.lamps.iter_mut().map(|it| &mut it.parent))
     }
 
-    fn carry_children(&mut self, parent: &str, transform: DAffine3) {
+    fn carry_children(&mut self, parent: &str, transform: DAffine3) -> Result<(), Fault> {
         let children = self.tree().into_iter().filter(|it| it.parent == parent).map(|it| (it.list, it.index));
-        Vec::from_iter(children).into_iter().for_each(|(list, index)| self.carry(list, index, transform));
+        Vec::from_iter(children).into_iter().try_for_each(|(list, index)| {
+            self.carry(list, index, transform);
+            self.check_ranges(list, index)
+        })
     }
 
     /// Takes a transform into a thing's own. Any shear is lost, since an object cannot hold it.

@@ -91,8 +91,8 @@ impl Panel {
         self.plate(ui, Align2::CENTER_TOP, true, 400.0, |ui| {
             ui.horizontal(|ui| {
                 for (tool, key) in [Tool::Move, Tool::Turn, Tool::Scale].into_iter().zip(1..) {
-                    ui.selectable_value(&mut chosen, tool, format!("{tool:?}"))
-                        .on_hover_text(format!("{key}. Ctrl snaps"));
+                    let keys = super::menus::as_labelled(ui, &format!("{key}. Ctrl snaps"));
+                    ui.selectable_value(&mut chosen, tool, format!("{tool:?}")).on_hover_text(keys);
                 }
             });
         });

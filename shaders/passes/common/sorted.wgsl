@@ -20,7 +20,7 @@ struct Slice {
     /// Its first place in the order, and the one after its last.
     start: u32,
     end: u32,
-    /// How far from its middle the first image has anything to show, where its sides are at 1.
+    /// The inner radius of a triangle that holds the first image, whose own sides are at 1.
     radius: f32,
     /// The least key that it takes, and the least that the next one does.
     first_key: u32,

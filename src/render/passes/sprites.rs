@@ -89,7 +89,7 @@ impl<'a> Sprites<'a> {
             ..prepared.variant
         };
         let built = self.0.plan(prepared, variant, plan)?;
-        let slices = upload_slices(prepared, &built, layers, prepared.resources.radius(&self.0.images[0]))?;
+        let slices = upload_slices(prepared, &built, layers, prepared.resources.triangle_radius(&self.0.images[0]))?;
         if variant.sorted {
             sorter.plan(prepared.gpu, &built.keys, built.count, plan)?;
             let inputs = vec![Resource::Storage(built.keys.clone()), Resource::Writable(slices.clone())];

@@ -100,8 +100,8 @@ impl Resources<'_> {
         self.uploads.textures.views.get(key, |_| self.upload(&texture_set::with_detail(host, map, detail), encoding))
     }
 
-    pub fn radius(&self, image: &Image) -> f32 {
-        self.uploads.textures.radii.get(image.id, |_| image.radius())
+    pub fn triangle_radius(&self, image: &Image) -> f32 {
+        self.uploads.textures.radii.get(image.id, |_| image.triangle_radius())
     }
 
     /// Levels that are too wide for the device are left out.

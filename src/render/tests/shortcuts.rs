@@ -65,8 +65,11 @@ fn height_and_occlusion_do_the_same_from_the_other_maps_alpha() {
     };
     for detail in ["height='cobbles-height'", "occlusion='cobbles-occlusion'"] {
         let (in_two, in_three) = (rock(detail), rock(&format!("{detail};roughness_map='cobbles-roughness'")));
-        let worst = |other: &RgbaImage| in_two.iter().zip(other.iter()).map(|(a, b)| a.abs_diff(*b)).max().unwrap();
-        assert!(worst(&in_three) <= 3 && worst(&rock("")) > 12, "{detail}: {}, {}", worst(&in_three), worst(&rock("")));
+        let gap =
+            |other: &RgbaImage| in_two.iter().zip(other.iter()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum::<u32>();
+        // Drivers filter colours and plain numbers with different rounding.
+        let (error, effect) = (gap(&in_three), gap(&rock("")));
+        assert!(error * 10 < effect, "{detail}: {error}, {effect}");
     }
 }
 

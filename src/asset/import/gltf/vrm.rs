@@ -72,16 +72,18 @@ fn expression(from: &Value, place: &[usize]) -> Expression {
         Some(MorphBind { node: node(&bind["node"], place)?, target: whole(&bind["index"])?, weight })
     };
     let color = |bind: &Value| {
-        let kind = match text(&bind["type"]) {
-            "color" => MaterialBind::Color,
-            "emissionColor" => MaterialBind::Emission,
-            "shadeColor" => MaterialBind::Shade,
-            "matcapColor" => MaterialBind::Matcap,
-            "rimColor" => MaterialBind::Rim,
-            "outlineColor" => MaterialBind::Outline,
+        // Rust 1.95 can misalign a Vec4 that goes through a function pointer, so each arm makes its own variant.
+        let value = Vec4::from(numbers(&bind["targetValue"], [1.0; 4]));
+        let change = match text(&bind["type"]) {
+            "color" => MaterialBind::Color(value),
+            "emissionColor" => MaterialBind::Emission(value),
+            "shadeColor" => MaterialBind::Shade(value),
+            "matcapColor" => MaterialBind::Matcap(value),
+            "rimColor" => MaterialBind::Rim(value),
+            "outlineColor" => MaterialBind::Outline(value),
             _ => return None,
         };
-        Some((whole(&bind["material"])?, kind(numbers(&bind["targetValue"], [1.0; 4]).into())))
+        Some((whole(&bind["material"])?, change))
     };
     let uv = |bind: &Value| {
         let (scale, offset) = (numbers(&bind["scale"], [1.0; 2]).into(), numbers(&bind["offset"], [0.0; 2]).into());
