@@ -14,8 +14,10 @@ const LOST_SHARE: f32 = 0.01;
 fn radii(alpha: &GrayImage) -> impl Iterator<Item = (f32, f32)> {
     let half = Vec2::new(alpha.width() as f32, alpha.height() as f32) / 2.0;
     alpha.enumerate_pixels().filter(|(_, _, texel)| texel[0] > 0).map(move |(x, y, texel)| {
-        let place = (Vec2::new(x as f32, y as f32) + 0.5) / half - 1.0;
-        (place.y.max((3_f32.sqrt() * place.x.abs() - place.y) / 2.0), f32::from(texel[0]))
+        // Of the texel's corners, the bottom ones are nearest the base, and the outer top one is nearest a slope.
+        let (top_left, size) = (Vec2::new(x as f32, y as f32) / half - 1.0, half.recip());
+        let outer = top_left.x.abs().max((top_left.x + size.x).abs());
+        ((top_left.y + size.y).max((3_f32.sqrt() * outer - top_left.y) / 2.0), f32::from(texel[0]))
     })
 }
 
