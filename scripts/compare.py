@@ -48,8 +48,8 @@ def run(command: list[str]) -> Figures:
 def race(name: str, ours: list[str], rivals: list[list[str]]) -> tuple[float, bool]:
     """Gives the speed-up over the fastest rival, and whether shadelab takes less memory than any."""
     rounds = [[run(command) for command in [ours, *rivals]] for _ in range(ROUNDS)]
-    own, *others = (Figures(*map(statistics.median, zip(*runs))) for runs in zip(*rounds))
-    best = Figures(*map(min, zip(*others)))
+    own, *others = (Figures._make(statistics.median(column) for column in zip(*runs)) for runs in zip(*rounds))
+    best = Figures._make(min(column) for column in zip(*others))
     ratio = best.frame_ms / own.frame_ms
     frame, first, memory = (f"{mine:.0f} / {theirs:.0f}" for mine, theirs in zip(own, best))
     print(f"{name:10} shadelab / peer: {frame} ms, {ratio:.2f}x; first frame {first} ms; {memory} MB", flush=True)

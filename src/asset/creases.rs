@@ -5,8 +5,9 @@ use rayon::prelude::*;
 
 use super::Mesh;
 
-/// A welded normal this far from a face (14°) costs 3% of the width.
-const LEAST_COSINE: f32 = 0.97;
+/// A welded normal this far from a face (14°) costs 3% of the width, and this far (37°) a fifth of it.
+const THINNING_COSINE: f32 = 0.97;
+const BREAKING_COSINE: f32 = 0.8;
 /// Faces closer to flat than this never show a silhouette between them.
 const FLAT_COSINE: f32 = 0.99999;
 
@@ -15,9 +16,10 @@ pub type Crease = [u32; 4];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Strips {
-    OpenEdges,
-    /// Open edges too.
-    Creases,
+    /// Where the line would break.
+    Gaps,
+    /// Wherever it would thin.
+    Exact,
 }
 
 /// Two triangles that meet, each known by the place among the indices where the edge starts.
@@ -33,25 +35,36 @@ impl Mesh {
     /// Which edges its line needs strips along. An exact one needs them wherever its hull falls short. Any other needs
     /// them only where the hull would leave a gap.
     pub fn strips_needed(&self, is_exact: bool) -> Option<Strips> {
-        if is_exact || self.is_doubled { Some(Strips::Creases) } else { self.is_open.then_some(Strips::OpenEdges) }
+        if is_exact || self.is_doubled { Some(Strips::Exact) } else { self.is_open.then_some(Strips::Gaps) }
     }
 
     /// For each section, the edges where a hull pushed along welded normals gets a strip.
     pub fn creases(&self, strips: Strips) -> Vec<Vec<Crease>> {
         let position = |vertex: u32| self.geometry.positions[vertex as usize];
         let bends = !self.geometry.joints.is_empty() || !self.geometry.morphs.is_empty();
-        let mut creases = vec![Vec::new(); self.sections.len()];
+        let (mut found, mut on_rim) = (Vec::new(), vec![false; self.weld.len()]);
         self.each_meeting(|Meeting { own, other, is_doubled }| {
             let (crease, faces) = (self.crease(own, other), [own, other].map(|it| self.face_normal(it)));
-            let strays =
-                |end: &u32| faces.iter().any(|face| face.dot(self.welded_normals[*end as usize]) < LEAST_COSINE);
+            let ends = [crease[0], crease[1]].map(|end| self.welded_normals[end as usize]);
+            let agreement = faces.iter().flat_map(|face| ends.map(|normal| face.dot(normal))).fold(1.0, f32::min);
             let concave = faces[0].dot(position(crease[3]) - position(crease[0])) > 0.0;
             let cosine = faces[0].dot(faces[1]);
             let can_show = bends || is_doubled || (cosine < FLAT_COSINE && (!concave || cosine < -0.999));
-            if own == other || (strips == Strips::Creases && can_show && crease[..2].iter().any(strays)) {
-                creases[self.section_at(own)].push(crease);
+            if own == other {
+                (0..2).for_each(|step| on_rim[self.welded(own, step) as usize] = true);
+            }
+            if own == other || (can_show && agreement < THINNING_COSINE) {
+                found.push((own, crease, agreement));
             }
         });
+        let mut creases = vec![Vec::new(); self.sections.len()];
+        for (own, crease, agreement) in found {
+            // Beside an open edge, the hull may have no face behind a fold to show.
+            let meets_rim = (0..2).any(|step| on_rim[self.welded(own, step) as usize]);
+            if strips == Strips::Exact || meets_rim || agreement < BREAKING_COSINE {
+                creases[self.section_at(own)].push(crease);
+            }
+        }
         creases
     }
 
