@@ -43,5 +43,7 @@ fn facing_magnification(facing: Facing, centre: vec3f) -> f32 {
 /// Draws a quad that lies on a surface in front of it, without moving it on screen.
 fn lifted_off_floor(in_view: vec3f) -> vec3f {
     let orthographic = in_view + vec3f(0.0, 0.0, 2e-5 / max(view.clip_from_view[2][2], 1e-12));
-    return select(in_view * 0.999, orthographic, is_orthographic());
+    // A driver may snap the floor's corners to a sixteenth of a pixel, which in a small picture tilts it noticeably.
+    let share = clamp(0.7 / view.size.y, 0.001, 0.005);
+    return select(in_view * (1.0 - share), orthographic, is_orthographic());
 }
