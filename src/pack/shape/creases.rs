@@ -3,6 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Vec2, Vec3, Vec4};
+use rustc_hash::FxHashMap;
 
 use super::Shape;
 use super::pieces::Edge;
@@ -10,6 +11,9 @@ use crate::asset::Geometry;
 
 /// Each end of an edge gets a fan: its centre, and this many points on an arc. `shaders/pack/outline.wgsl` agrees.
 const ARC_POINTS: u32 = 4;
+
+/// A welded normal this near to an edge's own direction marks a corner sharper than a cube's.
+const POINTED_COSINE: f32 = 0.62;
 
 /// One end of an edge, with directions that a skin carries along.
 struct End {
@@ -41,9 +45,12 @@ fn triangles(first: u32, band: std::ops::Range<u32>) -> impl Iterator<Item = [u3
     let fans = [first, second]
         .into_iter()
         .flat_map(|centre| (1..ARC_POINTS).map(move |it| [centre, centre + it, centre + it + 1]));
-    fans.chain(band.flat_map(move |it| {
-        [[first + it, first + it + 1, second + it + 1], [first + it, second + it + 1, second + it]]
-    }))
+    fans.chain(band.flat_map(move |it| band_between([first, second], it, it + 1)))
+}
+
+/// The quad between two points of both ends' fans, whose centres are given.
+fn band_between([first, second]: [u32; 2], from: u32, to: u32) -> [[u32; 3]; 2] {
+    [[first + from, first + to, second + to], [first + from, second + to, second + from]]
 }
 
 /// The hull's own vertices, then a copy of an end's vertex for each point of its fan.
@@ -86,24 +93,37 @@ pub fn with_strips(hull: &Geometry, edges: &[Edge], inner: &[Edge], uv_set: usiz
 pub fn with_fillets(hull: &Geometry, edges: &[Edge]) -> Geometry {
     let ends: Vec<End> = edges.iter().flat_map(|it| ends(hull, it)).collect();
     let (mut geometry, count) = (with_fans(hull, &ends), hull.positions.len());
-    for (pair, first) in ends.chunks(2).zip((count..).step_by(2 * (ARC_POINTS as usize + 1))) {
+    geometry.widths.resize(geometry.positions.len(), 1.0);
+    let bits = |place: &Vec3| place.to_array().map(f32::to_bits);
+    let vertex_at: FxHashMap<[u32; 3], u32> = hull.positions.iter().map(bits).zip(0..).collect();
+    for ((pair, edge), first) in ends.chunks(2).zip(edges).zip((count..).step_by(2 * (ARC_POINTS as usize + 1))) {
         // The arc goes from one face's normal to the other's, over the side that `raised` is on.
         let (End { along, raised, angles, .. }, side) = (&pair[0], pair[0].angles.x.signum());
         let far = if angles.y.signum() == side { angles.y - side * TAU } else { angles.y };
         let (from, to) = (angles.x - side * FRAC_PI_2, far + side * FRAC_PI_2);
+        // Chords cut inside their arc, so its points go as far outside it.
+        let bulge = 2.0 / (1.0 + ((to - from) / (ARC_POINTS - 1) as f32 / 2.0).cos());
         for point in 0..ARC_POINTS as usize {
             let (sine, cosine) = (from + (to - from) * point as f32 / (ARC_POINTS - 1) as f32).sin_cos();
             for centre in [first, first + ARC_POINTS as usize + 1] {
                 geometry.normals[centre + 1 + point] = *raised * cosine + along.cross(*raised) * sine;
+                geometry.widths[centre + 1 + point] *= bulge;
             }
         }
         let length = geometry.positions[first].distance(geometry.positions[first + ARC_POINTS as usize + 1]);
-        for triangle in triangles(first as u32, 1..ARC_POINTS) {
+        let faces_out = |triangle: [u32; 3]| {
             let normals = triangle.map(|it| geometry.normals[it as usize]);
             let [a, b, c] = [0, 1, 2].map(|it| geometry.positions[triangle[it] as usize] + normals[it] * length);
-            let faces_out = (b - a).cross(c - a).dot(normals.iter().sum()) > 0.0;
-            geometry.indices.extend(if faces_out { triangle } else { [triangle[0], triangle[2], triangle[1]] });
-        }
+            (b - a).cross(c - a).dot(normals.iter().sum()) > 0.0
+        };
+        let (near, far) = (first as u32, first as u32 + ARC_POINTS + 1);
+        // Between pointed corners a face's own edge stays far below the arc's end, so a plate runs from there across the face.
+        let is_pointed = pair.iter().all(|end| end.normal.dot(end.along).abs() > POINTED_COSINE);
+        let plate = |(point, corner): (u32, &Vec3)| Some([near + point, far + point, *vertex_at.get(&bits(corner))?]);
+        let plates = [1, ARC_POINTS].into_iter().zip(&edge.corners).filter(|_| is_pointed).filter_map(plate);
+        let outward = |[a, b, c]: [u32; 3]| if faces_out([a, b, c]) { [a, b, c] } else { [a, c, b] };
+        let added = Vec::from_iter(triangles(near, 1..ARC_POINTS).chain(plates).flat_map(outward));
+        geometry.indices.extend(added);
     }
     geometry
 }
