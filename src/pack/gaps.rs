@@ -54,7 +54,7 @@ const RULES: &[(&[&str], When, &[Engine], &str)] = &[
         &["render.occlusion"],
         Changed,
         &[Godot],
-        "SSAO takes its place in Forward+, and darkens only what a light reaches",
+        "SSAO takes its place, except in Mobile, and darkens only what a light reaches",
     ),
     (
         &["render.occlusion", "render.occlusion_radius"],

@@ -30,6 +30,7 @@ const SHADOW_SETTINGS: [(&str, f32); 6] = [
     ("directional_shadow_fade_start", 0.95),
 ];
 const FLOOD_PASS: &str = "shadelab/shaders/flood_pass.gdshader";
+const CONTACT_SHADING: &str = "scripts/contact_shading.gd";
 
 pub fn write(contents: &Contents, gaps: &[Gap]) -> Result<Folder> {
     let mut folder = templates::start(Engine::Godot, gaps, &FILES);
@@ -48,6 +49,10 @@ pub fn write(contents: &Contents, gaps: &[Gap]) -> Result<Folder> {
     }
     if !contents.floods.is_empty() {
         folder.add(FLOOD_PASS, templates::text(&format!("godot/{FLOOD_PASS}")));
+    }
+    if contents.surroundings.occlusion > 0.0 {
+        folder
+            .add(format!("shadelab/{CONTACT_SHADING}"), templates::text(&format!("godot/shadelab/{CONTACT_SHADING}")));
     }
     add_materials(&mut folder, contents);
     folder.add("shadelab/look.tscn", look(contents));
@@ -262,7 +267,6 @@ fn add_environment(scene: &mut Document, contents: &Contents) {
         (1..=6).for_each(|level| scene.set(&format!("glow_levels/{level}"), number(1.0)));
     }
     if it.occlusion > 0.0 {
-        scene.set("ssao_enabled", true);
         scene.set("ssao_radius", number(it.occlusion_radius));
         scene.set("ssao_intensity", number(2.0 * it.occlusion));
         scene.set("ssao_light_affect", number(1.0));
@@ -276,6 +280,9 @@ fn main_scene(contents: &Contents) -> String {
     scene.section("node name=\"Main\" type=\"Node3D\"");
     scene.section("node name=\"Environment\" type=\"WorldEnvironment\" parent=\".\"");
     scene.set("environment", "SubResource(\"environment\")");
+    if it.occlusion > 0.0 {
+        scene.set_file("script", "Script", CONTACT_SHADING.into());
+    }
     scene.section("node name=\"Sun\" type=\"DirectionalLight3D\" parent=\".\"");
     scene.set("transform", transform(Mat3::from_quat(it.sun_rotation), Vec3::ZERO));
     scene.set("light_color", godot_shaders::value(Kind::Color, &it.sun_color.to_array()));

@@ -1,0 +1,6 @@
+extends WorldEnvironment
+## Turns on SSAO, except in the Mobile renderer, which has none and warns if it is asked for it.
+
+
+func _ready() -> void:
+	environment.ssao_enabled = RenderingServer.get_current_rendering_method() != "mobile"
