@@ -14,8 +14,11 @@ struct FloodStyle {
 
 /// Each texel is an identity and a depth. There are SUPERSAMPLE of them each way to a pixel.
 @group(1) @binding(0) var mask: texture_2d<u32>;
+/// What the pass before this one left.
 @group(1) @binding(1) var seeds: texture_2d<u32>;
 @group(1) @binding(2) var<storage> styles: array<FloodStyle>;
+/// The silhouettes' own seeds, before any jump.
+@group(1) @binding(3) var first_seeds: texture_2d<u32>;
 
 /// Added to an identity, it stands for every copy of the object.
 const EVERY_COPY = 0x100000u;
@@ -93,29 +96,61 @@ fn fs_seed(in: Varyings) -> @location(0) vec2u {
     return select(vec2u(0u), flood_pack(offset, flood_tag(owner.x, style.width + style.glow)), share < 1.0);
 }
 
-fn better(best: FloodSeed, pixel: vec2i, jump: vec2i, own: u32) -> FloodSeed {
-    let source = clamp(pixel + jump, vec2i(0), vec2i(view.size) - 1);
-    return flood_better(best, textureLoad(seeds, source, 0).xy, vec2f(source - pixel), own);
+/// A pixel in search of a seed, among texels that lie `spacing` pixels apart.
+struct Search {
+    pixel: vec2i,
+    spacing: i32,
+    /// The identity at the pixel.
+    own: u32,
 }
 
-fn best_seed(pixel: vec2i, jump: i32, own: u32) -> FloodSeed {
-    var best = flood_no_seed();
-    best = better(best, pixel, vec2i(0, 0), own);
-    best = better(best, pixel, vec2i(-jump, 0), own);
-    best = better(best, pixel, vec2i(jump, 0), own);
-    best = better(best, pixel, vec2i(0, -jump), own);
-    best = better(best, pixel, vec2i(0, jump), own);
-    best = better(best, pixel, vec2i(-jump, -jump), own);
-    best = better(best, pixel, vec2i(jump, -jump), own);
-    best = better(best, pixel, vec2i(-jump, jump), own);
-    return better(best, pixel, vec2i(jump, jump), own);
+fn better(best: FloodSeed, search: Search, texel: vec2i) -> FloodSeed {
+    let source = clamp(texel, vec2i(0), vec2i(textureDimensions(seeds)) - 1);
+    return flood_better(best, textureLoad(seeds, source, 0).xy, vec2f(source * search.spacing - search.pixel), search.own);
+}
+
+fn best_of_nine(search: Search, jump: i32) -> FloodSeed {
+    let texel = search.pixel / search.spacing;
+    var best = better(flood_no_seed(), search, texel);
+    best = better(best, search, texel + vec2i(-jump, 0));
+    best = better(best, search, texel + vec2i(jump, 0));
+    best = better(best, search, texel + vec2i(0, -jump));
+    best = better(best, search, texel + vec2i(0, jump));
+    best = better(best, search, texel + vec2i(-jump, -jump));
+    best = better(best, search, texel + vec2i(jump, -jump));
+    best = better(best, search, texel + vec2i(-jump, jump));
+    return better(best, search, texel + vec2i(jump, jump));
+}
+
+fn jumped(pixel: vec2i, spacing: i32, jump: i32) -> vec2u {
+    let best = best_of_nine(Search(pixel, spacing, mask_at(pixel * i32(SUPERSAMPLE)).x), jump);
+    return flood_pack(best.offset, best.tag);
+}
+
+/// Each point of the lattice takes the best seed of the pixels around it.
+@fragment
+fn fs_gather(in: Varyings) -> @location(0) vec2u {
+    return jumped(vec2i(in.clip.xy) * 2, 1, 1);
 }
 
 @fragment
 fn fs_jump(in: Varyings) -> @location(0) vec2u {
-    let pixel = vec2i(in.clip.xy);
-    let best = best_seed(pixel, i32(in.number), mask_at(pixel * i32(SUPERSAMPLE)).x);
-    return flood_pack(best.offset, best.tag);
+    let spacing = select(1, 2, LATTICE);
+    return jumped(vec2i(in.clip.xy) * spacing, spacing, i32(in.number));
+}
+
+/// The last jump. From a lattice, a pixel takes the best of the four points around it, and of its own first seed.
+fn last_seed(pixel: vec2i, own: u32) -> FloodSeed {
+    if !LATTICE {
+        return best_of_nine(Search(pixel, 1, own), 1);
+    }
+    let search = Search(pixel, 2, own);
+    let corner = pixel / 2;
+    var best = flood_better(flood_no_seed(), textureLoad(first_seeds, pixel, 0).xy, vec2f(0.0), own);
+    best = better(best, search, corner);
+    best = better(best, search, corner + vec2i(1, 0));
+    best = better(best, search, corner + vec2i(0, 1));
+    return better(best, search, corner + 1);
 }
 
 fn behind(depth: f32, pixels: f32) -> f32 {
@@ -138,7 +173,7 @@ fn is_other_portion(opacity: f32, tag: u32, wanted: u32) -> bool {
 fn line_at(in: Varyings, through_walls: bool) -> Composited {
     let pixel = vec2i(in.clip.xy);
     let owner = owner_of(pixel);
-    let best = best_seed(pixel, 1, owner.x);
+    let best = last_seed(pixel, owner.x);
     if best.tag == 0u {
         discard;
     }

@@ -262,6 +262,7 @@ switches! {
     LIT_AS_SURFACE: lit_as_surface: bool = false,
     FARTHEST: farthest: bool = false,
     SUPERSAMPLE: supersample: u32 = 1,
+    LATTICE: lattice: bool = false,
 
     TRIPLANAR: triplanar: bool = false,
     OBJECT_SPACE: object_space: bool = false,

@@ -60,6 +60,8 @@ override LIT_AS_SURFACE: bool;
 override FARTHEST: bool;
 /// A mask has this many texels each way to a pixel.
 override SUPERSAMPLE: u32;
+/// A flood spreads only among every second pixel each way.
+override LATTICE: bool;
 
 override TRIPLANAR: bool;
 override OBJECT_SPACE: bool;

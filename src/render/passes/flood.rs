@@ -4,18 +4,18 @@
 //! object at each pixel, so glass and lines that show through walls each have a flood of their own.
 
 use anyhow::Result;
-use glam::{UVec2, Vec2};
 use rustc_hash::FxHashMap;
 
-use super::masks::{self, COPY_BITS, IDENTITY_FORMAT};
+use super::flood_field::{Edges, Field, around};
+use super::masks::{self, COPY_BITS};
 use crate::asset::Bounds;
 use crate::asset::scatter::Points;
-use crate::gpu::{Attachments, Bound, Call, Depth, Plan, Resource, Target, Work};
+use crate::gpu::{Call, Plan};
 use crate::render::batch::MAX_ORDERED_COPIES;
 use crate::render::layers::Layer;
-use crate::render::prepared::{Entry, Prepared};
+use crate::render::prepared::Prepared;
 use crate::render::uniforms::FloodStyle;
-use crate::render::variant::{Portion, Variant};
+use crate::render::variant::Portion;
 use crate::stage::{Line, Material, Part, Stage, is_in_view};
 
 /// An identity has 14 bits for its object's rank.
@@ -57,14 +57,6 @@ pub struct Lines {
     /// The rest of those: each object's soft edge and glow.
     pub fringes: Vec<Layer>,
     pub through_walls: Vec<Call>,
-}
-
-/// The seeds of one mask, with one jump of a pixel still to take.
-struct Field {
-    inputs: Bound,
-    variant: Variant,
-    covered: Bounds,
-    reach: u32,
 }
 
 fn flood_of(part: &Part) -> Option<&Line> {
@@ -194,87 +186,19 @@ impl<'a> Floods<'a> {
     fn spread(&self, prepared: &Prepared<'_>, group: Group, plan: &mut Plan) -> Result<Option<Field>> {
         let objects = || self.objects.iter().filter(|it| it.group() == group);
         let Some(reach) = objects().map(Flooded::reach).max() else { return Ok(None) };
-        let covered = objects().map(Flooded::every_copy).fold(Bounds::EMPTY, Bounds::union);
-        let (gpu, output, slot) = (prepared.gpu, &prepared.stage.output, group as usize);
-        let variant = Variant { supersample: masks::supersample(prepared), ..prepared.variant };
         let is_in_group = |part: &Part| {
             self.id_of(part).is_some_and(|id| self.objects[(id >> COPY_BITS) as usize - 1].group() == group)
         };
         let calls = masks::identity_calls(prepared, |batch| is_in_group(batch.part).then_some(batch.look.variant))?;
-        let mask = masks::plan(prepared, "flood mask", slot, calls, plan)?;
-
-        let styles: Vec<FloodStyle> = self.objects.iter().map(Flooded::style).collect();
-        let styles = gpu.upload("flood styles", slot, &styles, wgpu::BufferUsages::STORAGE)?;
-        let seeds = |turn: usize| {
-            gpu.target(Target { slot: 2 * slot + turn, ..Target::new("flood seeds", output.size, IDENTITY_FORMAT) })
+        let (slot, styles) = (group as usize, Vec::from_iter(self.objects.iter().map(Flooded::style)));
+        let edges = Edges {
+            slot,
+            mask: masks::plan(prepared, "flood mask", slot, calls, plan)?,
+            styles: prepared.gpu.upload("flood styles", slot, &styles, wgpu::BufferUsages::STORAGE)?,
+            covered: objects().map(Flooded::every_copy).fold(Bounds::EMPTY, Bounds::union),
+            reach,
+            narrowest: objects().map(|it| it.style().width).fold(f32::MAX, f32::min),
         };
-        let (mut read, mut written) = (seeds(0)?, seeds(1)?);
-        let inputs = |seeds: &wgpu::TextureView| {
-            gpu.bind(vec![
-                Resource::Integers(mask.clone()),
-                Resource::Integers(seeds.clone()),
-                Resource::Storage(styles.clone()),
-            ])
-        };
-        let (jumps, mut spread) = (jumps(reach), 0);
-        // Seeding is a jump of no length, and the last jump is taken as the line is drawn.
-        for &jump in [0].iter().chain(&jumps[..jumps.len() - 1]) {
-            let recipe = Entry::new("flood", "vs_cover", if jump == 0 { "fs_seed" } else { "fs_jump" })
-                .recipe(variant, &[IDENTITY_FORMAT]);
-            let groups = vec![prepared.camera.bound.clone(), inputs(&read)];
-            let mut call = gpu.call(recipe, groups, Work::Vertices(0..3))?.instanced(jump..jump + 1);
-            spread += jump;
-            call.scissor = Some(around(prepared.stage, covered, spread));
-            plan.render("flood", Attachments::cleared(&[&written], None), vec![call]);
-            std::mem::swap(&mut read, &mut written);
-        }
-        Ok(Some(Field { inputs: inputs(&read), variant, covered, reach: spread + 1 }))
+        edges.spread(prepared, plan).map(Some)
     }
-}
-
-impl Field {
-    fn line_call(&self, prepared: &Prepared<'_>, fragment: &'static str, portion: Portion) -> Result<Call> {
-        let depth = if portion == Portion::Solid { Depth::Write } else { Depth::Test };
-        let recipe =
-            prepared.blended(Entry::new("flood", "vs_cover", fragment), Variant { portion, ..self.variant }, depth);
-        let mut call = prepared.gpu.call(
-            recipe,
-            vec![prepared.camera.bound.clone(), self.inputs.clone()],
-            Work::Vertices(0..3),
-        )?;
-        call.scissor = Some(around(prepared.stage, self.covered, self.reach));
-        Ok(call)
-    }
-}
-
-/// Jumps that add up to at least `reach`, longest first. Each is at most one more than twice the later ones.
-fn jumps(reach: u32) -> Vec<u32> {
-    let mut jumps = vec![1];
-    loop {
-        let covered: u32 = jumps.iter().sum();
-        if covered >= reach {
-            jumps.reverse();
-            return jumps;
-        }
-        // Short jumps may triple. Long ones only double, or a seed lost early is too far off to be found again.
-        let longest_safe = if covered < 5 { 2 * covered + 1 } else { covered + 1 };
-        let (still_needed, last) = (reach - covered, jumps[jumps.len() - 1]);
-        jumps.push(longest_safe.min(still_needed).max(last));
-    }
-}
-
-/// The left, top, width and height of the part of the picture that is within `reach` pixels of a box.
-fn around(stage: &Stage, bounds: Bounds, reach: u32) -> [u32; 4] {
-    let (lens, size) = (&stage.lens, stage.output.size);
-    let corners = bounds.corners().map(|corner| lens.display_from_view * lens.view_from_world * corner.extend(1.0));
-    if corners.iter().any(|clip| clip.w <= 1e-6) {
-        return [0, 0, size.x, size.y];
-    }
-    let pixels = corners.map(|clip| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * size.as_vec2() / 2.0);
-    // Two more pixels allow for rounding.
-    let margin = reach as f32 + 2.0;
-    let low = (pixels.into_iter().fold(Vec2::MAX, Vec2::min) - margin).as_uvec2().min(size);
-    let high = (pixels.into_iter().fold(Vec2::MIN, Vec2::max) + margin).as_uvec2().min(size);
-    let UVec2 { x: width, y: height } = high.saturating_sub(low);
-    [low.x, low.y, width, height]
 }

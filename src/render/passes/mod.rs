@@ -7,6 +7,7 @@ pub mod contact;
 pub mod deform;
 pub mod flare;
 pub mod flood;
+pub mod flood_field;
 pub mod hull;
 pub mod impostor;
 pub mod masks;
