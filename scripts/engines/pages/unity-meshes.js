@@ -80,7 +80,7 @@ export async function renderersAt(nodes, time) {
       for (let copy = 0; copy < Math.max(entry.copies.length / 3, 1); copy++) {
         const offset = new THREE.Vector3(...entry.copies.slice(copy * 3, copy * 3 + 3));
         const placed = mirrored(new THREE.Matrix4().setPosition(offset).multiply(world));
-        const objectToWorld = placed.clone().multiply(scaling.clone().invert());
+        const objectToWorld = placed.clone().multiply(mesh.skeleton ? scaling.clone().invert() : mirrored(mesh.matrixWorld));
         renderers.push({ geometry, material, objectToWorld, figureToWorld: mesh.skeleton ? placed : null, copy });
       }
     }

@@ -119,7 +119,7 @@ namespace Shadelab
                     Prepare(each, number);
                 }
             }
-            isRigged = Array.Exists(renderers[0], it => it is SkinnedMeshRenderer);
+            isRigged = clip != null || Array.Exists(renderers[0], it => it is SkinnedMeshRenderer);
             transform.hasChanged = true;
             if (copies.Length > 0)
             {
