@@ -13,6 +13,8 @@ import { morphingTent, signpost } from './models.js';
  * @property {string[]} engines
  * @property {number[]} [background] Pixels of this colour show nothing. With none, all count.
  * @property {number} [linePixels] The width of a black line around red things on white.
+ * @property {string[]} [inCompatibility] More settings for Godot's Compatibility renderer, which part see-through
+ *   layers: it blends sRGB numbers, so it cannot match where they overlap.
  */
 
 const [STILL, RIGGED, PARTICLES] = [8, 12, 15];
@@ -45,12 +47,15 @@ export const CASES = [
   scene('characters', RIGGED),
   scene('morphs', RIGGED, { settings: [0, 1].map((object) => `object.${object}.mesh=${TENT}`) }),
   scene('toon', STILL),
-  scene('mtoon', STILL, { settings: MTOON.map(({ file }, object) => `object.${object}.mesh=${file}`) }),
+  scene('mtoon', STILL, {
+    settings: MTOON.map(({ file }, object) => `object.${object}.mesh=${file}`),
+    inCompatibility: [`object.${MTOON.findIndex((it) => it.name.includes('queue'))}.visible=false`],
+  }),
   scene('parts', RIGGED, { settings: [0, 1].map((object) => `object.${object}.mesh=${SIGNPOST}`) }),
   scene('inner', STILL),
   scene('copies', STILL),
   scene('effects', PARTICLES),
-  scene('bursts', PARTICLES),
+  scene('bursts', PARTICLES, { inCompatibility: ['emitter.1.spread=2'] }),
   scene('lamps', PARTICLES),
   scene('lamps+bloom', PARTICLES, { settings: ['render.bloom=0.3', 'render.occlusion=0.4'] }),
   scene('environment', STILL, { background: undefined }),

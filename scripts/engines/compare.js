@@ -125,7 +125,8 @@ const [folder, name, ...names] = process.argv.slice(2);
 const [module, variant] = name.split(':');
 /** @type {Judge} */
 const judge = (await import(`./${module}.js`)).judge(variant);
-const scenes = names.length > 0 ? names.map(caseNamed) : CASES.filter((it) => it.engines.includes(judge.engine));
+const cases = names.length > 0 ? names.map(caseNamed) : CASES.filter((it) => it.engines.includes(judge.engine));
+const scenes = cases.map((it) => ({ ...it, settings: [...it.settings, ...(variant === 'gl_compatibility' ? it.inCompatibility ?? [] : [])] }));
 fs.mkdirSync(folder, { recursive: true });
 const jobs = scenes.map((scene) => packed(path.resolve(folder), judge, scene));
 await judge.draw(jobs);

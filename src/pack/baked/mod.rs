@@ -108,7 +108,7 @@ impl Writer<'_> {
         let unturn = parts[0].pivot.map_or(Mat4::IDENTITY, |node| Pose::of(nodes.clone()).frame(node).inverse());
         let world_from_object = placing::first_copy(self.stage, parts[0]) * unturn;
 
-        let (mut members, mut names, cuts) = (Vec::new(), Names::default(), Cut::all(model, parts, false));
+        let (mut members, mut names, cuts) = (Vec::new(), Names::default(), Cut::all(model, parts, |_| None));
         let source = (model.id, widening, cuts);
         let known = self.known_cuts.iter().position(|it| *it == source).unwrap_or(self.known_cuts.len());
         self.known_cuts.extend((known == self.known_cuts.len()).then(|| source.clone()));

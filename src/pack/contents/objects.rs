@@ -73,9 +73,18 @@ impl Gatherer<'_> {
             .collect()
     }
 
+    /// A billboard turns about its node as that moves. And Godot's Compatibility renderer drops the tangents of what
+    /// it skins, which strips need, so there a rigid part hangs on its own node unless it needs the object's space.
+    fn bone_for(&self, part: &Part) -> Option<usize> {
+        let material = &part.material;
+        let has_strips = part.strips().is_some() || material.line.as_ref().is_some_and(|it| it.inner > 0.0);
+        let is_free = part.deformation.is_none() && material.triplanar.is_none() && !material.facing.turns();
+        part.pivot.or((self.request.engine == Engine::Godot && has_strips && is_free).then_some(part.node))
+    }
+
     fn figure(&mut self, object: &Object, node: usize, parts: &[&Part]) -> Result<Figure> {
         let model = self.request.model(object)?;
-        let (cuts, widening) = (Cut::all(model, parts, true), self.request.library.widening(object));
+        let (cuts, widening) = (Cut::all(model, parts, |it| self.bone_for(it)), self.request.library.widening(object));
         let roles: Vec<Vec<Role>> = parts.iter().map(|part| self.roles(part)).collect();
         let is_same =
             |it: &KnownModel| (it.source, it.widening, &it.cuts, &it.roles) == (model.id, widening, &cuts, &roles);

@@ -30,6 +30,7 @@ const SHADOW_SETTINGS: [(&str, f32); 6] = [
     ("directional_shadow_fade_start", 0.95),
 ];
 const FLOOD_PASS: &str = "shadelab/shaders/flood_pass.gdshader";
+const BACKDROP: &str = "shaders/backdrop.gdshader";
 const CONTACT_SHADING: &str = "scripts/contact_shading.gd";
 
 pub fn write(contents: &Contents, gaps: &[Gap]) -> Result<Folder> {
@@ -50,9 +51,12 @@ pub fn write(contents: &Contents, gaps: &[Gap]) -> Result<Folder> {
     if !contents.floods.is_empty() {
         folder.add(FLOOD_PASS, templates::text(&format!("godot/{FLOOD_PASS}")));
     }
-    if contents.surroundings.occlusion > 0.0 {
-        folder
-            .add(format!("shadelab/{CONTACT_SHADING}"), templates::text(&format!("godot/shadelab/{CONTACT_SHADING}")));
+    for (file, is_used) in
+        [(CONTACT_SHADING, contents.surroundings.occlusion > 0.0), (BACKDROP, has_backdrop(contents))]
+    {
+        if is_used {
+            folder.add(format!("shadelab/{file}"), templates::text(&format!("godot/shadelab/{file}")));
+        }
     }
     add_materials(&mut folder, contents);
     folder.add("shadelab/look.tscn", look(contents));
@@ -228,15 +232,38 @@ fn add_figure(scene: &mut Document, figure: &Figure, path: &str, contents: &Cont
     scene.section(&format!("node name=\"Model\" parent=\"{path}\" instance={model}"));
 }
 
+/// A plain background, if it has to be drawn as a sky.
+fn color_as_sky(contents: &Contents) -> Option<Vec3> {
+    match contents.surroundings.backdrop {
+        Backdrop::Solid(color) if contents.surroundings.bloom > 0.0 => Some(color),
+        _ => None,
+    }
+}
+
+fn has_backdrop(contents: &Contents) -> bool {
+    contents.environment.is_some() || color_as_sky(contents).is_some()
+}
+
+fn add_backdrop(scene: &mut Document, contents: &Contents) {
+    scene.section("sub_resource type=\"ShaderMaterial\" id=\"backdrop\"");
+    scene.set_file("shader", "Shader", BACKDROP.into());
+    if let Some(environment) = &contents.environment {
+        scene.set_file("shader_parameter/panorama", "Texture2D", ENVIRONMENT_FILE.into());
+        scene.set("shader_parameter/energy", number(environment.intensity));
+    }
+    if let Some(color) = color_as_sky(contents) {
+        scene.set("shader_parameter/shows_color", true);
+        scene.set("shader_parameter/color", godot_shaders::value(Kind::Color, &color.to_array()));
+    }
+}
+
 /// The sky, the bloom and the contact shading.
 fn add_environment(scene: &mut Document, contents: &Contents) {
     let it = &contents.surroundings;
-    if let Some(environment) = &contents.environment {
-        scene.section("sub_resource type=\"PanoramaSkyMaterial\" id=\"panorama\"");
-        scene.set_file("panorama", "Texture2D", ENVIRONMENT_FILE.into());
-        scene.set("energy_multiplier", number(environment.intensity));
+    if has_backdrop(contents) {
+        add_backdrop(scene, contents);
         scene.section("sub_resource type=\"Sky\" id=\"sky\"");
-        scene.set("sky_material", "SubResource(\"panorama\")");
+        scene.set("sky_material", "SubResource(\"backdrop\")");
     } else if let Some(sky) = contents.sky {
         scene.section("sub_resource type=\"Sky\" id=\"sky\"");
         scene.set_file("sky_material", "Material", material_file(&contents.materials[sky]));
@@ -244,9 +271,9 @@ fn add_environment(scene: &mut Document, contents: &Contents) {
     }
     scene.section("sub_resource type=\"Environment\" id=\"environment\"");
     let color = if let Backdrop::Solid(color) = it.backdrop { color } else { Vec3::ZERO };
-    scene.set("background_mode", if contents.sky.is_some() { 2 } else { 1 });
+    scene.set("background_mode", if contents.sky.is_some() || color_as_sky(contents).is_some() { 2 } else { 1 });
     scene.set("background_color", godot_shaders::value(Kind::Color, &color.to_array()));
-    if contents.sky.is_some() || contents.environment.is_some() {
+    if contents.sky.is_some() || has_backdrop(contents) {
         scene.set("sky", "SubResource(\"sky\")");
     }
     if let Some(environment) = &contents.environment {

@@ -15,13 +15,13 @@ pub struct Cut {
     has_line: bool,
     strips: Option<Strips>,
     inner_angle: Option<f32>,
-    /// The node that it hangs on in place of a skin, so that a billboard can turn about that node as it moves.
+    /// The node that it hangs on in place of a skin.
     pub bone: Option<usize>,
 }
 
 impl Cut {
-    /// One for each of an object's parts.
-    pub fn all(model: &Model, parts: &[&stage::Part], hangs_billboards: bool) -> Vec<Self> {
+    /// One for each of an object's parts. `bone` names a node that a part had better hang on, if it can.
+    pub fn all(model: &Model, parts: &[&stage::Part], bone: impl Fn(&stage::Part) -> Option<usize>) -> Vec<Self> {
         let mut looks: Vec<usize> = Vec::new();
         let cut = |(place, part): (usize, &&stage::Part)| {
             let is_alike = |known: &usize| {
@@ -31,10 +31,7 @@ impl Cut {
             };
             let look = looks.iter().copied().find(is_alike).unwrap_or_else(|| *looks.push_mut(place));
             let line = part.material.line.as_ref();
-            let can_hang = hangs_billboards
-                && is_rigged(model)
-                && model.parts[part.number].skin.is_empty()
-                && part.copies.is_none();
+            let can_hang = is_rigged(model) && model.parts[part.number].skin.is_empty() && part.copies.is_none();
             Self {
                 part: part.number,
                 section: part.section,
@@ -42,7 +39,7 @@ impl Cut {
                 has_line: line.is_some(),
                 strips: part.strips(),
                 inner_angle: line.filter(|it| it.inner > 0.0).map(|it| it.inner_angle),
-                bone: part.pivot.filter(|_| can_hang),
+                bone: bone(part).filter(|_| can_hang),
             }
         };
         parts.iter().enumerate().map(cut).collect()

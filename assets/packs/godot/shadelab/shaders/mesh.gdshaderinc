@@ -98,6 +98,11 @@ void vertex() {
 		VERTEX = vec3(0.0);
 	}
 #endif
+#if defined(LIT) && (defined(SURFACE) || defined(TRIPLANAR)) && CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	// Compatibility looks for the sun's shadow at VERTEX and not at LIGHT_VERTEX, so a billboard's clearance goes there.
+	POSITION = PROJECTION_MATRIX * vec4(VERTEX, 1.0);
+	VERTEX += mat3(VIEW_MATRIX) * sun_toward * (IN_SHADOW_PASS ? 0.0 : point.second.w);
+#endif
 	v_world = point.world;
 	v_normal = point.normal;
 	v_uvs = point.uvs;
