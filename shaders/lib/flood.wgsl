@@ -59,8 +59,9 @@ fn flood_better(best: FloodSeed, stored: vec2u, jump: vec2f, own: u32) -> FloodS
     let offset = flood_unpack_offset(stored.x) + jump;
     let gap = length(offset);
     let reach = f32(stored.y >> 20u);
-    // An object's line is never drawn across the object, beyond the pixels of its own edge.
-    let is_usable = gap < reach && (flood_identity(stored.y) != own || gap < 1.5);
+    // A seed may have to jump past its reach to come back within it. An object's line is never drawn across the object,
+    // beyond the pixels of its own edge.
+    let is_usable = gap < min(2.0 * reach, 2047.0) && (flood_identity(stored.y) != own || gap < 1.5);
     let cost = flood_cost(gap, reach, flood_rank(stored.y));
     let wins = is_usable && cost < best.cost;
     return FloodSeed(select(best.offset, offset, wins), select(best.tag, stored.y, wins), select(best.cost, cost, wins));

@@ -301,6 +301,18 @@ fn flood_is_even_smooth_and_round_up_to_256_pixels() {
 }
 
 #[test]
+fn flood_has_every_width_along_a_straight_edge_whatever_else_is_flooded() {
+    let wider = ";[[object]];mesh='cube';position=[99,0,0];outline={thickness=60}";
+    for (width, more) in [6, 7, 12, 15, 16, 24, 30, 33].into_iter().flat_map(|it| [(it, ""), (it, wider)]) {
+        let square = format!("mesh='quad';shading='unlit';color='#ff0000';scale=[2,2,2];outline=true{more}");
+        let picture = draw(Lab::new().object(&square, &format!("outline.mode=flood;outline.thickness={width}")));
+        [Vec2::X, Vec2::NEG_Y]
+            .into_iter()
+            .for_each(|way| near(picture.ink_along(picture.middle(), way), width as f32, 0.5));
+    }
+}
+
+#[test]
 fn flood_keeps_each_objects_style_and_respects_depth() {
     let sphere = |place: &str, style: &str| {
         format!(
