@@ -39,3 +39,15 @@ impl Names {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_names_are_alike_in_any_letter_case() {
+        let mut names = Names::default();
+        let given = ["rock", "Rock", "rock_2", "rock_3", "rock"].map(|it| names.unique(it.into()));
+        assert_eq!(given, ["rock", "Rock_2", "rock_2_2", "rock_3", "rock_3_2"]);
+    }
+}

@@ -60,7 +60,8 @@ impl Form {
         self.known.take_if(|((known, known_engine, known_only), _)| {
             (&*known, *known_engine, *known_only) != (scene, engine, only)
         });
-        let request = Request { scene, library, engine, time: 0.0, size: UVec2::splat(720), only, progress: &|_| {} };
+        let time = session.editor.clock.time;
+        let request = Request { scene, library, engine, time, size: UVec2::splat(720), only, progress: &|_| {} };
         let find = || ((scene.clone(), engine, only), gaps::find(&request).map_err(|error| format!("{error:#}")));
         &self.known.get_or_insert_with(find).1
     }

@@ -24,9 +24,7 @@ pub fn prepare<'a>(bytes: &'a [u8], source: &mut Source<'_>) -> Result<(Cow<'a, 
     for ((keyword, rest), line) in statements(&text).zip(1..) {
         match keyword {
             b"f" => match rest.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).skip(2).count() {
-                0 if !rest.ends_with(b"\\") => {
-                    source.warn("a face with fewer than three corners is left out; the file may be cut short".into())
-                }
+                0 => source.warn("a face with fewer than three corners is left out; the file may be cut short".into()),
                 count => triangles += count,
             },
             b"l" | b"p" => source.warn("its points and lines are not drawn".into()),
@@ -68,17 +66,29 @@ pub fn prepare<'a>(bytes: &'a [u8], source: &mut Source<'_>) -> Result<(Cow<'a, 
     Ok((text, materials.text.into()))
 }
 
-/// With no bare CRs or capitals in keywords. Few files have either, so most are not copied.
+/// With no bare CRs, capitals in keywords or faces that run over lines. Few files have any, so most are not copied.
 fn tidied(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let is_untidy =
-        |pair: &[u8]| (pair[0] == b'\r' && pair[1] != b'\n') || (pair[0] == b'\n' && pair[1].is_ascii_uppercase());
+    let is_untidy = |pair: &[u8]| match pair[0] {
+        b'\r' => pair[1] != b'\n',
+        b'\n' => pair[1].is_ascii_uppercase(),
+        b'\\' => pair[1].is_ascii_whitespace(),
+        _ => false,
+    };
     if !bytes.windows(2).any(is_untidy) && !bytes.first().is_some_and(u8::is_ascii_uppercase) {
         return bytes.into();
     }
-    let mut text = Vec::with_capacity(bytes.len());
-    for (keyword, rest) in statements(bytes) {
+    let (mut text, mut lines) = (Vec::with_capacity(bytes.len()), statements(bytes));
+    while let Some((keyword, rest)) = lines.next() {
         text.extend(keyword.iter().map(u8::to_ascii_lowercase));
-        text.extend(b" ".iter().chain(rest).chain(b"\n"));
+        text.extend(b" ".iter().chain(rest));
+        // Blank lines keep the numbers of those that follow.
+        let mut taken = 1;
+        while keyword.eq_ignore_ascii_case(b"f") && text.pop_if(|last| *last == b'\\').is_some() {
+            let (first, rest) = lines.next().unwrap_or_default();
+            text.extend([b" ", first, b" ", rest].concat().trim_ascii_end());
+            taken += 1;
+        }
+        text.extend(std::iter::repeat_n(b'\n', taken));
     }
     text.into()
 }
@@ -90,4 +100,17 @@ pub fn broken_line(text: &[u8]) -> Option<usize> {
         matches!(keyword, b"v" | b"vt" | b"vn") && numbers.split_whitespace().any(|word| word.parse::<f64>().is_err())
     };
     statements(text).position(is_broken).map(|index| index + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_face_that_runs_over_lines_is_joined_and_a_comment_is_not() {
+        let text = tidied(b"# from C:\\art\\\r\nf 1 \\\r\n2\\\r\n 3 4\r\ns 1\r\nf 1 2 3 \\");
+        let words = |line: &str| Vec::from_iter(line.split_whitespace()).join(" ");
+        let lines = Vec::from_iter(str::from_utf8(&text).unwrap().lines().map(words));
+        assert_eq!(lines[..6], ["# from C:\\art\\", "f 1 2 3 4", "", "", "s 1", "f 1 2 3"]);
+    }
 }

@@ -45,12 +45,9 @@ fn triangles(first: u32, band: std::ops::Range<u32>) -> impl Iterator<Item = [u3
     let fans = [first, second]
         .into_iter()
         .flat_map(|centre| (1..ARC_POINTS).map(move |it| [centre, centre + it, centre + it + 1]));
-    fans.chain(band.flat_map(move |it| band_between([first, second], it, it + 1)))
-}
-
-/// The quad between two points of both ends' fans, whose centres are given.
-fn band_between([first, second]: [u32; 2], from: u32, to: u32) -> [[u32; 3]; 2] {
-    [[first + from, first + to, second + to], [first + from, second + to, second + from]]
+    let quad =
+        move |it: u32| [[first + it, first + it + 1, second + it + 1], [first + it, second + it + 1, second + it]];
+    fans.chain(band.flat_map(quad))
 }
 
 /// The hull's own vertices, then a copy of an end's vertex for each point of its fan.
@@ -99,8 +96,8 @@ pub fn with_fillets(hull: &Geometry, edges: &[Edge]) -> Geometry {
     for ((pair, edge), first) in ends.chunks(2).zip(edges).zip((count..).step_by(2 * (ARC_POINTS as usize + 1))) {
         // The arc goes from one face's normal to the other's, over the side that `raised` is on.
         let (End { along, raised, angles, .. }, side) = (&pair[0], pair[0].angles.x.signum());
-        let far = if angles.y.signum() == side { angles.y - side * TAU } else { angles.y };
-        let (from, to) = (angles.x - side * FRAC_PI_2, far + side * FRAC_PI_2);
+        let other = if angles.y.signum() == side { angles.y - side * TAU } else { angles.y };
+        let (from, to) = (angles.x - side * FRAC_PI_2, other + side * FRAC_PI_2);
         // Chords cut inside their arc, so its points go as far outside it.
         let bulge = 2.0 / (1.0 + ((to - from) / (ARC_POINTS - 1) as f32 / 2.0).cos());
         for point in 0..ARC_POINTS as usize {
