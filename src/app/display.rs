@@ -1,4 +1,4 @@
-//! The window's surface, and the painting of egui over the picture.
+//! The window's surface.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -10,14 +10,9 @@ use wgpu::CurrentSurfaceTexture;
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
+use super::painter::Painter;
 use crate::gpu::{self, Device, Shaders, view_of};
 use crate::render::{Patch, Renderer};
-
-/// An egui context, with the renderer that holds its textures.
-pub struct Painter {
-    pub context: egui::Context,
-    renderer: egui_wgpu::Renderer,
-}
 
 pub struct Display {
     pub renderer: Rc<Renderer>,
@@ -29,56 +24,6 @@ pub struct Display {
     is_configured: bool,
     instance: wgpu::Instance,
     pub window: Arc<Window>,
-}
-
-impl Painter {
-    pub fn new(device: &Device, format: wgpu::TextureFormat) -> Self {
-        let context = egui::Context::default();
-        crate::ui::install(&context);
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        Self { context, renderer: egui_wgpu::Renderer::new(&device.wgpu, format, options) }
-    }
-
-    /// Takes over which sections and windows are open in another context.
-    pub fn remember(&self, other: &egui::Context) {
-        let remembered = other.data(Clone::clone);
-        self.context.data_mut(|data| *data = remembered);
-        crate::ui::install(&self.context);
-    }
-
-    /// Applies a frame's changes to the font and image textures. Every frame's must be applied, drawn or not.
-    pub fn update_textures(&mut self, device: &Device, output: &mut FullOutput) {
-        for (id, deltas) in &output.textures_delta.set {
-            deltas.iter().for_each(|delta| self.renderer.update_texture(&device.wgpu, &device.queue, *id, delta));
-        }
-        output.textures_delta.free.iter().for_each(|id| self.renderer.free_texture(id));
-        output.textures_delta.clear();
-    }
-
-    pub fn paint(
-        &mut self,
-        renderer: &Renderer,
-        target: &wgpu::TextureView,
-        patches: &[Patch],
-        output: FullOutput,
-    ) -> Result<()> {
-        let (device, mut recorder) = (&renderer.gpu.device, renderer.gpu.recorder());
-        let [red, green, blue, _] = crate::ui::BACKGROUND.to_array();
-        renderer.present(&mut recorder, target, patches, [red, green, blue])?;
-        let meshes = self.context.tessellate(output.shapes, output.pixels_per_point);
-        let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: [target.texture().width(), target.texture().height()],
-            pixels_per_point: output.pixels_per_point,
-        };
-        self.renderer.update_buffers(&device.wgpu, &device.queue, &mut recorder.encoder, &meshes, &screen);
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-        let color_attachments =
-            &[Some(wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops })];
-        let pass =
-            recorder.encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
-        self.renderer.render(&mut pass.forget_lifetime(), &meshes, &screen);
-        recorder.submit()
-    }
 }
 
 impl Display {
@@ -93,14 +38,17 @@ impl Display {
         gpu::adapters(&instance).await?;
         let surface = instance.create_surface(window.clone())?;
         let device = Device::open(&instance, Some(&surface), adapter).await?;
-        let formats = surface.get_capabilities(&device.adapter).formats;
+        let wgpu::SurfaceCapabilities { formats, usages, .. } = surface.get_capabilities(&device.adapter);
         let is_plain = |format: &wgpu::TextureFormat| {
             matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm)
         };
         let format = formats.into_iter().find(is_plain).context("the window offers no 8-bit colour format")?;
         let config =
             surface.get_default_config(&device.adapter, 1, 1).context("the adapter cannot draw to this window")?;
-        let config = wgpu::SurfaceConfiguration { format, present_mode: wgpu::PresentMode::AutoVsync, ..config };
+        let mut config = wgpu::SurfaceConfiguration { format, present_mode: wgpu::PresentMode::AutoVsync, ..config };
+        if device.is_software() {
+            config.usage |= usages & wgpu::TextureUsages::COPY_DST;
+        }
         let painter = Painter::new(&device, format);
         let limit = device.limits.max_texture_dimension_2d as usize;
         let mut input = egui_winit::State::new(
@@ -162,7 +110,11 @@ impl Display {
                 return device.check().and_then(|()| bail!("the window's surface cannot be used"));
             }
         };
-        self.painter.paint(&self.renderer, &view_of(&frame.texture), patches, output)?;
+        if self.config.usage.contains(wgpu::TextureUsages::COPY_DST) {
+            self.painter.paint_changes(&self.renderer, &frame.texture, patches, output)?;
+        } else {
+            self.painter.paint(&self.renderer, &view_of(&frame.texture), patches, output)?;
+        }
         self.window.pre_present_notify();
         device.queue.present(frame);
         Ok(true)

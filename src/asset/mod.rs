@@ -25,6 +25,7 @@ pub mod parts;
 mod pose;
 mod reach;
 mod retarget;
+mod runs;
 pub mod scatter;
 mod steps;
 pub mod text;
@@ -34,6 +35,7 @@ mod vertex_edits;
 mod winding;
 
 pub use self::image::Image;
+pub use self::runs::Run;
 pub use bounds::Bounds;
 pub use creases::{Crease, Strips};
 pub use geometry::Geometry;

@@ -134,7 +134,7 @@ pub enum Command {
         /// Time the quicker picture that the window draws on a software adapter while things move
         #[arg(long)]
         draft: bool,
-        /// Sort blended billboards on the GPU, even where the CPU is the default
+        /// Sort blended billboards and skin meshes on the GPU, even where the CPU is the default
         #[arg(long)]
         gpu_sort: bool,
     },

@@ -18,7 +18,7 @@ use crate::asset::open::{self, Opened};
 use crate::capture::sequence::Sequence;
 use crate::capture::{self, Shot};
 use crate::gpu::{self, Device, Shaders};
-use crate::render::{Renderer, Sorter};
+use crate::render::Renderer;
 use crate::scene::{Scene, presets, reference};
 use crate::stage::Purpose;
 use crate::terminal::{self, print, say, warn};
@@ -159,7 +159,7 @@ fn run(arguments: Arguments, started: Instant) -> Result<()> {
         }
         Command::Bench { picture, json, frames, draft, gpu_sort } => picture.with(|renderer, shot| {
             if gpu_sort {
-                renderer.sorter = Sorter::Gpu;
+                renderer.processor = gpu::Processor::Gpu;
             }
             let report = capture::bench::run(
                 renderer,

@@ -10,13 +10,20 @@ use super::{Bound, Gpu, Recipe, Switches};
 #[derive(Clone)]
 pub enum Work {
     Vertices(Range<u32>),
-    Indices(wgpu::Buffer, Range<u32>),
+    /// One draw is made for each range.
+    Indices(wgpu::Buffer, Vec<Range<u32>>),
     /// The GPU says how many indices to draw, at `offset` in `arguments`.
     Indirect {
         indices: wgpu::Buffer,
         arguments: wgpu::Buffer,
         offset: u64,
     },
+}
+
+impl Work {
+    pub fn run_of(indices: wgpu::Buffer, run: Range<u32>) -> Self {
+        Self::Indices(indices, vec![run])
+    }
 }
 
 #[derive(Clone)]
@@ -128,7 +135,9 @@ impl Call {
         for instances in &self.instances {
             match &self.work {
                 Work::Vertices(vertices) => pass.draw(vertices.clone(), instances.clone()),
-                Work::Indices(_, indices) => pass.draw_indexed(indices.clone(), 0, instances.clone()),
+                Work::Indices(_, runs) => {
+                    runs.iter().for_each(|run| pass.draw_indexed(run.clone(), 0, instances.clone()))
+                }
                 Work::Indirect { arguments, offset, .. } => pass.draw_indexed_indirect(arguments, *offset),
             }
         }

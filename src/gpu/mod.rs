@@ -25,7 +25,7 @@ pub use commands::{Attachments, Call, Job, Work};
 pub use device::{Device, adapters, instance};
 pub use memory::{Target, view_of, with_room};
 pub use pipelines::{Depth, Recipe, Switches};
-pub use plan::{Plan, Recorder};
+pub use plan::{Plan, Processor, Recorder};
 pub use shaders::{Assembled, Shaders};
 pub use timer::PassTime;
 

@@ -7,6 +7,13 @@ use super::commands::{Attachments, Call, Dispatch};
 use super::{Gpu, PassTime, timer};
 use crate::platform::Instant;
 
+/// Which does some work that either could.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Processor {
+    Cpu,
+    Gpu,
+}
+
 enum Step {
     Render(Attachments, Vec<Call>),
     Compute(Dispatch),

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::look::Look;
 use super::packing;
 use super::variant::Portion;
-use crate::asset::{Bounds, Slot};
+use crate::asset::{Bounds, Run, Slot};
 use crate::stage::{Form, Line, Material, Part, Placement, ShadeNeeds, is_in_view};
 
 /// Past this many, a part's copies are put in order cell by cell.
@@ -174,11 +174,40 @@ impl<'a> Batch<'a> {
             .collect()
     }
 
+    /// Whether it is one large mesh that stands where its vertices say, so that it can be culled a run at a time.
+    pub fn has_runs(&self) -> bool {
+        let (part, material) = (self.part, self.material());
+        let is_moved = part.deformation.is_some() || material.facing.turns() || material.turn || material.vary > 0.0;
+        self.members.len() == 1 && part.copies.is_none() && !is_moved && part.mesh.is_worth_cutting(part.section)
+    }
+
+    /// The indices of the `runs` that may show through a projection, and that a shadow map `needs`.
+    pub fn indices(&self, runs: &[Run], clip_from_world: Mat4, needs: Option<&ShadeNeeds>) -> Vec<Range<u32>> {
+        let placement = self.members[0].placement;
+        let world_from_mesh = placement.world_from_object * placement.object_from_mesh;
+        let may_show = |run: &&Run| {
+            let bounds = run.bounds.transformed(world_from_mesh);
+            is_in_view(self.part.with_line(bounds), clip_from_world) && needs.is_none_or(|needs| needs.takes(bounds))
+        };
+        joined(runs.iter().filter(may_show).map(|run| run.indices.clone()))
+    }
+
     /// The runs of instances that may show through a projection, and that a shadow map `needs`.
     pub fn instances(&self, clip_from_world: Mat4, needs: Option<&ShadeNeeds>) -> Vec<Range<u32>> {
         let mut pieces = self.coarse_pieces(clip_from_world);
         pieces.retain(|piece| needs.is_none_or(|needs| needs.takes(piece.bounds)));
-        let runs = pieces.chunk_by(|a, b| a.instances.end == b.instances.start);
-        runs.map(|run| run[0].instances.start..run[run.len() - 1].instances.end).collect()
+        joined(pieces.into_iter().map(|piece| piece.instances))
     }
+}
+
+/// Each range that starts where the last one ends is added to that one.
+fn joined(ranges: impl Iterator<Item = Range<u32>>) -> Vec<Range<u32>> {
+    let mut joined: Vec<Range<u32>> = Vec::new();
+    for range in ranges {
+        match joined.last_mut() {
+            Some(last) if last.end == range.start => last.end = range.end,
+            _ => joined.push(range),
+        }
+    }
+    joined
 }

@@ -9,6 +9,7 @@ mod passes;
 mod picture;
 mod prepared;
 mod resources;
+mod skinning;
 #[cfg(test)]
 pub mod tests;
 mod uniforms;
@@ -21,10 +22,9 @@ use glam::UVec2;
 
 pub use self::atlas::Atlas;
 pub use self::passes::present::Patch;
-pub use self::passes::sprite_sort::Sorter;
 use self::passes::{bake, pick, present, unwrapped};
 use self::resources::{ASSET_LIFETIME, Resources, Uploads};
-use crate::gpu::{Cache, Device, Gpu, PassTime, Recorder, Shaders, Target};
+use crate::gpu::{Cache, Device, Gpu, PassTime, Processor, Recorder, Shaders, Target};
 use crate::stage::{Bake, Frame, Purpose, Stage, Thing};
 
 pub struct Drawn {
@@ -37,7 +37,8 @@ pub struct Drawn {
 pub struct Renderer {
     pub gpu: Gpu,
     pub format: wgpu::TextureFormat,
-    pub sorter: Sorter,
+    /// What sorts sprites and skins meshes.
+    pub processor: Processor,
     uploads: Uploads,
     atlases: Cache<Bake, Arc<Atlas>>,
 }
@@ -45,8 +46,8 @@ pub struct Renderer {
 impl Renderer {
     pub fn new(device: Device, shaders: Shaders) -> Self {
         Self {
-            // A software adapter sorts faster on the CPU than in compute shaders.
-            sorter: if device.is_software() { Sorter::Cpu } else { Sorter::Gpu },
+            // A software adapter does both faster on the CPU than in compute shaders.
+            processor: if device.is_software() { Processor::Cpu } else { Processor::Gpu },
             gpu: Gpu::new(device, shaders),
             format: wgpu::TextureFormat::Rgba8UnormSrgb,
             uploads: Uploads::new(),
@@ -62,7 +63,7 @@ impl Renderer {
         for bake in &stage.bakes {
             atlases.push(self.atlas(bake).await?);
         }
-        let plan = picture::prepare(self.resources(), &stage, &atlases, self.sorter, &picture)?;
+        let plan = picture::prepare(self.resources(), &stage, &atlases, &picture)?;
         let times = self.gpu.record(plan).await?;
         self.end_frame();
         Ok(Drawn { picture, times })
@@ -89,13 +90,13 @@ impl Renderer {
         pick::run(self.resources(), &Stage::resolve(&Frame { purpose: Purpose::Pick, ..*frame })?, pixel).await
     }
 
-    /// Copies pictures to the window. `background` is sRGB-encoded, and fills what no patch covers.
+    /// Copies pictures to the window. A `background` is sRGB-encoded, and fills what no patch covers.
     pub fn present(
         &self,
         recorder: &mut Recorder<'_>,
         target: &wgpu::TextureView,
         patches: &[Patch],
-        background: [u8; 3],
+        background: Option<[u8; 3]>,
     ) -> Result<()> {
         present::record(self.resources(), recorder, target, patches, background)
     }
@@ -114,7 +115,7 @@ impl Renderer {
     }
 
     fn resources(&self) -> Resources<'_> {
-        Resources { gpu: &self.gpu, uploads: &self.uploads }
+        Resources { gpu: &self.gpu, uploads: &self.uploads, processor: self.processor }
     }
 
     fn end_frame(&self) {

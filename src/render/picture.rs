@@ -9,7 +9,6 @@ use super::atlas::Atlas;
 use super::layers;
 use super::passes::canvas::Canvas;
 use super::passes::flood::Floods;
-use super::passes::sprite_sort::Sorter;
 use super::passes::sprites::Sprites;
 use super::passes::{contact, deform, flare, hull, impostor, overlay, scene_depth, shadows, sky, surfaces};
 use super::prepared::Prepared;
@@ -22,13 +21,7 @@ fn needs_batch(stage: &Stage, part: &Part) -> bool {
     part.form != Form::Sprite || part.material.line.is_some() || stage.overlay.basis || stage.overlay.wireframe
 }
 
-pub fn prepare(
-    resources: Resources<'_>,
-    stage: &Stage,
-    atlases: &[Arc<Atlas>],
-    sorter: Sorter,
-    picture: &TextureView,
-) -> Result<Plan> {
+pub fn prepare(resources: Resources<'_>, stage: &Stage, atlases: &[Arc<Atlas>], picture: &TextureView) -> Result<Plan> {
     let sprites = Sprites::gather(stage)?;
     let reads_depth = sprites.have_soft_edges() || stage.flare.is_some();
     let canvas = Canvas::new(resources.gpu, stage, picture, reads_depth)?;
@@ -46,7 +39,7 @@ pub fn prepare(
     let hulls = hull::plan(prepared, &mut plan)?;
     let flood_lines = floods.plan(prepared, &mut plan)?;
     let layers = layers::in_order(surfaces::layers(prepared)?.into_iter().chain(flood_lines.fringes).collect());
-    let slices = sprites.plan(prepared, &layers, sorter, &distances, &mut plan)?;
+    let slices = sprites.plan(prepared, &layers, &distances, &mut plan)?;
 
     // Then the picture, from what is solid to what lies on top.
     let solid = [surfaces::opaque(prepared)?, impostor::calls(prepared)?, sky::calls(prepared)?].concat();

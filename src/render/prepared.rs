@@ -116,7 +116,10 @@ fn contact_target(gpu: &Gpu, stage: &Stage) -> Result<Option<wgpu::TextureView>>
 }
 
 fn room_to_pose(resources: Resources<'_>, slot: usize, deformation: &Deformation) -> Result<wgpu::Buffer> {
-    let (mesh, usage) = (&deformation.mesh, BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::COPY_DST);
+    let (mesh, usage) = (
+        &deformation.mesh,
+        BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::COPY_DST | BufferUsages::COPY_SRC,
+    );
     let vertices = mesh.geometry.positions.len();
     ensure!(resources.can_pull(mesh), "an animated mesh has {vertices} vertices, more than this device can pose");
     resources.gpu.scratch("posed vertices", slot, resources.stream(mesh, Stream::Rest)?.size(), usage)
@@ -234,9 +237,14 @@ impl<'a> Prepared<'a> {
 
     /// Draws a batch's triangles. `None` when none of it is in view.
     pub fn mesh_call(&self, viewpoint: &Viewpoint, index: usize, recipe: Recipe) -> Result<Option<Call>> {
-        let Part { mesh, section, .. } = self.batches[index].part;
-        let work =
-            Work::Indices(self.resources.stream(mesh, Stream::Indices)?, mesh.sections[*section].indices.clone());
+        let batch = &self.batches[index];
+        let Part { mesh, section, .. } = batch.part;
+        let runs = if batch.has_runs() {
+            batch.indices(&self.resources.runs(mesh, *section), viewpoint.clip_from_world, viewpoint.needs.as_ref())
+        } else {
+            vec![mesh.sections[*section].indices.clone()]
+        };
+        let work = Work::Indices(self.resources.stream(mesh, Stream::Indices)?, runs);
         self.streamed_call(viewpoint, index, recipe, work)
     }
 
@@ -272,9 +280,13 @@ impl<'a> Prepared<'a> {
     ) -> Result<Option<Call>> {
         let batch = &self.batches[index];
         let offsets = self.resources.copy_offsets(batch.part.copies.as_ref().as_slice())?;
-        let instances = batch.instances(viewpoint.clip_from_world, viewpoint.needs.as_ref());
+        let mut instances = batch.instances(viewpoint.clip_from_world, viewpoint.needs.as_ref());
         if instances.is_empty() {
             return Ok(None);
+        }
+        // Copies are in order of z. Drawing the near ones first lets the depth test spare the far ones' pixels.
+        if batch.part.copies.is_some() && viewpoint.view_from_world.z_axis.z > 0.0 {
+            instances.reverse();
         }
         let groups = vec![
             viewpoint.bound.clone(),

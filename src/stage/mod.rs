@@ -41,5 +41,7 @@ pub use poses::Deformation;
 pub use projection::{Maps, Projection};
 pub use resolve::Stage;
 pub use shade_needs::ShadeNeeds;
+#[cfg(test)]
+pub use shade_needs::TRUSTED_SHARE;
 pub use shadows::MAX_CASCADES;
 pub use sight::is_in_view;

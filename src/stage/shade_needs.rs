@@ -15,7 +15,7 @@ const SIDES: usize = 16;
 /// How far a look-up can stray, by its filter and its step off the surface.
 const MARGIN_TEXELS: f32 = 8.0;
 /// The share of a map's width that `sun_visibility` takes from it alone.
-const TRUSTED_SHARE: f32 = 0.96;
+pub const TRUSTED_SHARE: f32 = 0.96;
 
 /// What one shadow map has to hold.
 #[derive(Clone)]

@@ -92,6 +92,9 @@ fn is_shaded_as(surface: Surface, shading: u32) -> bool {
     return has(SHADINGS, shading) && (SHADINGS == (1u << shading) || surface.shading == shading);
 }
 
+/// The share of a map's width in which no coarser one is read.
+const TRUSTED_SHARE: f32 = 0.96;
+
 /// 0 at a shadow map's centre and 1 at its edge.
 fn reach_in(cascade: vec4f, across_sun: vec2f) -> f32 {
     let place = abs(across_sun - cascade.xy) * cascade.z;
@@ -108,7 +111,7 @@ fn sun_visibility(probe: ShadowProbe) -> f32 {
     }
     // Take the finest map that holds the point, with room at its edge for the filter.
     let across_sun = (view.shadow_from_world * vec4f(probe.place, 1.0)).xy;
-    let holds = vec3f(reach_in(view.cascades[0], across_sun), reach_in(view.cascades[1], across_sun), reach_in(view.cascades[2], across_sun)) < vec3f(0.96);
+    let holds = vec3f(reach_in(view.cascades[0], across_sun), reach_in(view.cascades[1], across_sun), reach_in(view.cascades[2], across_sun)) < vec3f(TRUSTED_SHARE);
     let cascade = select(select(select(view.cascades[3], view.cascades[2], holds.z), view.cascades[1], holds.y), view.cascades[0], holds.x);
     let number = min(select(select(select(3.0, 2.0, holds.z), 1.0, holds.y), 0.0, holds.x), view.cascade_count - 1.0);
 
@@ -128,7 +131,7 @@ fn sun_visibility(probe: ShadowProbe) -> f32 {
         let other_way = reach * vec2f(-0.45, 1.0);
         lit = (shadow_tap(uv + one_way, depth) + shadow_tap(uv + other_way, depth) + shadow_tap(uv - one_way, depth) + shadow_tap(uv - other_way, depth)) / 4.0;
     }
-    return mix(lit, 1.0, smoothstep(0.96, 0.995, reach_in(cascade, point.xy)));
+    return mix(lit, 1.0, smoothstep(TRUSTED_SHARE, 0.995, reach_in(cascade, point.xy)));
 }
 
 /// This comes before a ramp changes the surface's colour, since a ramp goes by the sun alone.

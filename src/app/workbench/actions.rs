@@ -7,8 +7,9 @@ use glam::Vec2;
 use image::{RgbaImage, imageops};
 
 use super::Workbench;
-use crate::app::display::{Display, Painter};
+use crate::app::display::Display;
 use crate::app::jobs::{Event, Jobs, Opener};
+use crate::app::painter::Painter;
 use crate::app::recording::{PICTURES, Recording};
 use crate::app::tasks::Done;
 use crate::asset::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS};

@@ -2,13 +2,15 @@
 //!
 //! The rest pose is copied, each target that has a weight is added to the copy, and the skin moves the result.
 //! A target is uploaded when it first has a weight, so a face with hundreds of them costs only those in use.
+//! On a software adapter the CPU skins a mesh that has no such target.
 
 use anyhow::Result;
 use wgpu::{Buffer, BufferUsages, ShaderStages};
 
-use crate::gpu::{Job, Plan, Resource};
+use crate::gpu::{Job, Plan, Processor, Resource};
 use crate::render::prepared::Prepared;
 use crate::render::resources::Stream;
+use crate::render::skinning;
 use crate::render::uniforms::{MorphOffset, MorphStep, rows};
 use crate::stage::Deformation;
 
@@ -17,6 +19,10 @@ const WORKGROUP: u32 = 64;
 pub fn plan(prepared: &Prepared<'_>, plan: &mut Plan) -> Result<()> {
     let (gpu, resources, mut morph_jobs, mut skin_jobs) = (prepared.gpu, prepared.resources, Vec::new(), Vec::new());
     for (Deformation { mesh, morphs, joints }, posed) in prepared.stage.deformations.iter().zip(&prepared.posed) {
+        if resources.processor == Processor::Cpu && morphs.is_empty() {
+            gpu.device.queue.write_buffer(posed, 0, bytemuck::cast_slice(&skinning::skinned(mesh, joints)));
+            continue;
+        }
         plan.copy(resources.stream(mesh, Stream::Rest)?, posed.clone());
         let job = |read: [Buffer; 2], count: u32| {
             let inputs = read.map(Resource::Storage).into_iter().chain([Resource::Writable(posed.clone())]);

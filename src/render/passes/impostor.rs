@@ -8,12 +8,7 @@ use crate::render::variant::Variant;
 
 fn quad_call(prepared: &Prepared<'_>, viewpoint: &Viewpoint, index: usize, recipe: Recipe) -> Result<Option<Call>> {
     let recipe = Recipe { topology: wgpu::PrimitiveTopology::TriangleStrip, ..recipe };
-    let mut call = prepared.pulling_call(viewpoint, index, recipe, Work::Vertices(0..4), Vec::new())?;
-    // Runs are in order of z. Drawing the near ones first lets the depth test spare the far ones' pixels.
-    if let Some(call) = call.as_mut().filter(|_| viewpoint.view_from_world.z_axis.z > 0.0) {
-        call.instances.reverse();
-    }
-    Ok(call)
+    prepared.pulling_call(viewpoint, index, recipe, Work::Vertices(0..4), Vec::new())
 }
 
 pub fn calls(prepared: &Prepared<'_>) -> Result<Vec<Call>> {

@@ -27,7 +27,7 @@ pub fn record(
     recorder: &mut Recorder<'_>,
     target: &wgpu::TextureView,
     patches: &[Patch],
-    background: [u8; 3],
+    background: Option<[u8; 3]>,
 ) -> Result<()> {
     let gpu = resources.gpu;
     let places: Vec<[Vec4; 2]> = patches.iter().map(|patch| [patch.area, patch.source]).collect();
@@ -57,8 +57,10 @@ pub fn record(
         Ok(call.instanced(index..index + 1).with_buffers(vec![places.clone()]))
     });
     let calls = calls.collect::<Result<Vec<_>>>()?;
-    let [r, g, b] = background.map(|channel| f64::from(channel) / 255.0);
-    let attachments =
-        Attachments { clear: Some(wgpu::Color { r, g, b, a: 1.0 }), ..Attachments::cleared(&[target], None) };
+    let clear = background.map(|bytes| {
+        let [r, g, b] = bytes.map(|channel| f64::from(channel) / 255.0);
+        wgpu::Color { r, g, b, a: 1.0 }
+    });
+    let attachments = Attachments { clear, ..Attachments::over(target) };
     recorder.render("present", &attachments, &calls)
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use wgpu::{Buffer, BufferUsages};
 
-use crate::gpu::{Gpu, Job, Plan, Resource};
+use crate::gpu::{Gpu, Job, Plan, Processor, Resource};
 use crate::render::uniforms::{SortStep, Sorted};
 
 const DIGITS: u32 = 256;
@@ -11,21 +11,13 @@ const DIGITS: u32 = 256;
 const MAX_BLOCKS: u32 = 256;
 const MIN_BLOCK: u32 = 8 * DIGITS;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Sorter {
-    Cpu,
-    Gpu,
-}
-
-impl Sorter {
-    /// Sorts `keys` in place. `count` is a multiple of [`DIGITS`].
-    pub fn plan(self, gpu: &Gpu, keys: &Buffer, count: u32, plan: &mut Plan) -> Result<()> {
-        match self {
-            Self::Cpu => plan.rewrite("sprite sort (CPU)", keys.clone(), bytes(count), on_cpu),
-            Self::Gpu => on_gpu(gpu, keys, count, plan)?,
-        }
-        Ok(())
+/// Sorts `keys` in place. `count` is a multiple of [`DIGITS`].
+pub fn plan(gpu: &Gpu, sorter: Processor, keys: &Buffer, count: u32, plan: &mut Plan) -> Result<()> {
+    match sorter {
+        Processor::Cpu => plan.rewrite("sprite sort (CPU)", keys.clone(), bytes(count), on_cpu),
+        Processor::Gpu => on_gpu(gpu, keys, count, plan)?,
     }
+    Ok(())
 }
 
 pub fn bytes(count: u32) -> u64 {

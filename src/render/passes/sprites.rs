@@ -9,7 +9,7 @@ use wgpu::{Buffer, BufferUsages, ShaderStages, TextureView};
 use super::masks::IDENTITY_FORMAT;
 use super::scene_depth;
 use super::sprite_build::{Built, CHUNK, Sources};
-use super::sprite_sort::Sorter;
+use super::sprite_sort;
 use crate::asset::Wrap;
 use crate::gpu::{Bound, Call, Depth, Job, Plan, Recipe, Resource, Work};
 use crate::render::layers::Layer;
@@ -69,7 +69,6 @@ impl<'a> Sprites<'a> {
         &self,
         prepared: &Prepared<'_>,
         layers: &[Layer],
-        sorter: Sorter,
         distances: &TextureView,
         plan: &mut Plan,
     ) -> Result<Vec<Call>> {
@@ -89,15 +88,18 @@ impl<'a> Sprites<'a> {
             ..prepared.variant
         };
         let built = self.0.plan(prepared, variant, plan)?;
-        let slices = upload_slices(prepared, &built, layers, prepared.resources.triangle_radius(&self.0.images[0]))?;
+        let are_plain = self.are_plain(output.view);
+        let may_trim = are_plain && variant.single_sample;
+        let radius = if may_trim { prepared.resources.triangle_radius(&self.0.images[0]) } else { f32::MAX };
+        let slices = upload_slices(prepared, &built, layers, radius)?;
         if variant.sorted {
-            sorter.plan(prepared.gpu, &built.keys, built.count, plan)?;
+            sprite_sort::plan(prepared.gpu, prepared.resources.processor, &built.keys, built.count, plan)?;
             let inputs = vec![Resource::Storage(built.keys.clone()), Resource::Writable(slices.clone())];
             let groups = vec![prepared.gpu.bind_for(ShaderStages::COMPUTE, inputs)];
             let job = Job { groups, workgroups: (layers.len() as u32 + 1).div_ceil(WORKGROUP) };
             plan.compute("sprite build", prepared.gpu.dispatch("sprite_slices", Vec::new(), vec![job])?);
         }
-        let (entry, wrap) = if self.are_plain(output.view) {
+        let (entry, wrap) = if are_plain {
             (Entry::new("sprite_draw", "vs_plain", "fs_plain"), Wrap::Clamp)
         } else {
             (Entry::new("sprite_draw", "vs_sprite", "fs_sprite"), Wrap::Repeat)

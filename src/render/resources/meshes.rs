@@ -9,7 +9,7 @@ use wgpu::{Buffer, BufferUsages, VertexAttribute, VertexBufferLayout, vertex_att
 
 use super::{ASSET_LIFETIME, Resources};
 use crate::asset::scatter::Points;
-use crate::asset::{AssetId, Crease, Mesh, Strips};
+use crate::asset::{AssetId, Crease, Mesh, Run, Strips};
 use crate::gpu::Cache;
 use crate::render::uniforms;
 
@@ -23,7 +23,7 @@ type Posed = [Vec3; 3];
 pub struct Tails {
     pub tangents: usize,
     pub widths: usize,
-    end: usize,
+    pub end: usize,
 }
 
 impl Tails {
@@ -105,6 +105,7 @@ struct Repetition {
 pub struct Meshes {
     streams: Cache<OfMesh<Stream>, Buffer>,
     morphs: Cache<OfMesh<usize>, Buffer>,
+    runs: Cache<OfMesh<usize>, Arc<[Run]>>,
     creases: Cache<OfMesh<Edges>, Creases>,
     offsets: Cache<Vec<AssetId>, Buffer>,
     patterns: Cache<Repetition, Buffer>,
@@ -117,6 +118,7 @@ impl Meshes {
             streams: Cache::new(life),
             // A clip comes back to a target on every lap.
             morphs: Cache::new(100 * life).holding_at_most(1024),
+            runs: Cache::new(life),
             creases: Cache::new(20 * life).holding_at_most(64),
             offsets: Cache::new(life),
             patterns: Cache::new(life),
@@ -126,6 +128,7 @@ impl Meshes {
     pub fn sweep(&self) {
         self.streams.sweep();
         self.morphs.sweep();
+        self.runs.sweep();
         self.creases.sweep();
         self.offsets.sweep();
         self.patterns.sweep();
@@ -187,6 +190,10 @@ impl Resources<'_> {
                 mesh.morph_gains(target).into_iter().map(|(vertex, gains)| uniforms::MorphOffset { vertex, gains });
             self.gpu.filled_buffer("mesh's morph targets", &offsets.collect::<Vec<_>>(), BufferUsages::STORAGE)
         })
+    }
+
+    pub fn runs(&self, mesh: &Mesh, section: usize) -> Arc<[Run]> {
+        self.uploads.meshes.runs.get(OfMesh { mesh: mesh.id, which: section }, |_| mesh.runs(section).into())
     }
 
     pub fn creases(&self, mesh: &Mesh, edges: Edges) -> Result<Creases> {

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 pub use self::meshes::{Edges, PLACED_STREAMS, Stream, Tails, UNPLACED_STREAMS};
 pub use self::textures::{Filter, TRILINEAR, WHITE};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Processor};
 
 /// Frames that an unused mesh or image stays on the GPU, so that toggling a setting does not upload it again.
 pub const ASSET_LIFETIME: u64 = 24;
@@ -35,6 +35,8 @@ impl Uploads {
 pub struct Resources<'a> {
     pub gpu: &'a Gpu,
     pub uploads: &'a Uploads,
+    /// What sorts sprites and skins meshes.
+    pub processor: Processor,
 }
 
 impl Resources<'_> {

@@ -65,6 +65,7 @@ fn rust_and_wgsl_agree_on_the_numbers_that_both_use() {
     let shaders = Shaders::embedded();
     for (pass, name, expected) in [
         ("surface", "SOLID_ALPHA", F32(crate::stage::SOLID_ALPHA)),
+        ("surface", "TRUSTED_SHARE", F32(crate::stage::TRUSTED_SHARE)),
         ("surface", "COPY_BITS", U32(passes::masks::COPY_BITS)),
         ("flood", "FLOOD_COPY_BITS", U32(passes::masks::COPY_BITS)),
         ("flood", "EVERY_COPY", U32(passes::flood::EVERY_COPY)),
@@ -154,8 +155,8 @@ fn the_gpu_sort_and_the_cpu_sort_draw_the_same_picture() {
     let scene = Scene::parse(&(copies("#ff0000", 1) + &copies("#00ff00", 2) + &copies("#0000ff", 1) + glass)).unwrap();
     let library = loaded(&scene);
     for mut renderer in renderer_on_each_adapter() {
-        let [on_cpu, on_gpu] = [Sorter::Cpu, Sorter::Gpu].map(|choice| {
-            renderer.sorter = choice;
+        let [on_cpu, on_gpu] = [Processor::Cpu, Processor::Gpu].map(|choice| {
+            renderer.processor = choice;
             still(&renderer, &shot(&scene, &library))
         });
         assert!(
@@ -176,7 +177,7 @@ fn flood_takes_the_same_calls_for_any_number_of_objects() {
         let scene = Scene::parse(&(0..count).map(cube).collect::<String>()).unwrap();
         let stage = Stage::resolve(&shot(&scene, &loaded(&scene)).frame()).unwrap();
         let picture = renderer.gpu.target(Target::new("picture", stage.output.size, renderer.format)).unwrap();
-        let calls = picture::prepare(renderer.resources(), &stage, &[], Sorter::Cpu, &picture).unwrap().call_count();
+        let calls = picture::prepare(renderer.resources(), &stage, &[], &picture).unwrap().call_count();
         // Each shadow map takes one call, and a longer row of cubes needs more maps.
         calls - stage.shadows.unwrap().cascades.len()
     });

@@ -1,21 +1,28 @@
 //! Each way of saving work must give the picture that the long way gives.
 
-use glam::{UVec2, Vec2};
+use std::sync::Arc;
+
+use glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
 use image::RgbaImage;
 
-use super::{loaded, renderer, shot, still};
+use super::{loaded, renderer, renderer_on_each_adapter, shot, still};
 use crate::asset::mips::decode_color;
+use crate::asset::scatter::{Cell, Points};
+use crate::asset::{AssetId, Bounds, Mesh};
 use crate::capture::Shot;
-use crate::gpu::Target;
+use crate::gpu::{Plan, Processor, Target};
+use crate::render::passes::deform;
+use crate::render::prepared::Prepared;
+use crate::render::resources::Tails;
 use crate::render::{Renderer, picture};
 use crate::scene::{Override, Scene, presets};
-use crate::stage::{Frame, Stage};
+use crate::stage::{Frame, Stage, is_in_view};
 
 /// The picture, and how many calls it took.
 fn drawn(renderer: &Renderer, stage: &Stage) -> (RgbaImage, usize) {
     let target = renderer.gpu.target(Target::new("picture", stage.output.size, renderer.format)).unwrap();
     let atlases = Vec::from_iter(stage.bakes.iter().map(|bake| renderer.block_on(renderer.atlas(bake)).unwrap()));
-    let plan = picture::prepare(renderer.resources(), stage, &atlases, renderer.sorter, &target).unwrap();
+    let plan = picture::prepare(renderer.resources(), stage, &atlases, &target).unwrap();
     let calls = plan.call_count();
     renderer.block_on(renderer.gpu.record(plan)).unwrap();
     (renderer.block_on(renderer.gpu.read_image(target.texture())).unwrap(), calls)
@@ -102,5 +109,94 @@ fn one_triangle_around_a_small_sprite_holds_the_light_of_its_quad() {
             light_in(&picture_of(&renderer, &(render + &cloud(4000, 0.0, texture, width))))
         });
         assert!((triangles / quads - 1.0).abs() < 0.03, "{texture} at {width}: {triangles}, {quads}");
+    }
+}
+
+#[test]
+fn leaving_out_runs_of_triangles_that_are_out_of_view_changes_no_pixel() {
+    let (renderer, mut random, mut culled) = (renderer(), fastrand::Rng::with_seed(2), 0);
+    for mode in ["world", "pixels", "flood", "fov-scaled"] {
+        let toml = "[[object]]\nmesh='canyon'\nscale=[-0.3,0.4,0.2]\nrotation=[0,40,5]\noutline={thickness=20}";
+        let mut scene = Scene::parse(&format!("camera.position=[0,2,6]\noutline.mode='{mode}'\n{toml}")).unwrap();
+        scene.camera.orbit(random.f64() * 6.3, 0.0);
+        let mut stage = Stage::resolve(&Frame::new(&scene, &loaded(&scene), 0.0, UVec2::new(160, 90))).unwrap();
+        let (short, _) = drawn(&renderer, &stage);
+        let part = &mut stage.parts[0];
+        let in_world = |bounds: Bounds| part.with_line(bounds.transformed(part.placements[0].world_from_object));
+        culled += part
+            .mesh
+            .runs(0)
+            .iter()
+            .filter(|it| !is_in_view(in_world(it.bounds), stage.lens.clip_from_world()))
+            .count();
+
+        // A scattered mesh is drawn whole.
+        let bounds = Bounds::at(Vec3::ZERO);
+        let cells = vec![Cell { points: 0..1, bounds }];
+        part.copies = Some(Arc::new(Points { id: AssetId::fresh(), offsets: vec![Vec3::ZERO], cells, bounds }));
+        assert!(short == drawn(&renderer, &stage).0, "{mode}");
+    }
+    assert!(culled > 50, "{culled}");
+}
+
+#[test]
+fn the_cpu_skins_as_the_gpu_does() {
+    let scene = Scene::parse("[[object]]\nmesh='fox'\nclip='wave'").unwrap();
+    let mut stage = Stage::resolve(&shot(&scene, &loaded(&scene)).frame()).unwrap();
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut vector = || Vec3::from_array([(); 3].map(|()| random.f32() * 2.0 - 1.0));
+    let deformation = &mut stage.deformations[0];
+    let mut mesh = Mesh { id: AssetId::fresh(), ..Mesh::clone(&deformation.mesh) };
+    mesh.geometry.tangents = Vec::from_iter(mesh.geometry.positions.iter().map(|_| vector().extend(-1.0)));
+    mesh.geometry.widths = Vec::from_iter(mesh.geometry.tangents.iter().map(|it: &Vec4| it.x.abs()));
+    // Mirrored, stretched and turned, but alike enough that no blend of them is flat.
+    for joint in &mut deformation.joints {
+        let (scale, turn) = (Vec3::new(-1.0, 2.0, 1.0) + 0.3 * vector(), Quat::from_scaled_axis(0.3 * vector()));
+        *joint = Mat4::from_scale_rotation_translation(scale, turn, vector());
+    }
+    let size = (Tails::of(&mesh).end * size_of::<f32>()) as u64;
+    (deformation.mesh, deformation.morphs) = (mesh.into(), Vec::new());
+
+    for mut renderer in renderer_on_each_adapter() {
+        let [on_cpu, on_gpu]: [Vec<f32>; 2] = [Processor::Cpu, Processor::Gpu].map(|processor| {
+            renderer.processor = processor;
+            let prepared = Prepared::of_batches(renderer.resources(), &stage, Vec::new(), renderer.format).unwrap();
+            let mut plan = Plan::default();
+            deform::plan(&prepared, &mut plan).unwrap();
+            renderer.block_on(renderer.gpu.record(plan)).unwrap();
+            let mut recorder = renderer.gpu.recorder();
+            renderer.block_on(recorder.read(&prepared.posed[0], size, bytemuck::pod_collect_to_vec)).unwrap()
+        });
+        assert!(on_cpu.iter().zip(&on_gpu).all(|(a, b)| (a - b).abs() < 1e-4));
+    }
+}
+
+#[test]
+fn a_flood_on_the_lattice_is_as_one_on_every_pixel() {
+    let renderer = renderer();
+    let flooded = |mesh: &str, place: &str, more: &str| {
+        format!(";[[object]];mesh='{mesh}';shading='unlit';position=[{place}];outline=true;{more}")
+    };
+    // Teeth and a hole, a ball behind them, a hair, and a corner at the picture's edge.
+    let things = [
+        flooded("gear", "-0.5,0.5,0", "scale=[2,2,0.2]"),
+        flooded("sphere", "0.8,0.4,-2", ""),
+        flooded("cube", "0,-1.3,0", "rotation=[0,0,20];scale=[2,0.015,0.015]"),
+        flooded("quad", "2,-1.5,0", "rotation=[0,0,30]"),
+    ];
+    // One narrow line, even out of sight, keeps the whole flood off the lattice.
+    let narrow = ";[[object]];mesh='cube';position=[99,0,0];outline={thickness=1}";
+    for (width, samples) in [(8, 1), (8, 4), (13, 4), (30, 1)] {
+        let settings =
+            format!("render.background='#ffffff';render.msaa={samples};outline.mode='flood';outline.color='#000000'");
+        let scene = format!("{settings};outline.thickness={width}{}", things.concat());
+        let [lattice, whole] = ["", narrow].map(|more| picture_of(&renderer, &(scene.clone() + more)));
+        let gap = |(a, b): (&image::Rgba<u8>, &image::Rgba<u8>)| (decode_color(a.0).x - decode_color(b.0).x).abs();
+        let gaps = Vec::from_iter(lattice.pixels().zip(whole.pixels()).map(gap).filter(|gap| *gap > 0.0));
+        let rim = whole.pixels().filter(|it| (1..255).contains(&it[0])).count() as f32;
+        // In pixels of width. Where two lines meet, a pixel may go to the other.
+        let (mean, far_off) =
+            (gaps.iter().sum::<f32>() / rim, gaps.iter().filter(|gap| **gap > 0.75).count() as f32 / rim);
+        assert!(!gaps.is_empty() && mean < 0.1 && far_off < 0.015, "{width} px, {samples} samples: {mean}, {far_off}");
     }
 }
