@@ -38,6 +38,7 @@ impl Painter {
 
     /// Applies a frame's changes to the font and image textures. Every frame's must be applied, drawn or not.
     pub fn update_textures(&mut self, device: &Device, output: &mut FullOutput) {
+        // The same meshes may look different with new textures.
         self.kept.take_if(|_| !output.textures_delta.is_empty());
         for (id, deltas) in &output.textures_delta.set {
             deltas.iter().for_each(|delta| self.renderer.update_texture(&device.wgpu, &device.queue, *id, delta));
@@ -46,6 +47,7 @@ impl Painter {
         output.textures_delta.clear();
     }
 
+    /// Paints the background, the pictures and the panel.
     pub fn paint(
         &mut self,
         renderer: &Renderer,

@@ -2,6 +2,7 @@
 
 use glam::{Mat4, Quat, Vec3};
 
+use super::Geometry;
 use super::nodes::{Node, Part};
 
 /// Each node's matrix and morph weights.
@@ -13,6 +14,15 @@ pub struct Pose {
 /// A matrix's rotation. One that a scale of 0 has flattened gives no turn.
 pub(super) fn turn_of(matrix: Mat4) -> Quat {
     Some(matrix.to_scale_rotation_translation().1.normalize()).filter(|it| it.is_finite()).unwrap_or_default()
+}
+
+impl Geometry {
+    /// The weighted sum of the matrices of a vertex's joints.
+    pub fn blend_of(&self, joints: &[Mat4], vertex: usize) -> Mat4 {
+        let influences = self.joints[vertex].into_iter().zip(self.weights[vertex].to_array());
+        let used = influences.filter(|(_, weight)| *weight != 0.0);
+        used.map(|(joint, weight)| joints[(joint as usize).min(joints.len() - 1)] * weight).sum()
+    }
 }
 
 impl Pose {
@@ -34,12 +44,7 @@ impl Pose {
     pub fn vertex_matrices<'a>(&self, part: &'a Part) -> impl Fn(usize) -> Mat4 + Sync + 'a {
         let (geometry, joints) = (&part.mesh.geometry, self.joint_matrices(part));
         let placed = self.placements(part).next().unwrap_or_default();
-        move |vertex| {
-            let carried = |slot: usize| {
-                Some(*joints.get(geometry.joints[vertex][slot] as usize)? * geometry.weights[vertex][slot])
-            };
-            if joints.is_empty() { placed } else { placed * (0..4).filter_map(carried).sum::<Mat4>() }
-        }
+        move |vertex| if joints.is_empty() { placed } else { placed * geometry.blend_of(&joints, vertex) }
     }
 
     pub fn joint_matrices(&self, part: &Part) -> Vec<Mat4> {
@@ -59,7 +64,7 @@ impl Pose {
         part.instances.iter().map(move |instance| node * *instance)
     }
 
-    /// The vertices of every instance of a part, in the model's space. For measuring; drawing poses on the GPU.
+    /// The vertices of every instance of a part, in the model's space. For measuring, not for drawing.
     pub fn positions(&self, part: &Part) -> impl Iterator<Item = Vec3> {
         let (geometry, joints) = (&part.mesh.geometry, self.joint_matrices(part));
         let mut posed = geometry.positions.clone();
@@ -67,10 +72,8 @@ impl Pose {
             geometry.morphs[target].moves.iter().for_each(|it| posed[it.vertex as usize] += it.position * weight);
         }
         if !joints.is_empty() {
-            for ((position, used), weights) in posed.iter_mut().zip(&geometry.joints).zip(&geometry.weights) {
-                let moved =
-                    |slot: usize| Some(joints.get(used[slot] as usize)?.transform_point3(*position) * weights[slot]);
-                *position = (0..4).filter_map(moved).sum();
+            for (vertex, position) in posed.iter_mut().enumerate() {
+                *position = (geometry.blend_of(&joints, vertex) * position.extend(1.0)).truncate();
             }
         }
         let posed: std::rc::Rc<Vec<Vec3>> = posed.into();

@@ -21,8 +21,8 @@ pub enum Work {
 }
 
 impl Work {
-    pub fn run_of(indices: wgpu::Buffer, run: Range<u32>) -> Self {
-        Self::Indices(indices, vec![run])
+    pub fn indexed(indices: wgpu::Buffer, range: Range<u32>) -> Self {
+        Self::Indices(indices, vec![range])
     }
 }
 

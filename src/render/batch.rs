@@ -174,8 +174,8 @@ impl<'a> Batch<'a> {
             .collect()
     }
 
-    /// Whether it is one large mesh that stands where its vertices say, so that it can be culled a run at a time.
-    pub fn has_runs(&self) -> bool {
+    /// Whether it is one large mesh that stands where its vertices say.
+    pub fn can_cull_by_runs(&self) -> bool {
         let (part, material) = (self.part, self.material());
         let is_moved = part.deformation.is_some() || material.facing.turns() || material.turn || material.vary > 0.0;
         self.members.len() == 1 && part.copies.is_none() && !is_moved && part.mesh.is_worth_cutting(part.section)

@@ -116,10 +116,9 @@ fn contact_target(gpu: &Gpu, stage: &Stage) -> Result<Option<wgpu::TextureView>>
 }
 
 fn room_to_pose(resources: Resources<'_>, slot: usize, deformation: &Deformation) -> Result<wgpu::Buffer> {
-    let (mesh, usage) = (
-        &deformation.mesh,
-        BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::COPY_DST | BufferUsages::COPY_SRC,
-    );
+    // Only a test reads it back.
+    let usage = BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
+    let mesh = &deformation.mesh;
     let vertices = mesh.geometry.positions.len();
     ensure!(resources.can_pull(mesh), "an animated mesh has {vertices} vertices, more than this device can pose");
     resources.gpu.scratch("posed vertices", slot, resources.stream(mesh, Stream::Rest)?.size(), usage)
@@ -239,13 +238,14 @@ impl<'a> Prepared<'a> {
     pub fn mesh_call(&self, viewpoint: &Viewpoint, index: usize, recipe: Recipe) -> Result<Option<Call>> {
         let batch = &self.batches[index];
         let Part { mesh, section, .. } = batch.part;
-        let runs = if batch.has_runs() {
+        // An observer sees what the camera does not, and would find a mesh in tatters.
+        let runs = if batch.can_cull_by_runs() && !self.stage.overlay.observer {
             batch.indices(&self.resources.runs(mesh, *section), viewpoint.clip_from_world, viewpoint.needs.as_ref())
         } else {
             vec![mesh.sections[*section].indices.clone()]
         };
-        let work = Work::Indices(self.resources.stream(mesh, Stream::Indices)?, runs);
-        self.streamed_call(viewpoint, index, recipe, work)
+        let (is_in_view, indices) = (!runs.is_empty(), self.resources.stream(mesh, Stream::Indices)?);
+        Ok(self.streamed_call(viewpoint, index, recipe, Work::Indices(indices, runs))?.filter(|_| is_in_view))
     }
 
     /// Draws other indices into a batch's vertices. A recipe that names its own streams keeps them.

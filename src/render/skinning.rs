@@ -3,6 +3,7 @@
 use glam::{Mat3A, Mat4, Vec3, Vec3A, Vec4};
 use rayon::prelude::*;
 
+use super::resources::vertex_numbers;
 use crate::asset::Mesh;
 
 /// Fewer are done sooner than another thread wakes.
@@ -20,14 +21,10 @@ fn turner_of_normals(matrix: Mat4) -> impl Fn(Vec3) -> Vec3 {
     }
 }
 
-/// The numbers of its `Stream::Rest`, with each vertex moved by the weighted sum of its joints' matrices.
+/// What the mesh's buffer holds once its joints have moved it.
 pub fn skinned(mesh: &Mesh, joints: &[Mat4]) -> Vec<f32> {
     let geometry = &mesh.geometry;
-    let matrix_of = |vertex: usize| {
-        let influences = geometry.joints[vertex].into_iter().zip(geometry.weights[vertex].to_array());
-        let used = influences.filter(|(_, weight)| *weight != 0.0);
-        used.map(|(joint, weight)| joints[(joint as usize).min(joints.len() - 1)] * weight).sum::<Mat4>()
-    };
+    let matrix_of = |vertex: usize| geometry.blend_of(joints, vertex);
     let posed = |vertex: usize| {
         let matrix = matrix_of(vertex);
         let turned = turner_of_normals(matrix);
@@ -35,11 +32,7 @@ pub fn skinned(mesh: &Mesh, joints: &[Mat4]) -> Vec<f32> {
         [position, turned(geometry.normals[vertex]), turned(mesh.welded_normals[vertex])]
     };
     let vertices = (0..geometry.positions.len()).into_par_iter().with_min_len(VERTICES_A_THREAD);
-    let mut numbers: Vec<f32> = bytemuck::cast_vec(vertices.map(posed).collect::<Vec<_>>());
-    for (vertex, tangent) in geometry.tangents.iter().enumerate() {
-        let carried: Vec4 = matrix_of(vertex) * tangent.with_w(0.0);
-        numbers.extend(carried.with_w(tangent.w).to_array());
-    }
-    numbers.extend(&geometry.widths);
-    numbers
+    let carried = |(vertex, tangent): (usize, &Vec4)| (matrix_of(vertex) * tangent.with_w(0.0)).with_w(tangent.w);
+    let tangents = Vec::from_iter(geometry.tangents.iter().enumerate().map(carried));
+    vertex_numbers(vertices.map(posed).collect(), &tangents, &geometry.widths)
 }

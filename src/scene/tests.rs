@@ -194,3 +194,12 @@ fn parts_are_saved_as_tables_of_their_own_and_keep_their_comments() {
     assert_eq!(written.updated(&scene, Path::new("")).unwrap().text, expected);
     assert!(scene.set("object.0.part.3.visible", &false.into()).unwrap_err().to_string().contains("2 adds one"));
 }
+
+#[test]
+fn a_parent_stays_if_its_children_could_not_hold_its_scale() {
+    let huge = "scale=[1e6,1e6,1e6]";
+    let mut scene = Scene::parse(&format!("[[object]]\nname='a'\n{huge}\n[[object]]\nparent='a'\n{huge}")).unwrap();
+    let before = scene.clone();
+    assert!(scene.remove(before.objects[0].identity.0).unwrap_err().to_string().contains("scale"));
+    assert!(scene == before);
+}

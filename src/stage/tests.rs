@@ -86,3 +86,13 @@ fn a_bake_is_shared_by_colours_and_not_by_textures() {
     assert_eq!(balls(["texture='letter'", "texture='glow'"]), 2);
     assert_eq!(balls(["triplanar={albedo='letter'}", "triplanar={albedo='glow'}"]), 2);
 }
+
+#[test]
+fn copies_stand_on_top_of_a_mirrored_ground() {
+    for scale in ["9,2,9", "-9,2,9", "9,-2,9"] {
+        let ground = format!("[[object]];name='ground';mesh='cube';scale=[{scale}]");
+        let stage = stage(&format!("{ground};[[object]];mesh='quad';scatter={{count=20,size=[8,9,8],on='ground'}}"));
+        let offsets = &stage.parts[1].copies.as_ref().unwrap().offsets;
+        assert!(offsets.len() == 20 && offsets.iter().all(|it| (it.y - 1.0).abs() < 1e-4), "{scale}");
+    }
+}

@@ -60,6 +60,7 @@ impl Form {
         self.known.take_if(|((known, known_engine, known_only), _)| {
             (&*known, *known_engine, *known_only) != (scene, engine, only)
         });
+        // The time seldom changes the list, so a running clock does not renew it.
         let time = session.editor.clock.time;
         let request = Request { scene, library, engine, time, size: UVec2::splat(720), only, progress: &|_| {} };
         let find = || ((scene.clone(), engine, only), gaps::find(&request).map_err(|error| format!("{error:#}")));

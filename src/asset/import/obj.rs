@@ -83,7 +83,8 @@ fn tidied(bytes: &[u8]) -> Cow<'_, [u8]> {
         text.extend(b" ".iter().chain(rest));
         // Blank lines keep the numbers of those that follow.
         let mut taken = 1;
-        while keyword.eq_ignore_ascii_case(b"f") && text.pop_if(|last| *last == b'\\').is_some() {
+        let is_face = keyword.eq_ignore_ascii_case(b"f") && !rest.contains(&b'#');
+        while is_face && text.pop_if(|last| *last == b'\\').is_some() {
             let (first, rest) = lines.next().unwrap_or_default();
             text.extend([b" ", first, b" ", rest].concat().trim_ascii_end());
             taken += 1;
@@ -108,9 +109,9 @@ mod tests {
 
     #[test]
     fn a_face_that_runs_over_lines_is_joined_and_a_comment_is_not() {
-        let text = tidied(b"# from C:\\art\\\r\nf 1 \\\r\n2\\\r\n 3 4\r\ns 1\r\nf 1 2 3 \\");
+        let text = tidied(b"f 1 2 3 # from C:\\art\\\r\nf 1 \\\r\n2\\\r\n 3 4\r\ns 1\r\nf 1 2 3 \\");
         let words = |line: &str| Vec::from_iter(line.split_whitespace()).join(" ");
         let lines = Vec::from_iter(str::from_utf8(&text).unwrap().lines().map(words));
-        assert_eq!(lines[..6], ["# from C:\\art\\", "f 1 2 3 4", "", "", "s 1", "f 1 2 3"]);
+        assert_eq!(lines[..6], ["f 1 2 3 # from C:\\art\\", "f 1 2 3 4", "", "", "s 1", "f 1 2 3"]);
     }
 }

@@ -6,7 +6,7 @@
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::flood_field::{Edges, Field, around};
+use super::flood_field::{Field, Silhouettes, around};
 use super::masks::{self, COPY_BITS};
 use crate::asset::Bounds;
 use crate::asset::scatter::Points;
@@ -191,7 +191,7 @@ impl<'a> Floods<'a> {
         };
         let calls = masks::identity_calls(prepared, |batch| is_in_group(batch.part).then_some(batch.look.variant))?;
         let (slot, styles) = (group as usize, Vec::from_iter(self.objects.iter().map(Flooded::style)));
-        let edges = Edges {
+        let silhouettes = Silhouettes {
             slot,
             mask: masks::plan(prepared, "flood mask", slot, calls, plan)?,
             styles: prepared.gpu.upload("flood styles", slot, &styles, wgpu::BufferUsages::STORAGE)?,
@@ -199,6 +199,6 @@ impl<'a> Floods<'a> {
             reach,
             narrowest: objects().map(|it| it.style().width).fold(f32::MAX, f32::min),
         };
-        edges.spread(prepared, plan).map(Some)
+        silhouettes.spread(prepared, plan).map(Some)
     }
 }

@@ -18,7 +18,7 @@ use crate::stage::Stage;
 const LEAST_LATTICE_WIDTH: f32 = 8.0;
 
 /// What a flood starts from.
-pub struct Edges {
+pub struct Silhouettes {
     /// A number of its own among the frame's floods.
     pub slot: usize,
     pub mask: TextureView,
@@ -27,6 +27,7 @@ pub struct Edges {
     pub covered: Bounds,
     /// Of the widest line with its glow, in pixels.
     pub reach: u32,
+    /// The width of the narrowest line, in pixels.
     pub narrowest: f32,
 }
 
@@ -37,7 +38,7 @@ pub struct Field {
     scissor: [u32; 4],
 }
 
-impl Edges {
+impl Silhouettes {
     fn inputs(&self, gpu: &Gpu, seeds: &TextureView, first_seeds: &TextureView) -> Bound {
         gpu.bind(vec![
             Resource::Integers(self.mask.clone()),
@@ -47,44 +48,54 @@ impl Edges {
         ])
     }
 
+    /// Two targets of each size take turns.
+    fn target(&self, gpu: &Gpu, on_lattice: bool, turn: usize, picture: UVec2) -> Result<TextureView> {
+        // The lattice has one point past the picture, so that every pixel lies between four.
+        let (label, size) = if on_lattice { ("flood lattice", picture / 2 + 1) } else { ("flood seeds", picture) };
+        gpu.target(Target { slot: 2 * self.slot + turn % 2, ..Target::new(label, size, IDENTITY_FORMAT) })
+    }
+
     pub fn spread(&self, prepared: &Prepared<'_>, plan: &mut Plan) -> Result<Field> {
         let (gpu, size) = (prepared.gpu, prepared.stage.output.size);
         let lattice = self.narrowest >= LEAST_LATTICE_WIDTH;
         let variant = Variant { supersample: masks::supersample(prepared), lattice, ..prepared.variant };
         let near = |reach: u32| around(prepared.stage, self.covered, reach);
-        // Gives the seeds that it leaves. Two targets take turns.
-        let mut pass = |fragment, jump: u32, read: &TextureView, size: UVec2, scissor: [u32; 4]| {
-            let target =
-                |turn| Target { slot: 2 * self.slot + turn, ..Target::new("flood seeds", size, IDENTITY_FORMAT) };
-            let written = gpu.target(target(usize::from(gpu.target(target(0))? == *read)))?;
-            let recipe = Entry::new("flood", "vs_cover", fragment).recipe(variant, &[IDENTITY_FORMAT]);
-            let groups = vec![prepared.camera.bound.clone(), self.inputs(gpu, read, read)];
-            let mut call = gpu.call(recipe, groups, Work::Vertices(0..3))?.instanced(jump..jump + 1);
-            call.scissor = Some(scissor);
-            plan.render("flood", Attachments::cleared(&[&written], None), vec![call]);
-            anyhow::Ok(written)
-        };
 
-        let first_seeds = pass("fs_seed", 0, &self.mask, size, near(0))?;
-        let (mut seeds, mut spread) = (first_seeds.clone(), 0);
-        if lattice {
-            // It has one point past the picture, so that every pixel lies between four.
-            let size = size / 2 + 1;
-            let halved = |[left, top, width, height]: [u32; 4]| [left / 2, top / 2, width / 2 + 1, height / 2 + 1];
-            seeds = pass("fs_gather", 0, &seeds, size, halved(near(1)))?;
-            for jump in jumps(self.reach.div_ceil(2)) {
-                spread += 2 * jump;
-                seeds = pass("fs_jump", jump, &seeds, size, halved(near(spread + 1)))?;
-            }
-        } else {
-            let jumps = jumps(self.reach);
-            for &jump in &jumps[..jumps.len() - 1] {
-                spread += jump;
-                seeds = pass("fs_jump", jump, &seeds, size, near(spread))?;
-            }
+        // Seeding reads no seeds, so the mask stands in for them.
+        let (mut seeds, mut spread) = (self.mask.clone(), 0);
+        for (turn, (fragment, jump)) in passes(self.reach, lattice).into_iter().enumerate() {
+            let on_lattice = lattice && turn > 0;
+            let written = self.target(gpu, on_lattice, turn, size)?;
+            let recipe = Entry::new("flood", "vs_cover", fragment).recipe(variant, &[IDENTITY_FORMAT]);
+            let groups = vec![prepared.camera.bound.clone(), self.inputs(gpu, &seeds, &seeds)];
+            let mut call = gpu.call(recipe, groups, Work::Vertices(0..3))?.instanced(jump..jump + 1);
+            spread += jump;
+            call.scissor = Some(if on_lattice { halved(near(2 * spread + 1)) } else { near(spread) });
+            plan.render("flood", Attachments::cleared(&[&written], None), vec![call]);
+            seeds = written;
         }
+        let first_seeds = self.target(gpu, false, 0, size)?;
         Ok(Field { inputs: self.inputs(gpu, &seeds, &first_seeds), variant, scissor: near(self.reach) })
     }
+}
+
+/// Each pass's entry point and the length of its jump. One more jump is taken as the line is drawn.
+fn passes(reach: u32, lattice: bool) -> Vec<(&'static str, u32)> {
+    let jumping = |reach: u32| jumps(reach).into_iter().map(|jump| ("fs_jump", jump));
+    let mut passes = vec![("fs_seed", 0)];
+    if lattice {
+        passes.push(("fs_gather", 0));
+        passes.extend(jumping(reach.div_ceil(2)));
+    } else {
+        passes.extend(jumping(reach));
+        passes.pop();
+    }
+    passes
+}
+
+/// The points of the lattice among some pixels.
+fn halved([left, top, width, height]: [u32; 4]) -> [u32; 4] {
+    [left / 2, top / 2, width / 2 + 1, height / 2 + 1]
 }
 
 impl Field {

@@ -78,7 +78,7 @@ fn strips_call(
     if run.is_empty() {
         return Ok(None);
     }
-    let work = Work::run_of(resources.repeated(CREASE_TRIANGLES, run.end)?, run.start * each..run.end * each);
+    let work = Work::indexed(resources.repeated(CREASE_TRIANGLES, run.end)?, run.start * each..run.end * each);
     let pulled = vec![prepared.vertices(part)?, creases.all, resources.stream(&part.mesh, Stream::Paint)?];
     prepared.pulling_call(camera, index, recipe, work, pulled)
 }

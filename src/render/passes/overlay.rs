@@ -22,7 +22,7 @@ pub fn calls(prepared: &Prepared<'_>) -> Result<Vec<Call>> {
         if overlay.wireframe && (is_billboard || is_outlined) {
             let indices = &mesh.sections[batch.part.section].indices;
             let work =
-                Work::run_of(prepared.resources.stream(mesh, Stream::Wires)?, indices.start * 2..indices.end * 2);
+                Work::indexed(prepared.resources.stream(mesh, Stream::Wires)?, indices.start * 2..indices.end * 2);
             let wires =
                 Recipe { topology: wgpu::PrimitiveTopology::LineList, ..recipe("vs_wire", variant, Depth::Test) };
             calls.extend(prepared.streamed_call(camera, index, wires, work)?);

@@ -34,6 +34,13 @@ impl Tails {
     }
 }
 
+/// What a mesh's buffer holds.
+pub fn vertex_numbers(vertices: Vec<Posed>, tangents: &[Vec4], widths: &[f32]) -> Vec<f32> {
+    let mut numbers: Vec<f32> = bytemuck::cast_vec(vertices);
+    numbers.extend(bytemuck::cast_slice::<Vec4, f32>(tangents).iter().chain(widths));
+    numbers
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Edges {
     Hull(Strips),
@@ -152,9 +159,7 @@ impl Resources<'_> {
                 Stream::Rest => {
                     let posed =
                         vertices.map(|at| [geometry.positions[at], geometry.normals[at], mesh.welded_normals[at]]);
-                    let mut numbers: Vec<f32> = bytemuck::cast_vec(posed.collect::<Vec<Posed>>());
-                    numbers
-                        .extend(bytemuck::cast_slice::<Vec4, f32>(&geometry.tangents).iter().chain(&geometry.widths));
+                    let numbers = vertex_numbers(posed.collect(), &geometry.tangents, &geometry.widths);
                     gpu.filled_buffer("mesh's vertices", &numbers, usage | BufferUsages::COPY_SRC)
                 }
                 Stream::Paint => {

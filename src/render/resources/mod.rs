@@ -6,7 +6,7 @@ mod textures;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-pub use self::meshes::{Edges, PLACED_STREAMS, Stream, Tails, UNPLACED_STREAMS};
+pub use self::meshes::{Edges, PLACED_STREAMS, Stream, Tails, UNPLACED_STREAMS, vertex_numbers};
 pub use self::textures::{Filter, TRILINEAR, WHITE};
 use crate::gpu::{Gpu, Processor};
 
