@@ -5,6 +5,7 @@ usage: scripts/compare.py SHADELAB BEVY_PEER [WORKLOAD...]
        scripts/compare.py SHADELAB FLOOR floor
        xvfb-run scripts/compare.py SHADELAB godot [WORKLOAD...]
        scripts/compare.py SHADELAB release OLDER_SHADELAB [WORKLOAD or SCENE...]
+A scene is also timed with no light or shadow, against the older whole picture, as a floor.
 Exits 1 if a ratio is under its target, or if a peer takes less memory.
 """
 
@@ -67,7 +68,10 @@ def main(shadelab: str, peer: str, *names: str) -> int:
 
         if peer == "release":
             for name in names[1:] or workloads.SCENES:
-                race(Path(name).stem, bench(shadelab, name), [bench(names[0], name)])
+                ours, older = bench(shadelab, name), bench(names[0], name)
+                race(Path(name).stem, ours, [older])
+                if name not in workloads.SCENES:
+                    race("  unlit", [*ours, "--set", "render.view=albedo"], [older])
             return 0
         targets = GODOT_TARGETS if peer == "godot" else BEVY_TARGETS
         for name in names or targets:

@@ -74,6 +74,7 @@ fn flood_jump(pixel: vec2i, jump: i32) -> vec4f {
         let is_rival = (best.z != seed.z) & (best.z > 0.0);
         let cost = flood_cost(gap, reach, select(1u, select(2u, 0u, seed.w < best.w), is_rival));
         // An object's line is never drawn across the object, beyond the pixels of its own edge.
+        // These jumps halve, so no seed has to pass its reach.
         let is_usable = (seed.z > 0.0) & (gap < reach) & ((seed.z != own) | (gap < 1.5));
         if is_usable & (cost < least_cost) {
             best = vec4f(offset, seed.zw);

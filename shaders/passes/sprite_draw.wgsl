@@ -163,7 +163,7 @@ fn vs_plain(@builtin(vertex_index) vertex: u32, @builtin(instance_index) chunk: 
     var corner = corner_of(vertex);
     // A sprite of a few pixels costs more in triangles than in area, so one triangle around it replaces the two.
     let pixels = 2.0 * vec2f(length(sprite.right), length(sprite.up)) / metres_per_pixel(sprite.centre, view.clip_from_view, view.size.y);
-    if SINGLE_SAMPLE && pixels.x + pixels.y < 20.0 {
+    if TRIANGLES && pixels.x + pixels.y < 20.0 {
         corner = triangle_corner(vertex & 3u, min(pixels.x, pixels.y));
     }
     return Plain(to_display(sprite.centre + sprite.right * corner.x + sprite.up * corner.y), corner * vec2f(0.5, -0.5) + 0.5, color_of(sprite));
@@ -171,7 +171,10 @@ fn vs_plain(@builtin(vertex_index) vertex: u32, @builtin(instance_index) chunk: 
 
 @fragment
 fn fs_plain(in: Plain) -> @location(0) vec4f {
-    let inside = !SINGLE_SAMPLE || all(in.uv == saturate(in.uv));
+    // A software adapter then skips the fetch for a block that is wholly outside, and still has its derivatives.
+    if TRIANGLES && any(in.uv != saturate(in.uv)) {
+        discard;
+    }
     let color = textureSample(layers, layer_sampler, in.uv, 0) * vec4f(in.color.rgb, 1.0) * in.color.a;
-    return finish(color, vec3f(0.0), false, ALPHA == ALPHA_ADD) * f32(inside);
+    return finish(color, vec3f(0.0), false, ALPHA == ALPHA_ADD);
 }

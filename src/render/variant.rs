@@ -279,5 +279,5 @@ switches! {
     SHAPED: shaped: bool = false,
     SORTED: sorted: bool = false,
     BY_DISTANCE: by_distance: bool = false,
-    SINGLE_SAMPLE: single_sample: bool = false,
+    TRIANGLES: triangles: bool = false,
 }

@@ -10,29 +10,30 @@ use crate::scene::presets;
 
 /// A long list of warnings must leave the picture in view. The terminal has them all.
 const MAX_LINES: usize = 8;
+/// The room that the messages may take, and that the word on drafts needs beside them.
+const NEWS_WIDTH: f32 = 580.0;
+const DRAFT_WIDTH: f32 = 360.0;
 
 impl Panel {
     pub(super) fn notices(&mut self, ui: &Ui, session: &mut Session<'_>) {
         let (status, questions) =
             (&mut *session.status, if self.is_absent { Vec::new() } else { session.editor.questions() });
-        if let Some(share) = status.draft {
-            let words = format!("Software adapter: a draft at {:.0}% resolution. It sharpens at rest", share * 100.0);
-            self.plate(ui, Align2::RIGHT_BOTTOM, false, 600.0, |ui| drop(ui.label(RichText::new(words).small())));
-        }
         let preset = session.editor.preset();
         self.dismissed_note.take_if(|name| preset.is_none_or(|preset| preset.name != *name));
         let note = preset.filter(|it| it.name != presets::DEFAULT && !self.is_absent && self.dismissed_note.is_none());
         let is_busy = status.loading.is_some() || status.recording.is_some();
-        if !is_busy
-            && questions.is_empty()
-            && status.message.is_none()
-            && status.shader_error.is_none()
-            && note.is_none()
-        {
+        let has_message = status.message.is_some() || status.shader_error.is_some();
+        let has_news = is_busy || has_message || note.is_some() || !questions.is_empty();
+        if let Some(share) = status.draft.filter(|_| !has_news || self.picture.width() >= NEWS_WIDTH + DRAFT_WIDTH) {
+            let size = if share < 1.0 { format!(" at {:.0}% resolution", share * 100.0) } else { String::new() };
+            let words = format!("Software adapter: a draft{size}. It sharpens at rest");
+            self.plate(ui, Align2::RIGHT_BOTTOM, false, 600.0, |ui| drop(ui.label(RichText::new(words).small())));
+        }
+        if !has_news {
             return;
         }
         let (mut dismissed, mut actions) = (self.dismissed_note, Vec::new());
-        self.plate(ui, Align2::LEFT_BOTTOM, true, self.picture.width().min(580.0), |ui| {
+        self.plate(ui, Align2::LEFT_BOTTOM, true, self.picture.width().min(NEWS_WIDTH), |ui| {
             dismissed = note.filter(|it| dismissible(ui, &it.about, Color32::WHITE)).map(|it| it.name).or(dismissed);
             if let Some(place) = note.and_then(|it| Place::named(it.name)).filter(|it| it.step().pitfall.is_some()) {
                 actions.extend(ui.button("Why?").clicked().then(|| Command::Learn(place).into()));

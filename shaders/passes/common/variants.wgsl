@@ -81,8 +81,8 @@ override KINDS: u32;
 override SHAPED: bool;
 override SORTED: bool;
 override BY_DISTANCE: bool;
-/// Without MSAA a shader can cut a quad out of a larger triangle and lose nothing.
-override SINGLE_SAMPLE: bool;
+/// A small sprite is cut out of one triangle, which loses nothing without MSAA.
+override TRIANGLES: bool;
 
 const VIEW_SHADED = 0u;
 const VIEW_ALBEDO = 1u;

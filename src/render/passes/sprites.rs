@@ -84,12 +84,12 @@ impl<'a> Sprites<'a> {
             // Light adds up the same in any order.
             sorted: !layers.is_empty() || materials.iter().any(|it| it.alpha == Alpha::Blend),
             by_distance: prepared.stage.order.by_distance,
-            single_sample: output.samples == 1,
+            triangles: output.samples == 1 && prepared.gpu.device.is_software(),
             ..prepared.variant
         };
         let built = self.0.plan(prepared, variant, plan)?;
         let are_plain = self.are_plain(output.view);
-        let may_trim = are_plain && variant.single_sample;
+        let may_trim = are_plain && variant.triangles;
         let radius = if may_trim { prepared.resources.triangle_radius(&self.0.images[0]) } else { f32::MAX };
         let slices = upload_slices(prepared, &built, layers, radius)?;
         if variant.sorted {
