@@ -38,7 +38,7 @@ struct Plain {
 }
 
 fn sprite_at(vertex: u32, chunk: u32) -> Sprite {
-    let place = slice.start + chunk * CHUNK + vertex / 4u;
+    let place = slice.start + chunk * CHUNK + vertex / select(4u, 3u, TRIANGLES);
     var slot = min(place, slice.end - 1u);
     if SORTED {
         slot = order[slot].sprite;
@@ -148,7 +148,6 @@ fn fs_identity(in: Varyings) -> @location(0) vec2u {
 }
 
 /// A corner of the smaller of two triangles: the one around the quad, and the one around what its image shows.
-/// Corner 3 is corner 1 again, so the quad's second triangle has no area.
 fn triangle_corner(corner: u32, pixels: f32) -> vec2f {
     let around_quad = select(select(vec2f(3.0, -1.0), vec2f(-1.0, 3.0), corner == 2u), vec2f(-1.0), corner == 0u);
     let around_image = select(select(vec2f(1.7320508, -1.0), vec2f(0.0, 2.0), corner == 2u), vec2f(-1.7320508, -1.0), corner == 0u);
@@ -161,10 +160,9 @@ fn triangle_corner(corner: u32, pixels: f32) -> vec2f {
 fn vs_plain(@builtin(vertex_index) vertex: u32, @builtin(instance_index) chunk: u32) -> Plain {
     let sprite = sprite_at(vertex, chunk);
     var corner = corner_of(vertex);
-    // A sprite of a few pixels costs more in triangles than in area, so one triangle around it replaces the two.
-    let pixels = 2.0 * vec2f(length(sprite.right), length(sprite.up)) / metres_per_pixel(sprite.centre, view.clip_from_view, view.size.y);
-    if TRIANGLES && pixels.x + pixels.y < 20.0 {
-        corner = triangle_corner(vertex & 3u, min(pixels.x, pixels.y));
+    if TRIANGLES {
+        let pixel = metres_per_pixel(sprite.centre, view.clip_from_view, view.size.y);
+        corner = triangle_corner(vertex % 3u, 2.0 * min(length(sprite.right), length(sprite.up)) / pixel);
     }
     return Plain(to_display(sprite.centre + sprite.right * corner.x + sprite.up * corner.y), corner * vec2f(0.5, -0.5) + 0.5, color_of(sprite));
 }

@@ -36,6 +36,7 @@ fn cs_slices(@builtin(global_invocation_id) id: vec3u) {
     let end = count_below(asked.end_key, asked.count);
     slices[id.x].slice.start = start;
     slices[id.x].slice.end = end;
-    slices[id.x].slice.indices = min(end - start, CHUNK) * 6u;
+    // It comes with the indices of a whole chunk.
+    slices[id.x].slice.indices = min(end - start, CHUNK) * (asked.indices / CHUNK);
     slices[id.x].slice.instances = (end - start + CHUNK - 1u) / CHUNK;
 }

@@ -81,7 +81,7 @@ override KINDS: u32;
 override SHAPED: bool;
 override SORTED: bool;
 override BY_DISTANCE: bool;
-/// A small sprite is cut out of one triangle, which loses nothing without MSAA.
+/// Each sprite is cut out of one triangle, which loses nothing without MSAA.
 override TRIANGLES: bool;
 
 const VIEW_SHADED = 0u;

@@ -17,7 +17,7 @@ use crate::render::resources::WHITE;
 use crate::render::uniforms::{Source, Sprite, SpriteJob};
 use crate::render::variant::{Kind, Numbered, Set, Variant};
 use crate::scene::Alpha;
-use crate::stage::{Effect, Material, Part, Shape};
+use crate::stage::{Effect, Material, Part, Shape, Stage};
 
 /// Quads are drawn in instances of this many, from one small index buffer.
 pub const CHUNK: u32 = 256;
@@ -132,6 +132,18 @@ impl<'a> Sources<'a> {
 
     pub fn count(&self) -> u32 {
         self.list.iter().map(|source| source.count).sum()
+    }
+
+    /// A guess at how many pixels a sprite covers, on average.
+    pub fn mean_area(&self, stage: &Stage) -> f32 {
+        let area = |(source, copies): (&Source, &Option<&Arc<Points>>)| {
+            let distance = source.origin.length().max(copies.map_or(0.0, |it| it.bounds.radius() / 2.0));
+            let pixel = stage.lens.metres_per_pixel(distance, stage.output.size.y);
+            let size = if source.kind == Kind::Particles.number() { source.particles.size.max_element() } else { 1.0 };
+            let magnified = if source.facing.screen_size > 0.0 { source.facing.screen_size } else { pixel.recip() };
+            source.count as f32 * (source.scale * size * magnified).element_product().abs()
+        };
+        self.list.iter().zip(&self.copies).map(area).sum::<f32>() / self.count() as f32
     }
 
     /// Gives each source its place among the sprites, the workgroups and the copies' offsets.

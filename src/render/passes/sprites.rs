@@ -20,10 +20,21 @@ use crate::render::variant::{Set, Variant};
 use crate::scene::{Alpha, View};
 use crate::stage::{Form, Lighting, Stage};
 
-const QUAD: &[u32] = &[0, 1, 2, 2, 1, 3];
+const QUAD: Shape = Shape { indices: &[0, 1, 2, 2, 1, 3], radius: 0.0 };
+const TRIANGLE: &[u32] = &[0, 1, 2];
+/// In pixels. On a software adapter, smaller sprites cost more in triangles than in area, so each gets one and not two.
+const MOST_TRIANGLE_AREA: f32 = 100.0;
 const WORKGROUP: u32 = 64;
 /// The key of a sprite that does not show.
 pub const CULLED: u32 = u32::MAX;
+
+/// What each sprite is drawn as.
+#[derive(Clone, Copy)]
+struct Shape {
+    indices: &'static [u32],
+    /// A triangle's, from [`crate::asset::Image::triangle_radius`].
+    radius: f32,
+}
 
 #[derive(Default)]
 pub struct Sprites<'a>(Sources<'a>);
@@ -76,6 +87,9 @@ impl<'a> Sprites<'a> {
             return Ok(Vec::new());
         }
         let (materials, output) = (&self.0.materials, &prepared.stage.output);
+        let are_plain = self.are_plain(output.view);
+        let are_small = prepared.gpu.device.is_software() && self.0.mean_area(prepared.stage) < MOST_TRIANGLE_AREA;
+        let triangles = are_plain && are_small && output.samples == 1;
         let variant = Variant {
             shadings: Set::of(materials.iter().map(|it| it.lighting)),
             coarse_shadows: materials.iter().all(|it| matches!(it.lighting, Lighting::Ball | Lighting::Unlit)),
@@ -84,14 +98,15 @@ impl<'a> Sprites<'a> {
             // Light adds up the same in any order.
             sorted: !layers.is_empty() || materials.iter().any(|it| it.alpha == Alpha::Blend),
             by_distance: prepared.stage.order.by_distance,
-            triangles: output.samples == 1 && prepared.gpu.device.is_software(),
+            triangles,
             ..prepared.variant
         };
         let built = self.0.plan(prepared, variant, plan)?;
-        let are_plain = self.are_plain(output.view);
-        let may_trim = are_plain && variant.triangles;
-        let radius = if may_trim { prepared.resources.triangle_radius(&self.0.images[0]) } else { f32::MAX };
-        let slices = upload_slices(prepared, &built, layers, radius)?;
+        let shape = match triangles {
+            true => Shape { indices: TRIANGLE, radius: prepared.resources.triangle_radius(&self.0.images[0]) },
+            false => QUAD,
+        };
+        let slices = upload_slices(prepared, &built, layers, shape)?;
         if variant.sorted {
             sprite_sort::plan(prepared.gpu, prepared.resources.processor, &built.keys, built.count, plan)?;
             let inputs = vec![Resource::Storage(built.keys.clone()), Resource::Writable(slices.clone())];
@@ -106,7 +121,7 @@ impl<'a> Sprites<'a> {
         };
         let (recipe, inputs) =
             (prepared.blended(entry, variant, Depth::Test), self.bind(prepared, built, &slices, wrap, distances)?);
-        (0..=layers.len()).map(|index| slice_call(prepared, recipe.clone(), &inputs, &slices, index)).collect()
+        (0..=layers.len()).map(|index| slice_call(prepared, recipe.clone(), &inputs, &slices, shape, index)).collect()
     }
 
     /// Draws each sprite's source, for picking.
@@ -115,10 +130,10 @@ impl<'a> Sprites<'a> {
             return Ok(None);
         }
         let built = self.0.plan(prepared, Variant::PLAIN, plan)?;
-        let slices = upload_slices(prepared, &built, &[], f32::MAX)?;
+        let slices = upload_slices(prepared, &built, &[], QUAD)?;
         let inputs = self.bind(prepared, built, &slices, Wrap::Repeat, &scene_depth::target(prepared, false)?)?;
         let recipe = Entry::new("sprite_draw", "vs_sprite", "fs_identity").recipe(Variant::PLAIN, &[IDENTITY_FORMAT]);
-        slice_call(prepared, Recipe { depth: Depth::Write, ..recipe }, &inputs, &slices, 0).map(Some)
+        slice_call(prepared, Recipe { depth: Depth::Write, ..recipe }, &inputs, &slices, QUAD, 0).map(Some)
     }
 
     fn bind(
@@ -142,15 +157,15 @@ impl<'a> Sprites<'a> {
 }
 
 /// Each holds all the sprites, until the slicing pass has cut it down to those within its keys.
-fn upload_slices(prepared: &Prepared<'_>, built: &Built, layers: &[Layer], radius: f32) -> Result<Buffer> {
+fn upload_slices(prepared: &Prepared<'_>, built: &Built, layers: &[Layer], shape: Shape) -> Result<Buffer> {
     // A sprite whose key equals a layer's goes before it.
     let ends = layers.iter().map(|layer| layer.key.saturating_add(1));
     let cuts: Vec<u32> = [0].into_iter().chain(ends).chain([CULLED]).collect();
     let whole = Slice {
-        indices: CHUNK * QUAD.len() as u32,
+        indices: CHUNK * shape.indices.len() as u32,
         instances: built.count / CHUNK,
         end: built.count,
-        radius,
+        radius: shape.radius,
         count: built.count,
         slices: layers.len() as u32 + 1,
         ..Slice::default()
@@ -160,8 +175,15 @@ fn upload_slices(prepared: &Prepared<'_>, built: &Built, layers: &[Layer], radiu
     prepared.gpu.upload("sprite slices", 0, &uniforms::spaced(slices), usage)
 }
 
-fn slice_call(prepared: &Prepared<'_>, recipe: Recipe, inputs: &Bound, slices: &Buffer, index: usize) -> Result<Call> {
-    let (offset, indices) = (index * uniforms::stride::<Slice>(), prepared.resources.repeated(QUAD, CHUNK)?);
+fn slice_call(
+    prepared: &Prepared<'_>,
+    recipe: Recipe,
+    inputs: &Bound,
+    slices: &Buffer,
+    shape: Shape,
+    index: usize,
+) -> Result<Call> {
+    let (offset, indices) = (index * uniforms::stride::<Slice>(), prepared.resources.repeated(shape.indices, CHUNK)?);
     let groups = vec![prepared.camera.bound.clone(), Bound { offset: Some(offset as u32), ..inputs.clone() }];
     prepared.gpu.call(recipe, groups, Work::Indirect { indices, arguments: slices.clone(), offset: offset as u64 })
 }

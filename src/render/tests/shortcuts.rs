@@ -203,3 +203,14 @@ fn a_flood_on_the_lattice_is_as_one_on_every_pixel() {
         assert!(!gaps.is_empty() && mean < 0.1 && far_off < 0.015, "{width} px, {samples} samples: {mean}, {far_off}");
     }
 }
+
+#[test]
+fn small_sprites_on_either_side_of_glass_keep_their_light_as_triangles() {
+    let renderer = renderer();
+    let glass = ";[[object]];mesh='cube';shading='unlit';color='#000000';opacity=0.5;scale=[9,9,0.01]";
+    let [triangles, quads] = [1, 4].map(|samples| {
+        let render = format!("render.background='#000000';render.msaa={samples}");
+        light_in(&picture_of(&renderer, &(render + &cloud(700, 0.0, "glow", 0.1) + glass)))
+    });
+    assert!((triangles / quads - 1.0).abs() < 0.03, "{triangles}, {quads}");
+}
