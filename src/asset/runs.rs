@@ -1,10 +1,8 @@
 //! Cuts a large section's triangles into runs, so that those out of view need not be drawn.
 //!
-//! A file's triangles keep their order, so how much is saved depends on that. Generated landscapes are put in a good one.
+//! Triangles keep their order, so how much is saved depends on how near to each other neighbours in it are.
 
 use std::ops::Range;
-
-use glam::Vec3;
 
 use super::{Bounds, Mesh};
 
@@ -33,19 +31,4 @@ impl Mesh {
         };
         whole.clone().step_by(length).map(run).collect()
     }
-}
-
-/// Reorders triangles so that each run is a patch, by halving the longest side again and again.
-pub fn gather_neighbours(indices: &mut [u32], positions: &[Vec3]) {
-    let runs = indices.len().div_ceil(3 * LEAST_TRIANGLES);
-    if runs <= 1 {
-        return meshopt::optimize_vertex_cache_in_place(indices, positions.len());
-    }
-    let axis = Bounds::of(indices.iter().map(|it| positions[*it as usize])).size().max_position();
-    let place = |triangle: &[u32; 3]| triangle.iter().map(|it| positions[*it as usize][axis]).sum::<f32>();
-    let half = runs / 2 * LEAST_TRIANGLES;
-    indices.as_chunks_mut::<3>().0.select_nth_unstable_by(half, |a, b| place(a).total_cmp(&place(b)));
-    let (first, second) = indices.split_at_mut(3 * half);
-    gather_neighbours(first, positions);
-    gather_neighbours(second, positions);
 }

@@ -4,7 +4,6 @@ use glam::{UVec3, Vec3};
 use rayon::prelude::*;
 
 use crate::asset::geometry::Geometry;
-use crate::asset::runs;
 
 pub struct Volume<'a> {
     pub cells: UVec3,
@@ -30,7 +29,8 @@ impl Volume<'_> {
             meshopt::SimplifyOptions::empty(),
             None,
         );
-        runs::gather_neighbours(&mut indices, bytemuck::cast_slice(&grid));
+        // Scattered copies are placed by the order of the triangles, so changing it would move them in saved scenes.
+        meshopt::optimize_vertex_cache_in_place(&mut indices, grid.len());
         let grid = meshopt::optimize_vertex_fetch(&mut indices, &grid);
         let positions: Vec<Vec3> = grid.into_iter().map(|point| self.point(point.into())).collect();
         let (normals, colors) = positions.par_iter().map(|position| self.shade(*position)).unzip();

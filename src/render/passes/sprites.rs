@@ -88,8 +88,8 @@ impl<'a> Sprites<'a> {
         }
         let (materials, output) = (&self.0.materials, &prepared.stage.output);
         let are_plain = self.are_plain(output.view);
-        let are_small = prepared.gpu.device.is_software() && self.0.mean_area(prepared.stage) < MOST_TRIANGLE_AREA;
-        let triangles = are_plain && are_small && output.samples == 1;
+        let may_trim = are_plain && output.samples == 1 && prepared.gpu.device.is_software();
+        let triangles = may_trim && self.0.mean_area(prepared.stage) < MOST_TRIANGLE_AREA;
         let variant = Variant {
             shadings: Set::of(materials.iter().map(|it| it.lighting)),
             coarse_shadows: materials.iter().all(|it| matches!(it.lighting, Lighting::Ball | Lighting::Unlit)),

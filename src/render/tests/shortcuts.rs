@@ -121,7 +121,7 @@ fn leaving_out_runs_of_triangles_that_are_out_of_view_changes_no_pixel() {
         let toml = "[[object]]\nmesh='canyon'\nscale=[-0.3,0.4,0.2]\nrotation=[0,40,5]\noutline={thickness=20}";
         let mut scene = Scene::parse(&format!("camera.position=[0,2,6]\noutline.mode='{mode}'\n{toml}")).unwrap();
         scene.camera.orbit(random.f64() * 6.3, 0.0);
-        scene.overlay.observer = observer;
+        (scene.camera.fov, scene.overlay.observer) = (20.0, observer);
         let mut stage = Stage::resolve(&Frame::new(&scene, &loaded(&scene), 0.0, UVec2::new(160, 90))).unwrap();
         let (short, _) = drawn(&renderer, &stage);
         let part = &mut stage.parts[0];
