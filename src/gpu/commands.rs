@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 
+use super::handover::Handover;
 use super::pipelines::Promised;
 use super::{Bound, Gpu, Recipe, Switches};
 
@@ -117,7 +118,7 @@ impl Call {
     }
 
     /// `whole` is the target's own area.
-    pub(super) fn record(&self, pass: &mut wgpu::RenderPass<'_>, whole: [u32; 4]) {
+    pub(super) fn record(&self, pass: &mut wgpu::RenderPass<'_>, whole: [u32; 4], handover: &mut Handover<'_>) {
         pass.set_pipeline(self.pipeline.get().expect("a recorder compiles what has been ordered"));
         self.groups
             .iter()
@@ -134,10 +135,15 @@ impl Call {
         }
         for instances in &self.instances {
             match &self.work {
-                Work::Vertices(vertices) => pass.draw(vertices.clone(), instances.clone()),
-                Work::Indices(_, runs) => {
-                    runs.iter().for_each(|run| pass.draw_indexed(run.clone(), 0, instances.clone()))
+                Work::Vertices(vertices) => {
+                    handover
+                        .in_portions(pass, vertices.clone(), instances.clone(), |pass, run, some| pass.draw(run, some))
                 }
+                Work::Indices(_, runs) => runs.iter().for_each(|run| {
+                    handover.in_portions(pass, run.clone(), instances.clone(), |pass, run, some| {
+                        pass.draw_indexed(run, 0, some)
+                    })
+                }),
                 Work::Indirect { arguments, offset, .. } => pass.draw_indexed_indirect(arguments, *offset),
             }
         }

@@ -6,6 +6,7 @@ use std::task::{self, Poll, Waker};
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::handover;
 use crate::{panics, platform};
 
 const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's Vulkan driver, or the software one: \
@@ -96,8 +97,10 @@ impl Device {
 
     pub async fn on(adapter: wgpu::Adapter) -> Result<Self> {
         let (info, limits) = (adapter.get_info(), adapter.limits());
+        let is_lavapipe = info.device_type == wgpu::DeviceType::Cpu && info.backend == wgpu::Backend::Vulkan;
+        let wanted = if is_lavapipe { handover::FEATURES } else { wgpu::Features::TIMESTAMP_QUERY };
         let descriptor = wgpu::DeviceDescriptor {
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: adapter.features() & wanted,
             required_limits: limits.clone(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()

@@ -10,6 +10,7 @@ mod commands;
 #[cfg(test)]
 mod compilers;
 mod device;
+mod handover;
 pub mod layout;
 mod memory;
 mod pipelines;
@@ -42,6 +43,7 @@ pub struct Gpu {
     buffers: Cache<memory::Scratch, wgpu::Buffer>,
     targets: Cache<Target, wgpu::TextureView>,
     timestamps: Option<wgpu::QuerySet>,
+    handover_marks: Option<wgpu::QuerySet>,
     /// Whether recorders time their passes. A timed frame ends only when the GPU has finished it.
     pub timing: Cell<bool>,
     created: Cell<u64>,
@@ -52,6 +54,7 @@ impl Gpu {
         // Lifetimes are in frames. Bind groups and targets hold large textures alive, so theirs are short.
         Self {
             timestamps: timer::timestamps(&device.wgpu),
+            handover_marks: handover::marks(&device.wgpu),
             device,
             shaders: shaders.into(),
             layouts: Cache::new(u64::MAX),

@@ -4,6 +4,7 @@ use anyhow::Result;
 use wgpu::{Buffer, BufferUsages};
 
 use super::commands::{Attachments, Call, Dispatch};
+use super::handover::Handover;
 use super::{Gpu, PassTime, timer};
 use crate::platform::Instant;
 
@@ -61,12 +62,13 @@ pub struct Recorder<'a> {
     pub encoder: wgpu::CommandEncoder,
     /// The label of each pass that has timestamps.
     timed: Vec<&'static str>,
+    handover: Handover<'a>,
 }
 
 impl Gpu {
     pub fn recorder(&self) -> Recorder<'_> {
         let encoder = self.device.wgpu.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
-        Recorder { gpu: self, encoder, timed: Vec::new() }
+        Recorder { gpu: self, encoder, timed: Vec::new(), handover: Handover::new(self.handover_marks.as_ref()) }
     }
 
     /// The last step of a frame. It submits the plan, and gives the passes' times if timing is on.
@@ -135,7 +137,7 @@ impl<'a> Recorder<'a> {
             timestamp_writes,
             ..Default::default()
         });
-        calls.iter().for_each(|call| call.record(&mut pass, [0, 0, size.width, size.height]));
+        calls.iter().for_each(|call| call.record(&mut pass, [0, 0, size.width, size.height], &mut self.handover));
         // On GL the last call's scissor would also crop the averaging of the samples.
         pass.set_scissor_rect(0, 0, size.width, size.height);
         Ok(())

@@ -1,0 +1,70 @@
+//! Keeps all of a software adapter's threads busy.
+//!
+//! Lavapipe sets up a pass's triangles on one thread, and only then hands them to the threads that fill them. But it
+//! also hands over what it has at a timestamp. So one is written every few thousand triangles, and is never read.
+
+use std::ops::Range;
+
+use wgpu::{Features, QuerySet, RenderPass};
+
+pub const FEATURES: Features = Features::TIMESTAMP_QUERY.union(Features::TIMESTAMP_QUERY_INSIDE_PASSES);
+/// In vertices. It is a whole number of triangles and of lines.
+const PORTION: u32 = 6 * 5000;
+/// A frame with more work than this many portions fills the driver's memory, which makes it hand over anyway.
+const MOST_PORTIONS: u32 = 256;
+/// Starting an instance takes as long as this many vertices.
+const INSTANCE_VERTICES: u32 = 48;
+
+pub fn marks(device: &wgpu::Device) -> Option<QuerySet> {
+    let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: MOST_PORTIONS };
+    device.features().contains(FEATURES).then(|| device.create_query_set(&descriptor))
+}
+
+pub struct Handover<'a> {
+    /// `None` on hardware, and once all are used.
+    marks: Option<&'a QuerySet>,
+    used: u32,
+    /// Since the last one.
+    vertices: u32,
+}
+
+/// The pieces of a range, each at most `length` long.
+fn pieces(whole: Range<u32>, length: u32) -> impl Iterator<Item = Range<u32>> {
+    whole.clone().step_by(length as usize).map(move |start| start..whole.end.min(start.saturating_add(length)))
+}
+
+impl<'a> Handover<'a> {
+    pub fn new(marks: Option<&'a QuerySet>) -> Self {
+        Self { marks, used: 0, vertices: 0 }
+    }
+
+    /// Has `draw` draw these vertices of these instances, in order, a portion at a time.
+    pub fn in_portions(
+        &mut self,
+        pass: &mut RenderPass<'_>,
+        vertices: Range<u32>,
+        instances: Range<u32>,
+        draw: impl Fn(&mut RenderPass<'_>, Range<u32>, Range<u32>),
+    ) {
+        let each = (vertices.len() as u32).saturating_add(INSTANCE_VERTICES);
+        for some in pieces(instances.clone(), (PORTION / each).max(1)) {
+            if self.marks.is_none() {
+                return draw(pass, vertices, some.start..instances.end);
+            }
+            for run in pieces(vertices.clone(), PORTION) {
+                self.hand_over_if_due(pass);
+                self.vertices += (run.len() as u32 + INSTANCE_VERTICES) * some.len() as u32;
+                draw(pass, run, some.clone());
+            }
+        }
+    }
+
+    fn hand_over_if_due(&mut self, pass: &mut RenderPass<'_>) {
+        if self.vertices < PORTION / 2 {
+            return;
+        }
+        self.marks.inspect(|marks| pass.write_timestamp(marks, self.used));
+        (self.used, self.vertices) = (self.used + 1, 0);
+        self.marks.take_if(|_| self.used == MOST_PORTIONS);
+    }
+}
