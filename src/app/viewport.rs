@@ -68,7 +68,7 @@ impl Request {
         let (started, created, mut drawn) = (Instant::now(), gpu.created(), Vec::new());
         for (slot, scene) in [shot.scene].into_iter().chain(&right).enumerate() {
             gpu.timing.set(times_passes && slot == 0);
-            let side = renderer.draw(&Frame { scene, highlight: self.highlight, ..frame }, slot).await;
+            let side = renderer.draw(&Frame { scene, highlight: self.highlight, is_live: true, ..frame }, slot).await;
             gpu.timing.set(false);
             drawn.push(side?);
         }

@@ -1,14 +1,25 @@
-//! Finds how small a triangle can stand in for a sprite's quad.
+//! Finds smaller shapes that can stand in for a quad: a triangle for a sprite, and a trapezium for a cut-out.
 
-use glam::Vec2;
-use image::{GrayImage, Luma, imageops};
+use glam::{Vec2, Vec3};
+use image::{GrayImage, Luma, RgbaImage, imageops};
 
-use super::Image;
+use super::mips::{self, Encoding};
+use super::{AssetId, Image, Mesh};
 
 /// A sprite of a few pixels shows a mipmap about this wide, which has spread the image's light outward.
 const BLURRED_SIDE: u32 = 4;
 /// The share of that light that the triangle may leave out.
 const LOST_SHARE: f32 = 0.01;
+
+/// A cut-out is held whole down to the mipmap that is this wide. Coarser ones blur it by less than a pixel more.
+const COARSEST_SIDE: u32 = 16;
+
+/// In UVs. Its top and bottom are level.
+#[derive(Clone, Copy, Debug)]
+pub struct Trapezium {
+    top: [Vec2; 2],
+    bottom: [Vec2; 2],
+}
 
 /// Each texel that shows, as the inner radius of the least triangle that holds it, and its alpha.
 fn radii(alpha: &GrayImage) -> impl Iterator<Item = (f32, f32)> {
@@ -37,4 +48,70 @@ impl Image {
         });
         radii(&alpha).chain(kept).map(|(radius, _)| radius).fold(0.0, f32::max)
     }
+}
+
+/// The upright line to the right of `points` that leaves the least area, as its u at the top and at the bottom.
+fn right_side(points: &[Vec2], top: f32, bottom: f32) -> [f32; 2] {
+    let with_lean = |step: i32| {
+        let lean = step as f32 / 32.0;
+        let at_top = points.iter().map(|it| it.x - lean * (it.y - top) / (bottom - top)).fold(0.0, f32::max);
+        [at_top, at_top + lean]
+    };
+    // Past the quad's own edge a clamped image would smear.
+    let within = (-32..=32).map(with_lean).filter(|ends| ends.iter().all(|u| (0.0..=1.0).contains(u)));
+    within.min_by(|a, b| (a[0] + a[1]).total_cmp(&(b[0] + b[1]))).unwrap_or([1.0; 2])
+}
+
+/// The corners around the first and the last texel of each row that has this much alpha, as far as filtering spreads them.
+fn outermost(level: &RgbaImage, least: u8) -> impl Iterator<Item = Vec2> {
+    let size = Vec2::new(level.width() as f32, level.height() as f32);
+    level.rows().enumerate().flat_map(move |(y, row)| {
+        let mut showing = row.enumerate().filter(|(_, texel)| texel[3] >= least).map(|(x, _)| x as f32);
+        let ends = showing.next().map(|first| [first - 0.25, showing.next_back().unwrap_or(first) + 1.25]);
+        let corners =
+            ends.into_iter().flatten().flat_map(move |x| [-0.25, 1.25].map(|down| Vec2::new(x, y as f32 + down)));
+        corners.map(move |corner| (corner / size).clamp(Vec2::ZERO, Vec2::ONE))
+    })
+}
+
+impl Image {
+    /// Holds all of it that can show as a cut-out.
+    pub fn trapezium(&self, cutoff: u8) -> Trapezium {
+        let levels = mips::chain(&self.pixels, Encoding::Cutout(cutoff), self.pixels.dimensions());
+        let held =
+            levels.iter().enumerate().filter(|(at, it)| *at == 0 || it.width().max(it.height()) >= COARSEST_SIDE);
+        // A smoothed edge begins at a quarter of the cutoff.
+        let points = Vec::from_iter(held.flat_map(|(_, level)| outermost(level, cutoff / 4)));
+        let (top, bottom) = points.iter().fold((1.0, 0.0), |(top, bottom), it| (it.y.min(top), it.y.max(bottom)));
+        let mirrored = Vec::from_iter(points.iter().map(|it| it.with_x(1.0 - it.x)));
+        let (left, right) = (right_side(&mirrored, top, bottom).map(|u| 1.0 - u), right_side(&points, top, bottom));
+        let row = |end: usize, v: f32| [left[end], right[end]].map(|u| Vec2::new(u, v));
+        Trapezium { top: row(0, top), bottom: row(1, bottom) }
+    }
+}
+
+impl Mesh {
+    /// Whether it is the built-in quad's four vertices, facing one way, with nothing else to them.
+    pub fn is_plain_quad(&self) -> bool {
+        let geometry = &self.geometry;
+        let is_plain = geometry.colors.is_empty() && geometry.tangents.is_empty() && geometry.uvs[1].is_empty();
+        is_plain
+            && geometry.uvs[0] == CORNERS
+            && geometry.positions == CORNERS.map(on_quad)
+            && geometry.normals == [Vec3::Z; 4]
+    }
+
+    /// A plain quad with its corners moved in, and its image where it was.
+    pub fn trimmed(&self, to: Trapezium) -> Self {
+        let mut mesh = Self { id: AssetId::fresh(), shape: AssetId::fresh(), ..self.clone() };
+        mesh.geometry.uvs[0] = [to.top, to.bottom].concat();
+        mesh.geometry.positions = mesh.geometry.uvs[0].iter().copied().map(on_quad).collect();
+        mesh
+    }
+}
+
+const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
+
+fn on_quad(uv: Vec2) -> Vec3 {
+    Vec3::new(uv.x - 0.5, 0.5 - uv.y, 0.0)
 }

@@ -31,8 +31,9 @@ pub fn run(renderer: &Renderer, shot: &Shot<'_>, purpose: Purpose, frames: u32, 
     let (mut scene, mut time) = (shot.scene.clone(), shot.time);
     let mut next_frame = || {
         let begun = Instant::now();
-        let passes =
-            renderer.block_on(renderer.draw(&Frame { scene: &scene, time, purpose, ..shot.frame() }, 0))?.times;
+        let passes = renderer
+            .block_on(renderer.draw(&Frame { scene: &scene, time, purpose, is_live: true, ..shot.frame() }, 0))?
+            .times;
         renderer.block_on(renderer.gpu.device.idle())?;
         let milliseconds = begun.elapsed().as_secs_f64() * 1e3;
         scene.camera.orbit(1_f64.to_radians(), 0.0);

@@ -79,6 +79,10 @@ impl Gpu {
         self.targets.sweep();
     }
 
+    pub fn shaders(&self) -> Shaders {
+        self.shaders.borrow().clone()
+    }
+
     pub fn set_shaders(&self, shaders: Shaders) {
         self.shaders.replace(shaders);
         self.modules.clear();

@@ -53,6 +53,8 @@ pub enum Depth {
     Write,
     /// Written, with a bias for steep slopes.
     Shadow,
+    /// Written, whatever is there.
+    Replace,
     Test,
     /// Attached, but neither tested nor written.
     Ignore,
@@ -105,8 +107,8 @@ impl Recipe {
         let slope_scale = if self.depth == Depth::Shadow { -1.5 } else { 0.0 };
         (self.depth != Depth::None).then(|| wgpu::DepthStencilState {
             format: wgpu::TextureFormat::Depth32Float,
-            depth_write_enabled: Some(matches!(self.depth, Depth::Write | Depth::Shadow)),
-            depth_compare: Some(if self.depth == Depth::Ignore {
+            depth_write_enabled: Some(matches!(self.depth, Depth::Write | Depth::Shadow | Depth::Replace)),
+            depth_compare: Some(if matches!(self.depth, Depth::Ignore | Depth::Replace) {
                 wgpu::CompareFunction::Always
             } else {
                 wgpu::CompareFunction::GreaterEqual

@@ -3,13 +3,14 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 
-use glam::{Mat4, Vec3};
+use glam::{Mat3, Mat4, Vec3};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::look::Look;
 use super::packing;
 use super::variant::Portion;
 use crate::asset::{Bounds, Run, Slot};
+use crate::scene::Space;
 use crate::stage::{Form, Line, Material, Part, Placement, ShadeNeeds, is_in_view};
 
 /// Past this many, a part's copies are put in order cell by cell.
@@ -174,22 +175,42 @@ impl<'a> Batch<'a> {
             .collect()
     }
 
-    /// Whether it is one large mesh that stands where its vertices say.
+    /// Whether it is one large mesh that stands where its vertices say, and whose triangles may come in any order.
     pub fn can_cull_by_runs(&self) -> bool {
         let (part, material) = (self.part, self.material());
         let is_moved = part.deformation.is_some() || material.facing.turns() || material.turn || material.vary > 0.0;
-        self.members.len() == 1 && part.copies.is_none() && !is_moved && part.mesh.is_worth_cutting(part.section)
+        let is_alone = self.members.len() == 1 && part.copies.is_none();
+        is_alone && !is_moved && !material.is_see_through() && part.mesh.is_worth_cutting(part.section)
+    }
+
+    /// Whether a triplanar top set hides the sides' all over a run.
+    pub fn is_all_top(&self, run: &Run) -> bool {
+        let (placement, Some(projection)) = (self.members[0].placement, &self.material().triplanar) else {
+            return false;
+        };
+        let projected_from_mesh = match projection.settings.space {
+            Space::World => placement.world_from_object * placement.object_from_mesh,
+            Space::Object => placement.rest_from_mesh,
+        };
+        let turn = Mat3::from_mat4(projected_from_mesh).inverse().transpose();
+        // Every normal between these corners is at least as upright as the least upright of them.
+        run.normals.corners().into_iter().all(|normal| (turn * normal).normalize_or_zero().y > projection.all_top())
     }
 
     /// The indices of the `runs` that may show through a projection, and that a shadow map `needs`.
-    pub fn indices(&self, runs: &[Run], clip_from_world: Mat4, needs: Option<&ShadeNeeds>) -> Vec<Range<u32>> {
+    pub fn indices<'r>(
+        &self,
+        runs: impl Iterator<Item = &'r Run>,
+        clip_from_world: Mat4,
+        needs: Option<&ShadeNeeds>,
+    ) -> Vec<Range<u32>> {
         let placement = self.members[0].placement;
         let world_from_mesh = placement.world_from_object * placement.object_from_mesh;
         let may_show = |run: &&Run| {
             let bounds = run.bounds.transformed(world_from_mesh);
             is_in_view(self.part.with_line(bounds), clip_from_world) && needs.is_none_or(|needs| needs.takes(bounds))
         };
-        joined(runs.iter().filter(may_show).map(|run| run.indices.clone()))
+        joined(runs.filter(may_show).map(|run| run.indices.clone()))
     }
 
     /// The runs of instances that may show through a projection, and that a shadow map `needs`.

@@ -7,7 +7,7 @@ use super::resources::{Filter, Resources};
 use super::variant::{Map, Set, Variant};
 use super::{packing, uniforms};
 use crate::asset::mips::Encoding;
-use crate::asset::{Image, Minify, Slot, Wrap};
+use crate::asset::{Image, Mesh, Minify, Slot, TextureUse, Wrap};
 use crate::gpu::{Bound, Resource};
 use crate::scene::{Alpha, OutlineMode, Space, View};
 use crate::stage::{Form, Maps, Material, Part, Projection, Stage};
@@ -16,6 +16,8 @@ pub struct Look {
     pub draw: uniforms::Draw,
     pub variant: Variant,
     pub textures: Bound,
+    /// What is drawn in place of a cut-out's whole quad.
+    pub trimmed: Option<Arc<Mesh>>,
 }
 
 /// The switches that hold for the whole picture.
@@ -71,8 +73,28 @@ impl Look {
                 maps[slot as usize] = [Resource::Texture(texture), sampler.clone()];
             }
         }
-        Self { draw, variant, textures: resources.gpu.bind(maps.into_iter().flatten().collect()) }
+        Self {
+            draw,
+            variant,
+            textures: resources.gpu.bind(maps.into_iter().flatten().collect()),
+            trimmed: trimmed(resources, stage, part),
+        }
     }
+}
+
+fn cutoff_byte(material: &Material) -> u8 {
+    (material.cutoff * 255.0).round() as u8
+}
+
+/// Only where the image lies once on the quad, and nothing shows the quad's own edges.
+fn trimmed(resources: Resources<'_>, stage: &Stage, part: &Part) -> Option<Arc<Mesh>> {
+    let (material, sheet) = (&part.material, &part.material.sheet);
+    let map = material.map(Slot::Base).filter(|map| **map == TextureUse::clamped(map.image.clone()))?;
+    let lies_once = !(sheet.repeats() || sheet.is_flipbook() || material.motion.moves());
+    let shows_edges = material.line.is_some() || stage.overlay.wireframe;
+    let is_card = part.form == Form::Mesh && part.deformation.is_none() && part.mesh.is_plain_quad();
+    (material.alpha == Alpha::Cutout && is_card && lies_once && !shows_edges)
+        .then(|| resources.trimmed(&part.mesh, &map.image, cutoff_byte(material)))
 }
 
 fn slots_of(material: &Material) -> impl Iterator<Item = Slot> {
@@ -134,7 +156,7 @@ fn present(maps: &Maps) -> Set<Map> {
 /// A slot's texture and its sampler.
 fn map(resources: Resources<'_>, material: &Material, slot: Slot, filter: Filter) -> [Resource; 2] {
     let encoding = match (slot, material.alpha) {
-        (Slot::Base, Alpha::Cutout) => Encoding::Cutout((material.cutoff * 255.0).round() as u8),
+        (Slot::Base, Alpha::Cutout) => Encoding::Cutout(cutoff_byte(material)),
         (Slot::Base, Alpha::Blend | Alpha::Add) => Encoding::Premultiplied,
         (Slot::Base | Slot::Emissive | Slot::Shade | Slot::Rim | Slot::Matcap | Slot::Ramp, _) => Encoding::Color,
         _ => Encoding::Data,

@@ -15,6 +15,7 @@ pub mod tests;
 mod uniforms;
 mod variant;
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -22,7 +23,7 @@ use glam::UVec2;
 
 pub use self::atlas::Atlas;
 pub use self::passes::present::Patch;
-use self::passes::{bake, pick, present, unwrapped};
+use self::passes::{bake, pick, present, shadows, unwrapped};
 use self::resources::{ASSET_LIFETIME, Resources, Uploads};
 use crate::gpu::{Cache, Device, Gpu, PassTime, Processor, Recorder, Shaders, Target};
 use crate::stage::{Bake, Frame, Purpose, Stage, Thing};
@@ -41,6 +42,7 @@ pub struct Renderer {
     pub processor: Processor,
     uploads: Uploads,
     atlases: Cache<Bake, Arc<Atlas>>,
+    kept_shadows: Cell<Option<shadows::Kept>>,
 }
 
 impl Renderer {
@@ -52,6 +54,7 @@ impl Renderer {
             format: wgpu::TextureFormat::Rgba8UnormSrgb,
             uploads: Uploads::new(),
             atlases: Cache::new(20 * ASSET_LIFETIME).holding_at_most(8),
+            kept_shadows: Cell::default(),
         }
     }
 
@@ -63,8 +66,11 @@ impl Renderer {
         for bake in &stage.bakes {
             atlases.push(self.atlas(bake).await?);
         }
-        let plan = picture::prepare(self.resources(), &stage, &atlases, &picture)?;
+        // They are put back only if the frame is drawn to its end.
+        let mut kept_shadows = self.kept_shadows.take();
+        let plan = picture::prepare(self.resources(), &stage, &atlases, &picture, &mut kept_shadows)?;
         let times = self.gpu.record(plan).await?;
+        self.kept_shadows.set(kept_shadows);
         self.end_frame();
         Ok(Drawn { picture, times })
     }

@@ -21,7 +21,14 @@ fn needs_batch(stage: &Stage, part: &Part) -> bool {
     part.form != Form::Sprite || part.material.line.is_some() || stage.overlay.basis || stage.overlay.wireframe
 }
 
-pub fn prepare(resources: Resources<'_>, stage: &Stage, atlases: &[Arc<Atlas>], picture: &TextureView) -> Result<Plan> {
+/// `kept` is what the shadow maps hold, and becomes what they will hold once the plan has been recorded.
+pub fn prepare(
+    resources: Resources<'_>,
+    stage: &Stage,
+    atlases: &[Arc<Atlas>],
+    picture: &TextureView,
+    kept: &mut Option<shadows::Kept>,
+) -> Result<Plan> {
     let sprites = Sprites::gather(stage)?;
     let reads_depth = sprites.have_soft_edges() || stage.flare.is_some();
     let canvas = Canvas::new(resources.gpu, stage, picture, reads_depth)?;
@@ -34,7 +41,7 @@ pub fn prepare(resources: Resources<'_>, stage: &Stage, atlases: &[Arc<Atlas>], 
     // First, what the picture's own passes read.
     let mut plan = Plan::default();
     deform::plan(prepared, &mut plan)?;
-    shadows::plan(prepared, &mut plan)?;
+    *kept = shadows::plan(prepared, kept.take(), &mut plan)?;
     contact::plan(prepared, &mut plan)?;
     let hulls = hull::plan(prepared, &mut plan)?;
     let flood_lines = floods.plan(prepared, &mut plan)?;

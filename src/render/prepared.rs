@@ -13,8 +13,8 @@ use super::packing;
 use super::resources::{Filter, PLACED_STREAMS, Resources, Stream, TRILINEAR, UNPLACED_STREAMS};
 use super::uniforms::{self, Draw};
 use super::variant::Variant;
-use crate::asset::Wrap;
 use crate::asset::mips::Encoding;
+use crate::asset::{Run, Wrap};
 use crate::gpu::{Bound, Call, Depth, Gpu, Recipe, Resource, Target, Work};
 use crate::scene::View;
 use crate::stage::{Deformation, Part, ShadeNeeds, Stage};
@@ -29,7 +29,7 @@ pub struct Viewpoint {
     pub bound: Bound,
     pub view_from_world: Mat4,
     pub clip_from_world: Mat4,
-    /// What is worth drawing, if this is the sun and that is known.
+    /// What is worth drawing, if this is the sun.
     pub needs: Option<ShadeNeeds>,
     /// The view and the shadow maps.
     inputs: Vec<Resource>,
@@ -103,6 +103,10 @@ impl Viewpoint {
         Self { bound: gpu.bind([self.inputs.clone(), more].concat()), ..self.clone() }
     }
 
+    pub fn needing(&self, needs: ShadeNeeds) -> Self {
+        Self { needs: Some(needs), ..self.clone() }
+    }
+
     /// The same, but nothing is culled: this projection puts every point within its sides.
     pub fn all_round(&self) -> Self {
         Self { clip_from_world: Mat4::ZERO, ..self.clone() }
@@ -161,15 +165,11 @@ impl<'a> Prepared<'a> {
         if let Some(shadows) = &stage.shadows {
             let size = UVec2::new(shadows.cascades.len() as u32, 1) * shadows.side;
             shadow_map = gpu.target(Target::new("shadows", size, DEPTH))?;
-            let mut needs = stage.shade_needs.iter().cloned();
             for (cascade, slot) in shadows.cascades.iter().zip(1..) {
                 let (view_from_world, clip_from_view) = (shadows.view_from_world, shadows.clip_from_view(cascade));
                 let view =
                     uniforms::View { view_from_world, clip_from_view, display_from_view: clip_from_view, ..view };
-                sun.push(Viewpoint {
-                    needs: needs.next(),
-                    ..Viewpoint::new(resources, view, slot, &no_shadows, Vec::new())?
-                });
+                sun.push(Viewpoint::new(resources, view, slot, &no_shadows, Vec::new())?);
             }
         }
         let contact = contact_target(gpu, stage)?;
@@ -236,15 +236,33 @@ impl<'a> Prepared<'a> {
 
     /// Draws a batch's triangles. `None` when none of it is in view.
     pub fn mesh_call(&self, viewpoint: &Viewpoint, index: usize, recipe: Recipe) -> Result<Option<Call>> {
+        self.runs_call(viewpoint, index, recipe, |_| true)
+    }
+
+    /// Whether a batch is drawn run by run. An observer sees what the camera does not, and would find it in tatters.
+    pub fn is_cut(&self, batch: &Batch<'_>) -> bool {
+        batch.can_cull_by_runs() && !self.stage.overlay.observer
+    }
+
+    /// The same, but of a batch that is cut it draws only the runs that are `wanted`.
+    pub fn runs_call(
+        &self,
+        viewpoint: &Viewpoint,
+        index: usize,
+        recipe: Recipe,
+        wanted: impl Fn(&Run) -> bool,
+    ) -> Result<Option<Call>> {
         let batch = &self.batches[index];
         let Part { mesh, section, .. } = batch.part;
-        // An observer sees what the camera does not, and would find a mesh in tatters.
-        let runs = if batch.can_cull_by_runs() && !self.stage.overlay.observer {
-            batch.indices(&self.resources.runs(mesh, *section), viewpoint.clip_from_world, viewpoint.needs.as_ref())
+        let (indices, runs) = if self.is_cut(batch) {
+            let cut = self.resources.cut(mesh, *section)?;
+            let runs = cut.runs.iter().filter(|run| wanted(run));
+            let runs = batch.indices(runs, viewpoint.clip_from_world, viewpoint.needs.as_ref());
+            (cut.indices, runs)
         } else {
-            vec![mesh.sections[*section].indices.clone()]
+            (self.resources.stream(mesh, Stream::Indices)?, vec![mesh.sections[*section].indices.clone()])
         };
-        let (is_in_view, indices) = (!runs.is_empty(), self.resources.stream(mesh, Stream::Indices)?);
+        let is_in_view = !runs.is_empty();
         Ok(self.streamed_call(viewpoint, index, recipe, Work::Indices(indices, runs))?.filter(|_| is_in_view))
     }
 
@@ -258,8 +276,10 @@ impl<'a> Prepared<'a> {
     ) -> Result<Option<Call>> {
         let (batch, part) = (&self.batches[index], self.batches[index].part);
         // Asked for before culling, so that what is out of view stays uploaded.
-        let [paint, rest] = [Stream::Paint, Stream::Rest].map(|stream| self.resources.stream(&part.mesh, stream));
-        let buffers = vec![self.vertices(part)?, paint?, rest?, self.placements.clone()];
+        let mesh = batch.look.trimmed.as_ref().unwrap_or(&part.mesh);
+        let (paint, rest) = (self.resources.stream(mesh, Stream::Paint)?, self.resources.stream(mesh, Stream::Rest)?);
+        let posed = part.deformation.map_or(&rest, |at| &self.posed[at]).clone();
+        let buffers = vec![posed, paint, rest, self.placements.clone()];
         let streams = if batch.look.variant.sole { UNPLACED_STREAMS } else { PLACED_STREAMS };
         let layout = if recipe.buffers.is_empty() { streams } else { recipe.buffers };
         let recipe = Recipe { buffers: layout, mirrored: batch.is_mirrored(), ..recipe };

@@ -274,6 +274,7 @@ switches! {
     MAPS: maps: Set<Map> = Set::EMPTY,
     TOP_MAPS: top_maps: Set<Map> = Set::EMPTY,
     TOP_NOISE: top_noise: bool = false,
+    ALL_TOP: all_top: bool = false,
 
     KINDS: kinds: Set<Kind> = Set::EMPTY,
     SHAPED: shaped: bool = false,

@@ -36,6 +36,9 @@ pub struct Frame<'a> {
     pub scale: f32,
     pub purpose: Purpose,
     pub highlight: Option<Highlight>,
+    /// It may keep parts of the last frame's shadow maps. Those were rounded from another eye, so it is not for a
+    /// picture that must be the same each time.
+    pub is_live: bool,
 }
 
 /// The picture's size and quality, and what it shows.
@@ -91,7 +94,7 @@ impl Length {
 impl<'a> Frame<'a> {
     /// A finished picture, with a pixel to each point.
     pub fn new(scene: &'a Scene, library: &'a Library, time: f64, size: UVec2) -> Self {
-        Self { scene, library, time, size, scale: 1.0, purpose: Purpose::Picture, highlight: None }
+        Self { scene, library, time, size, scale: 1.0, purpose: Purpose::Picture, highlight: None, is_live: false }
     }
 
     pub fn relative_to_eye(&self, point: DVec3) -> Vec3 {

@@ -5,6 +5,7 @@
 
 mod bake;
 mod births;
+mod casting;
 mod effects;
 mod facing;
 mod frame;
@@ -24,10 +25,12 @@ mod shadows;
 mod sight;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod toon;
 mod wardrobe;
 
 pub use bake::Bake;
+pub use casting::Casting;
 pub use effects::{Effect, Shape, Stream, rotation_of};
 pub use facing::{Facing, Sheet};
 pub use frame::{Frame, Highlight, Purpose};
@@ -43,5 +46,6 @@ pub use resolve::Stage;
 pub use shade_needs::ShadeNeeds;
 #[cfg(test)]
 pub use shade_needs::TRUSTED_SHARE;
-pub use shadows::MAX_CASCADES;
+pub use shadows::{MAX_CASCADES, Station};
 pub use sight::is_in_view;
+pub use tiles::{Block, Tiles};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{DMat4, Mat4, Vec2, Vec3, Vec4};
+use glam::{DAffine3, DMat4, Mat4, Vec2, Vec3, Vec4};
 
 use super::bake::Bake;
 use super::frame::{Frame, Purpose};
@@ -30,6 +30,7 @@ struct Figure<'a> {
     frame: &'a Frame<'a>,
     index: usize,
     model: &'a Arc<Model>,
+    whereabouts: DAffine3,
     world_from_object: Mat4,
     scale: Vec3,
     /// Widens a caption's mesh to fit its text.
@@ -69,6 +70,7 @@ impl Cast {
         }
         let mut figure = Figure {
             index,
+            whereabouts: placed.world_from_object * DAffine3::from_translation(model.origin),
             world_from_object,
             scale: placed.scale,
             widening: frame.library.widening(object),
@@ -153,7 +155,17 @@ impl Cast {
 impl<'a> Figure<'a> {
     fn at_origin(frame: &'a Frame<'a>, model: &'a Arc<Model>) -> Self {
         let (world_from_object, widening, scale) = (Mat4::IDENTITY, Mat4::IDENTITY, Vec3::ONE);
-        Self { frame, index: 0, model, world_from_object, scale, widening, copies: None, fade: None }
+        Self {
+            frame,
+            index: 0,
+            model,
+            whereabouts: DAffine3::IDENTITY,
+            world_from_object,
+            scale,
+            widening,
+            copies: None,
+            fade: None,
+        }
     }
 
     /// A section of one of the model's parts, not yet placed or posed.
@@ -172,6 +184,7 @@ impl<'a> Figure<'a> {
             deformation: None,
             line_reach: material.line.as_ref().map(|line| line.reach(self.frame).times(paint)).unwrap_or_default(),
             material,
+            whereabouts: self.whereabouts,
             placements: Vec::new(),
             copies: self.copies.cloned(),
             fade: self.fade,

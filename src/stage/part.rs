@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Mat4, Vec2, Vec3};
+use glam::{DAffine3, Mat4, Vec2, Vec3};
 
 use super::frame::Length;
 use super::material::Material;
@@ -48,6 +48,8 @@ pub struct Part {
     pub material: Material,
     /// The node that it turns about, if it is a billboard by itself.
     pub pivot: Option<usize>,
+    /// Where its object is in the world, whatever the eye.
+    pub whereabouts: DAffine3,
     pub placements: Vec<Placement>,
     /// Each placement is drawn at each of these offsets.
     pub copies: Option<Arc<Points>>,

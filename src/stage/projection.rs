@@ -6,7 +6,10 @@ use glam::{DVec3, Vec2, Vec3};
 
 use super::frame::Frame;
 use crate::asset::{Image, Slot};
-use crate::scene::{MapSet, Placed, Space, Triplanar};
+use crate::scene::{MapSet, Mapping, Placed, Space, Triplanar};
+
+/// How far the maps' heights can move the top set's edge.
+const HEIGHT_SWAY: f32 = 0.12;
 
 #[derive(Clone, PartialEq)]
 pub struct Projection {
@@ -41,9 +44,13 @@ impl Maps {
         roughness.is_none() && metallic.is_none() && fits(height, &self.albedo) && fits(occlusion, &self.normal)
     }
 
-    /// Width over height, of the first that is there.
+    fn first(&self) -> Option<&Arc<Image>> {
+        [&self.albedo, &self.normal].into_iter().chain(&self.details).flatten().next()
+    }
+
+    /// Width over height.
     fn aspect(&self) -> f32 {
-        [&self.albedo, &self.normal].into_iter().chain(&self.details).flatten().next().map_or(1.0, |it| it.aspect())
+        self.first().map_or(1.0, |it| it.aspect())
     }
 }
 
@@ -64,6 +71,17 @@ impl Projection {
     /// Of the sides' maps and of the top's.
     pub fn aspects(&self) -> Vec2 {
         Vec2::new(self.sides.aspect(), self.top.aspect())
+    }
+
+    pub fn has_top(&self) -> bool {
+        self.settings.projection != Mapping::Uv && self.top.first().is_some()
+    }
+
+    /// Where a normal's y is above this, `triplanar_soft_top_cover` is whole whatever the heights and the noise.
+    pub fn all_top(&self) -> f32 {
+        let settings = &self.settings;
+        let least = settings.top_slope.to_radians().cos() + settings.top_softness + settings.top_noise + HEIGHT_SWAY;
+        least.max(0.0) + 1e-3
     }
 
     fn origin_for(&self, eye: DVec3, object: DVec3) -> Vec3 {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use glam::{UVec2, Vec3};
 
 use super::bake::Bake;
+use super::casting::Casting;
 use super::effects::{self, Effect};
 use super::frame::{Frame, Output, Purpose};
 use super::lamps::{self, Lamplight};
@@ -15,10 +16,10 @@ use super::objects::Cast;
 use super::order::Order;
 use super::part::{Form, Part, Placement};
 use super::poses::Deformation;
-use super::shade_needs::ShadeNeeds;
 use super::shadows::Shadows;
+use super::tiles::Tiles;
 use super::wardrobe::Wardrobe;
-use super::{highlight, sight};
+use super::{highlight, shade_needs, sight};
 use crate::asset::{Bounds, Library, Mesh, Panorama};
 use crate::scene::{Flare, Light, Overlay, Placed, Scene, View};
 
@@ -37,7 +38,9 @@ pub struct Stage {
     pub bakes: Vec<Bake>,
     pub shadows: Option<Shadows>,
     /// What each shadow map has to hold. Empty if there is no telling where they will be read.
-    pub shade_needs: Vec<ShadeNeeds>,
+    pub shade_needs: Vec<Tiles>,
+    /// Present if the shadow maps may be kept from frame to frame.
+    pub casting: Option<Casting>,
     pub flare: Option<Flare>,
     pub overlay: Overlay,
 }
@@ -59,6 +62,8 @@ impl Stage {
             if scene.render.shadows && stage.materials().any(Material::is_lit) {
                 stage.shadows = Shadows::fit(frame, &casters, stage.lit_in_view());
                 stage.shade_needs = stage.find_shade_needs().unwrap_or_default();
+                stage.casting =
+                    frame.is_live.then(|| Casting::new(frame, &stage.parts, &stage.deformations, &stage.bakes));
             }
             // An orthographic picture has no place for a sun at infinity.
             stage.flare = Some(scene.flare.clone()).filter(|it| it.intensity > 0.0 && !scene.camera.is_orthographic());
@@ -104,6 +109,7 @@ impl Stage {
             bakes: cast.bakes,
             shadows: None,
             shade_needs: Vec::new(),
+            casting: None,
             flare: None,
             overlay: Overlay::default(),
         }
@@ -120,7 +126,7 @@ impl Stage {
         sight::within_view(lit, self.lens.clip_from_world())
     }
 
-    fn find_shade_needs(&self) -> Option<Vec<ShadeNeeds>> {
+    fn find_shade_needs(&self) -> Option<Vec<Tiles>> {
         let shadows = self.shadows.as_ref().filter(|_| !self.overlay.observer)?;
         let of_part = |part: &Part| match (part.form, part.placements.first()) {
             // Its pixels may stand a little outside its model.
@@ -133,7 +139,7 @@ impl Stage {
             lit = lit.union(effect.bounds()?);
         }
         let receivers = sight::corners_in_view(lit, self.lens.clip_from_world());
-        lit.radius().is_finite().then(|| ShadeNeeds::of(shadows, &receivers))
+        lit.radius().is_finite().then(|| shade_needs::tiles_read(shadows, &receivers))
     }
 
     pub fn materials(&self) -> impl Iterator<Item = &Material> {

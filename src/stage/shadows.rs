@@ -3,9 +3,10 @@
 //! The first lies around what the camera looks at. Their sizes depend only on distances and they move in whole texels,
 //! so shadows hold still while the camera orbits or pans (Valient, "Stable Rendering of Cascaded Shadow Maps", 2008).
 
-use glam::{DVec3, Mat4, Vec2, Vec3};
+use glam::{DVec3, Mat3, Mat4, Vec2, Vec3};
 
 use super::frame::{Frame, Purpose};
+use super::tiles::Tiles;
 use crate::asset::Bounds;
 use crate::scene::Camera;
 
@@ -32,6 +33,33 @@ pub struct Shadows {
 pub struct Cascade {
     pub centre: Vec2,
     pub radius: f32,
+    pub station: Station,
+}
+
+/// Where a map lies in the world, whatever the eye. Equal ones have the same texels and the same depths.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Station {
+    to_sun: DVec3,
+    /// Across the sunlight, and along it.
+    middle: DVec3,
+    size: DVec3,
+}
+
+/// Finds the tiles of one map that a thing's shadow may fall in.
+#[derive(Clone, Copy)]
+pub struct Grid {
+    clip_from_world: Mat4,
+}
+
+impl Grid {
+    pub fn tiles_under(&self, caster: Bounds) -> Tiles {
+        let centre = self.clip_from_world.transform_point3(caster.centre()).truncate() * Vec2::new(1.0, -1.0);
+        // The margin is a texel of the smallest map.
+        let half =
+            (Mat3::from_mat4(self.clip_from_world).abs() * caster.size()).truncate() / 2.0 + 2.0 / DRAFT_SIDE as f32;
+        let [low, high] = [centre - half, centre + half].map(|corner| (corner + 1.0) * (Tiles::ACROSS / 2) as f32);
+        Tiles::under(low, high)
+    }
 }
 
 /// In the world, and not relative to the eye.
@@ -44,6 +72,10 @@ struct Ball {
 /// Rounds up to a quarter of an octave.
 fn stepped(radius: f64) -> f64 {
     ((radius.max(1e-4).log2() * 4.0).ceil() / 4.0).exp2()
+}
+
+fn snapped(value: f64, step: f64) -> f64 {
+    (value / step).round() * step
 }
 
 /// The ball around what the camera looks at.
@@ -89,18 +121,24 @@ impl Shadows {
 
         let to_sun = frame.scene.light.toward_sun().as_dvec3();
         let turn = Camera { position: to_sun, ..Camera::default() }.axes().transpose();
-        let cascade = |ball: Ball| {
-            let texel = 2.0 * ball.radius / f64::from(side);
-            let snapped = (turn * ball.centre / texel).round() * texel;
-            Cascade { centre: (snapped - turn * camera.eye()).as_vec3().truncate(), radius: ball.radius as f32 }
-        };
-        let view_from_world = Mat4::from_mat3(turn.as_mat3());
+        let (view_from_world, eye) = (Mat4::from_mat3(turn.as_mat3()), turn * camera.eye());
+        // The depths move in steps too. There is room for a step, and so that no caster is clipped.
         let depths = all.transformed(view_from_world);
-        // A little room keeps the nearest and the farthest casters from being clipped.
-        let span = depths.size().z * 1.02 + 1e-3;
-        let depth_from_view = Mat4::from_translation(Vec3::Z * (0.5 - depths.centre().z / span))
-            * Mat4::from_scale(Vec3::new(1.0, 1.0, 1.0 / span));
+        let span = stepped(f64::from(depths.size().z) * 1.1 + 1e-3);
+        let middle = snapped(f64::from(depths.centre().z) + eye.z, span / 16.0);
+        let depth_from_view = Mat4::from_translation(Vec3::Z * (0.5 - (middle - eye.z) / span) as f32)
+            * Mat4::from_scale(Vec3::new(1.0, 1.0, 1.0 / span as f32));
+        let cascade = |ball: Ball| {
+            let width = 2.0 * ball.radius;
+            let middle = (turn * ball.centre).map(|it| snapped(it, width / f64::from(side))).with_z(middle);
+            let station = Station { to_sun, middle, size: DVec3::new(width, width, span) };
+            Cascade { centre: (middle - eye).as_vec3().truncate(), radius: ball.radius as f32, station }
+        };
         Some(Self { side, view_from_world, depth_from_view, cascades: balls.into_iter().map(cascade).collect() })
+    }
+
+    pub fn grid(&self, cascade: &Cascade) -> Grid {
+        Grid { clip_from_world: self.clip_from_view(cascade) * self.view_from_world }
     }
 
     pub fn clip_from_view(&self, cascade: &Cascade) -> Mat4 {

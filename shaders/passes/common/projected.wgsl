@@ -162,7 +162,7 @@ fn project(position: vec3f, normal: vec3f, uv: vec2f, tangent_frame: mat3x3f) ->
     }
     let softness = settings.top_edge.x;
     var result = Projected();
-    if !has_top || triplanar_soft_top_cover(normal, limit, softness, 0.0, 1.0) < 1.0 {
+    if !ALL_TOP && (!has_top || triplanar_soft_top_cover(normal, limit, softness, 0.0, 1.0) < 1.0) {
         result = sample_sides(spot, normal);
     }
     if has_top && triplanar_soft_top_cover(normal, limit, softness, 1.0, 0.0) > 0.0 {

@@ -74,6 +74,8 @@ override HEX: bool;
 override MAPS: u32;
 override TOP_MAPS: u32;
 override TOP_NOISE: bool;
+/// The top set is known to cover all that is drawn.
+override ALL_TOP: bool;
 
 /// A bit for each kind of source that the sprites have.
 override KINDS: u32;

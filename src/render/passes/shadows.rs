@@ -1,22 +1,70 @@
 //! Draws the sun's shadow maps. Billboards face the sun here, as they would face any other viewer.
+//!
+//! A live frame keeps each tile that the last ones drew, unless its map has moved or a caster over it has changed.
 
 use anyhow::Result;
 
 use super::masks;
-use crate::gpu::{Attachments, Depth, Plan};
-use crate::render::prepared::Prepared;
+use crate::gpu::{Attachments, Call, Depth, Plan, Recipe, Shaders, Work};
+use crate::render::prepared::{Entry, Prepared, Viewpoint};
+use crate::render::variant::Variant;
+use crate::stage::{Block, Casting, ShadeNeeds, Station, Tiles};
 
-pub fn plan(prepared: &Prepared<'_>, plan: &mut Plan) -> Result<()> {
-    let Some(side) = prepared.stage.shadows.as_ref().map(|shadows| shadows.side) else { return Ok(()) };
-    let mut calls = Vec::new();
-    for (viewpoint, index) in prepared.sun.iter().zip(0..) {
-        let [left, top, width, height] = viewpoint.needs.as_ref().map_or([0, 0, side, side], |it| it.texels);
-        for mut call in masks::depth_calls(prepared, viewpoint, Depth::Shadow, |batch| batch.material().casts_shadow)? {
-            call.viewport = Some([index * side, 0, side, side]);
-            call.scissor = Some([index * side + left, top, width, height]);
-            calls.push(call);
+/// What the maps hold once a frame has been drawn.
+pub struct Kept {
+    texture: wgpu::TextureView,
+    shaders: Shaders,
+    casting: Casting,
+    /// For each map, the tiles that are up to date.
+    maps: Vec<(Station, Tiles)>,
+}
+
+/// For each map, the tiles that need no drawing.
+fn still_good(prepared: &Prepared<'_>, kept: Option<Kept>) -> Option<Vec<Tiles>> {
+    let kept = kept.filter(|it| it.texture == prepared.shadow_map && it.shaders == prepared.gpu.shaders())?;
+    let (shadows, casting) = (prepared.stage.shadows.as_ref()?, prepared.stage.casting.as_ref()?);
+    let changes = casting.changes_since(&kept.casting);
+    let good = shadows.cascades.iter().zip(kept.maps).map(|(cascade, (station, drawn))| {
+        let (grid, drawn) = (shadows.grid(cascade), if cascade.station == station { drawn } else { Tiles::default() });
+        changes.iter().fold(drawn, |good, change| good.without(grid.tiles_under(*change)))
+    });
+    // Clearing the whole texture is quicker than clearing all its tiles.
+    Some(Vec::from_iter(good)).filter(|good| good.iter().any(|tiles| tiles.meets(Tiles::ALL)))
+}
+
+fn clearing_call(prepared: &Prepared<'_>, sun: &Viewpoint) -> Result<Call> {
+    let recipe = Entry::new("scene_depth", "vs_cover", "").recipe(Variant::PLAIN, &[]);
+    let recipe = Recipe { fragment: None, depth: Depth::Replace, ..recipe };
+    prepared.gpu.call(recipe, vec![sun.bound.clone()], Work::Vertices(0..3))
+}
+
+/// Takes what the maps hold, and gives what they will hold after the plan.
+pub fn plan(prepared: &Prepared<'_>, kept: Option<Kept>, plan: &mut Plan) -> Result<Option<Kept>> {
+    let (stage, good) = (prepared.stage, still_good(prepared, kept));
+    let Some(shadows) = &stage.shadows else { return Ok(None) };
+    let (side, mut calls, mut maps) = (shadows.side, Vec::new(), Vec::new());
+    for (index, (cascade, sun)) in shadows.cascades.iter().zip(&prepared.sun).enumerate() {
+        let own_good = good.as_ref().map(|it| it[index]).unwrap_or_default();
+        let due = stage.shade_needs.get(index).unwrap_or(&Tiles::ALL).without(own_good);
+        maps.push((cascade.station, own_good.with(due)));
+        let Some(extent) = due.extent() else { continue };
+
+        let within = |block: Block, mut call: Call| {
+            let (edge, [left, top, width, height]) = (index as u32 * side, block.map(|it| it * side / Tiles::ACROSS));
+            (call.viewport, call.scissor) = (Some([edge, 0, side, side]), Some([edge + left, top, width, height]));
+            call
+        };
+        if good.is_some() {
+            let clearing = clearing_call(prepared, sun)?;
+            calls.extend(due.blocks().into_iter().map(|block| within(block, clearing.clone())));
         }
+        // A caster may spill into a tile that is kept, which holds the same depths already.
+        let sun = sun.needing(ShadeNeeds { grid: shadows.grid(cascade), tiles: due });
+        let casters = masks::depth_calls(prepared, &sun, Depth::Shadow, |batch| batch.material().casts_shadow)?;
+        calls.extend(casters.into_iter().map(|call| within(extent, call)));
     }
-    plan.render("shadows", Attachments::cleared(&[], Some(&prepared.shadow_map)), calls);
-    Ok(())
+    let cleared = Attachments::cleared(&[], Some(&prepared.shadow_map));
+    plan.render("shadows", Attachments { clear: cleared.clear.filter(|_| good.is_none()), ..cleared }, calls);
+    let (texture, shaders) = (prepared.shadow_map.clone(), prepared.gpu.shaders());
+    Ok(stage.casting.clone().map(|casting| Kept { texture, shaders, casting, maps }))
 }

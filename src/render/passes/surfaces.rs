@@ -6,7 +6,7 @@
 use anyhow::Result;
 use wgpu::Face;
 
-use crate::asset::Slot;
+use crate::asset::{Run, Slot};
 use crate::gpu::{Attachments, Call, Depth, Plan, Recipe};
 use crate::render::batch::Batch;
 use crate::render::layers::{self, Layer};
@@ -36,6 +36,15 @@ fn is_drawn_here(prepared: &Prepared<'_>, batch: &Batch<'_>) -> bool {
     batch.part.form == Form::Mesh && prepared.stage.output.shows_surfaces
 }
 
+/// A software driver may run both sides of every branch. So there, ground that shows only its top set gets a shader
+/// without the sides.
+fn draws_top_apart(prepared: &Prepared<'_>, batch: &Batch<'_>) -> bool {
+    let (material, variant) = (batch.material(), batch.look.variant);
+    let has_top = material.triplanar.as_ref().is_some_and(|it| it.has_top());
+    let has_own_normals = !(material.two_sided || variant.faceted);
+    prepared.gpu.device.is_software() && prepared.is_cut(batch) && has_top && has_own_normals
+}
+
 /// Small things come first, since they tend to stand in front of large ones and hide their costlier pixels.
 pub fn opaque(prepared: &Prepared<'_>) -> Result<Vec<Call>> {
     let mut batches: Vec<_> =
@@ -43,16 +52,28 @@ pub fn opaque(prepared: &Prepared<'_>) -> Result<Vec<Call>> {
     // Classes eight times apart keep the order steady as things move.
     let size_class = |batch: &Batch<'_>| batch.members[0].placement.bounds.radius().max(1.0).log(8.0) as u32;
     batches.sort_by_key(|(_, batch)| size_class(batch));
-    let calls = batches.into_iter().map(|(index, batch)| {
+    let mut calls = Vec::new();
+    for (index, batch) in batches {
         let portion = batch.solid_portion().unwrap_or(Portion::Whole);
-        let recipe = Recipe {
+        let recipe = |all_top: bool| Recipe {
             cull: batch.culled_face(),
             alpha_is_cover: batch.material().alpha == Alpha::Cutout && prepared.smooths_cutouts(),
-            ..prepared.opaque(entry(prepared, batch, portion), Variant { portion, ..batch.look.variant }, Depth::Write)
+            ..prepared.opaque(
+                entry(prepared, batch, portion),
+                Variant { portion, all_top, ..batch.look.variant },
+                Depth::Write,
+            )
         };
-        prepared.mesh_call(&prepared.camera, index, recipe)
-    });
-    calls.filter_map(Result::transpose).collect()
+        if draws_top_apart(prepared, batch) {
+            for all_top in [false, true] {
+                let wanted = |run: &Run| batch.is_all_top(run) == all_top;
+                calls.extend(prepared.runs_call(&prepared.camera, index, recipe(all_top), wanted)?);
+            }
+        } else {
+            calls.extend(prepared.mesh_call(&prepared.camera, index, recipe(false))?);
+        }
+    }
+    Ok(calls)
 }
 
 /// A layer for each piece of the batches that `wanted` picks. `recipe` says what they are drawn into.

@@ -9,7 +9,7 @@ use wgpu::{Buffer, BufferUsages, VertexAttribute, VertexBufferLayout, vertex_att
 
 use super::{ASSET_LIFETIME, Resources};
 use crate::asset::scatter::Points;
-use crate::asset::{AssetId, Crease, Mesh, Run, Strips};
+use crate::asset::{AssetId, Crease, Image, Mesh, Run, Runs, Strips};
 use crate::gpu::Cache;
 use crate::render::uniforms;
 
@@ -53,6 +53,13 @@ pub struct Creases {
     pub all: Buffer,
     /// The run of them in each section.
     pub runs: Arc<[Range<u32>]>,
+}
+
+/// A section in runs, and the indices that they are of.
+#[derive(Clone)]
+pub struct Cut {
+    pub indices: Buffer,
+    pub runs: Arc<[Run]>,
 }
 
 #[repr(C)]
@@ -112,7 +119,8 @@ struct Repetition {
 pub struct Meshes {
     streams: Cache<OfMesh<Stream>, Buffer>,
     morphs: Cache<OfMesh<usize>, Buffer>,
-    runs: Cache<OfMesh<usize>, Arc<[Run]>>,
+    runs: Cache<OfMesh<usize>, Cut>,
+    trimmed: Cache<OfMesh<(AssetId, u8)>, Arc<Mesh>>,
     creases: Cache<OfMesh<Edges>, Creases>,
     offsets: Cache<Vec<AssetId>, Buffer>,
     patterns: Cache<Repetition, Buffer>,
@@ -126,6 +134,7 @@ impl Meshes {
             // A clip comes back to a target on every lap.
             morphs: Cache::new(100 * life).holding_at_most(1024),
             runs: Cache::new(life),
+            trimmed: Cache::new(life),
             creases: Cache::new(20 * life).holding_at_most(64),
             offsets: Cache::new(life),
             patterns: Cache::new(life),
@@ -136,6 +145,7 @@ impl Meshes {
         self.streams.sweep();
         self.morphs.sweep();
         self.runs.sweep();
+        self.trimmed.sweep();
         self.creases.sweep();
         self.offsets.sweep();
         self.patterns.sweep();
@@ -197,8 +207,21 @@ impl Resources<'_> {
         })
     }
 
-    pub fn runs(&self, mesh: &Mesh, section: usize) -> Arc<[Run]> {
-        self.uploads.meshes.runs.get(OfMesh { mesh: mesh.id, which: section }, |_| mesh.runs(section).into())
+    pub fn cut(&self, mesh: &Mesh, section: usize) -> Result<Cut> {
+        self.uploads.meshes.runs.try_get(OfMesh { mesh: mesh.id, which: section }, |_| {
+            let Runs { reordered, runs } = mesh.runs(section);
+            let indices = match reordered {
+                Some(indices) => self.gpu.filled_buffer("mesh's triangles", &indices, BufferUsages::INDEX)?,
+                None => self.stream(mesh, Stream::Indices)?,
+            };
+            Ok(Cut { indices, runs: runs.into() })
+        })
+    }
+
+    /// A quad's mesh, trimmed to a cut-out.
+    pub fn trimmed(&self, quad: &Mesh, image: &Image, cutoff: u8) -> Arc<Mesh> {
+        let key = OfMesh { mesh: quad.id, which: (image.id, cutoff) };
+        self.uploads.meshes.trimmed.get(key, |_| quad.trimmed(image.trapezium(cutoff)).into())
     }
 
     pub fn creases(&self, mesh: &Mesh, edges: Edges) -> Result<Creases> {

@@ -177,7 +177,7 @@ fn flood_takes_the_same_calls_for_any_number_of_objects() {
         let scene = Scene::parse(&(0..count).map(cube).collect::<String>()).unwrap();
         let stage = Stage::resolve(&shot(&scene, &loaded(&scene)).frame()).unwrap();
         let picture = renderer.gpu.target(Target::new("picture", stage.output.size, renderer.format)).unwrap();
-        let calls = picture::prepare(renderer.resources(), &stage, &[], &picture).unwrap().call_count();
+        let calls = picture::prepare(renderer.resources(), &stage, &[], &picture, &mut None).unwrap().call_count();
         // Each shadow map takes one call, and a longer row of cubes needs more maps.
         calls - stage.shadows.unwrap().cascades.len()
     });

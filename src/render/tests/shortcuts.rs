@@ -22,7 +22,7 @@ use crate::stage::{Frame, Stage, is_in_view};
 fn drawn(renderer: &Renderer, stage: &Stage) -> (RgbaImage, usize) {
     let target = renderer.gpu.target(Target::new("picture", stage.output.size, renderer.format)).unwrap();
     let atlases = Vec::from_iter(stage.bakes.iter().map(|bake| renderer.block_on(renderer.atlas(bake)).unwrap()));
-    let plan = picture::prepare(renderer.resources(), stage, &atlases, &target).unwrap();
+    let plan = picture::prepare(renderer.resources(), stage, &atlases, &target, &mut None).unwrap();
     let calls = plan.call_count();
     renderer.block_on(renderer.gpu.record(plan)).unwrap();
     (renderer.block_on(renderer.gpu.read_image(target.texture())).unwrap(), calls)
