@@ -16,12 +16,15 @@ pub fn caught<T>(work: impl FnOnce() -> T) -> Result<T, String> {
         return Ok(work());
     }
     static QUIETEN: Once = Once::new();
-    QUIETEN.call_once(|| {
-        let print = panic::take_hook();
-        panic::set_hook(Box::new(
-            move |panic| if IS_CATCHING.get() { REPORT.set(panic.to_string()) } else { print(panic) },
-        ));
-    });
+    // A destructor may come here during a panic, when changing the hook would abort.
+    if !std::thread::panicking() {
+        QUIETEN.call_once(|| {
+            let print = panic::take_hook();
+            panic::set_hook(Box::new(
+                move |panic| if IS_CATCHING.get() { REPORT.set(panic.to_string()) } else { print(panic) },
+            ));
+        });
+    }
     let was_catching = IS_CATCHING.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     IS_CATCHING.set(was_catching);
