@@ -16,6 +16,9 @@ use crate::stage::{Form, Line, Material, Part, Placement, ShadeNeeds, is_in_view
 /// Past this many, a part's copies are put in order cell by cell.
 pub const MAX_ORDERED_COPIES: usize = 1024;
 
+/// If no more than this many are in the cells that may show, each is culled by itself.
+const MAX_CULLED_COPIES: usize = 512;
+
 #[derive(Clone, Copy)]
 pub struct Member<'a> {
     pub part: &'a Part,
@@ -167,12 +170,16 @@ impl<'a> Batch<'a> {
 
     /// The same, but copy by copy where there are few enough to draw one at a time.
     pub fn pieces(&self, clip_from_world: Mat4) -> Vec<Piece> {
-        let Some(copies) = self.part.copies.as_ref().filter(|it| it.offsets.len() <= MAX_ORDERED_COPIES) else {
-            return self.coarse_pieces(clip_from_world);
-        };
-        let each = copies.offsets.iter().zip(0..);
-        each.filter_map(|(offset, at)| self.members[0].piece(at..at + 1, Bounds::at(*offset), clip_from_world))
-            .collect()
+        let coarse = self.coarse_pieces(clip_from_world);
+        let are_few = self.part.copies.as_ref().is_some_and(|it| it.offsets.len() <= MAX_ORDERED_COPIES);
+        if are_few { self.copies_in(&coarse, clip_from_world) } else { coarse }
+    }
+
+    /// Each copy that may show, of those in some cells.
+    fn copies_in(&self, cells: &[Piece], clip_from_world: Mat4) -> Vec<Piece> {
+        let offsets = self.part.copies.as_ref().map_or(&[][..], |it| &it.offsets);
+        let copy = |at: u32| self.members[0].piece(at..at + 1, Bounds::at(offsets[at as usize]), clip_from_world);
+        cells.iter().flat_map(|cell| cell.instances.clone()).filter_map(copy).collect()
     }
 
     /// Whether it is one large mesh that stands where its vertices say, and whose triangles may come in any order.
@@ -216,7 +223,13 @@ impl<'a> Batch<'a> {
     /// The runs of instances that may show through a projection, and that a shadow map `needs`.
     pub fn instances(&self, clip_from_world: Mat4, needs: Option<&ShadeNeeds>) -> Vec<Range<u32>> {
         let mut pieces = self.coarse_pieces(clip_from_world);
-        pieces.retain(|piece| needs.is_none_or(|needs| needs.takes(piece.bounds)));
+        let is_needed = |piece: &Piece| needs.is_none_or(|needs| needs.takes(piece.bounds));
+        pieces.retain(is_needed);
+        let count: usize = pieces.iter().map(|it| it.instances.len()).sum();
+        if self.part.copies.is_some() && count <= MAX_CULLED_COPIES {
+            pieces = self.copies_in(&pieces, clip_from_world);
+            pieces.retain(is_needed);
+        }
         joined(pieces.into_iter().map(|piece| piece.instances))
     }
 }

@@ -2,6 +2,9 @@
 
 use glam::{UVec2, Vec2};
 
+/// Fewer tiles are not worth another round of draws.
+const LEAST_SAVING: u32 = 24;
+
 /// A bit for each tile, from the top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tiles([u32; Self::ACROSS as usize]);
@@ -52,13 +55,30 @@ impl Tiles {
         blocks
     }
 
-    /// The least block that holds them all, if there are any.
-    pub fn extent(self) -> Option<Block> {
+    fn count(self) -> u32 {
+        self.0.iter().map(|row| row.count_ones()).sum()
+    }
+
+    /// Parts them into at most `most` groups, each of which leaves little of its extent empty.
+    pub fn clumps(self, most: u32) -> Vec<Self> {
+        let [left, top, width, height] = self.extent();
+        if most < 2 || width * height - self.count() <= LEAST_SAVING {
+            return Vec::from_iter((width > 0).then_some(self));
+        }
+        let is_before = |at: UVec2| if width > height { at.x < left + width / 2 } else { at.y < top + height / 2 };
+        let second = self.without(Self::such_that(is_before));
+        [self.without(second), second].into_iter().flat_map(|half| half.clumps(most / 2)).collect()
+    }
+
+    /// The least block that holds them all.
+    pub fn extent(self) -> Block {
         let is_used = |row: &u32| *row != 0;
-        let (top, bottom) = (self.0.iter().position(is_used)?, self.0.iter().rposition(is_used)?);
+        let Some((top, bottom)) = self.0.iter().position(is_used).zip(self.0.iter().rposition(is_used)) else {
+            return Block::default();
+        };
         let columns = self.0.iter().fold(0, |all, row| all | row);
         let left = columns.trailing_zeros();
-        Some([left, top as u32, columns.ilog2() + 1 - left, (bottom + 1 - top) as u32])
+        [left, top as u32, columns.ilog2() + 1 - left, (bottom + 1 - top) as u32]
     }
 }
 
@@ -89,7 +109,9 @@ mod tests {
                 joined = joined.with(block);
             }
             assert_eq!(joined, tiles);
-            assert_eq!(tiles.without(tiles.extent().map(filled).unwrap_or_default()), Tiles::default());
+            let clumps = tiles.clumps(8);
+            assert!(clumps.len() <= 8 && clumps.into_iter().fold(Tiles::default(), Tiles::with) == tiles);
+            assert_eq!(tiles.without(filled(tiles.extent())), Tiles::default());
         }
     }
 }

@@ -10,6 +10,9 @@ use crate::render::prepared::{Entry, Prepared, Viewpoint};
 use crate::render::variant::Variant;
 use crate::stage::{Block, Casting, ShadeNeeds, Station, Tiles};
 
+/// Changes that lie apart are drawn apart, so that what casts between them is not drawn again.
+const MOST_CLUMPS: u32 = 8;
+
 /// What the maps hold once a frame has been drawn.
 pub struct Kept {
     texture: wgpu::TextureView,
@@ -47,7 +50,6 @@ pub fn plan(prepared: &Prepared<'_>, kept: Option<Kept>, plan: &mut Plan) -> Res
         let own_good = good.as_ref().map(|it| it[index]).unwrap_or_default();
         let due = stage.shade_needs.get(index).unwrap_or(&Tiles::ALL).without(own_good);
         maps.push((cascade.station, own_good.with(due)));
-        let Some(extent) = due.extent() else { continue };
 
         let within = |block: Block, mut call: Call| {
             let (edge, [left, top, width, height]) = (index as u32 * side, block.map(|it| it * side / Tiles::ACROSS));
@@ -59,9 +61,11 @@ pub fn plan(prepared: &Prepared<'_>, kept: Option<Kept>, plan: &mut Plan) -> Res
             calls.extend(due.blocks().into_iter().map(|block| within(block, clearing.clone())));
         }
         // A caster may spill into a tile that is kept, which holds the same depths already.
-        let sun = sun.needing(ShadeNeeds { grid: shadows.grid(cascade), tiles: due });
-        let casters = masks::depth_calls(prepared, &sun, Depth::Shadow, |batch| batch.material().casts_shadow)?;
-        calls.extend(casters.into_iter().map(|call| within(extent, call)));
+        for tiles in due.clumps(if good.is_some() && !stage.output.is_draft { MOST_CLUMPS } else { 1 }) {
+            let sun = sun.needing(ShadeNeeds { grid: shadows.grid(cascade), tiles });
+            let casters = masks::depth_calls(prepared, &sun, Depth::Shadow, |batch| batch.material().casts_shadow)?;
+            calls.extend(casters.into_iter().map(|call| within(tiles.extent(), call)));
+        }
     }
     let cleared = Attachments::cleared(&[], Some(&prepared.shadow_map));
     plan.render("shadows", Attachments { clear: cleared.clear.filter(|_| good.is_none()), ..cleared }, calls);

@@ -1,6 +1,7 @@
 mod bench;
 mod drawables;
 mod pairs;
+mod shadows;
 mod shortcuts;
 
 use std::collections::BTreeMap;

@@ -8,7 +8,7 @@ use image::RgbaImage;
 use super::{loaded, renderer, renderer_on_each_adapter, shot, still};
 use crate::asset::mips::decode_color;
 use crate::asset::scatter::{Cell, Points};
-use crate::asset::{AssetId, Bounds, Mesh};
+use crate::asset::{AssetId, Bounds, Mesh, Slot, Wrap};
 use crate::capture::Shot;
 use crate::gpu::{Plan, Processor, Target};
 use crate::render::passes::deform;
@@ -16,7 +16,7 @@ use crate::render::prepared::Prepared;
 use crate::render::resources::Tails;
 use crate::render::{Renderer, picture};
 use crate::scene::{Override, Scene, presets};
-use crate::stage::{Frame, Stage, is_in_view};
+use crate::stage::{Frame, Part, Stage, is_in_view};
 
 /// The picture, and how many calls it took.
 fn drawn(renderer: &Renderer, stage: &Stage) -> (RgbaImage, usize) {
@@ -31,6 +31,13 @@ fn drawn(renderer: &Renderer, stage: &Stage) -> (RgbaImage, usize) {
 fn picture_of(renderer: &Renderer, toml: &str) -> RgbaImage {
     let scene = Scene::parse(&toml.replace(';', "\n")).unwrap();
     still(renderer, &Shot { size: Vec2::splat(256.0), ..shot(&scene, &loaded(&scene)) })
+}
+
+/// A scattered mesh is not cut into runs.
+fn draw_whole(part: &mut Part) {
+    let bounds = Bounds::at(Vec3::ZERO);
+    let cells = vec![Cell { points: 0..1, bounds }];
+    part.copies = Some(Arc::new(Points { id: AssetId::fresh(), offsets: vec![Vec3::ZERO], cells, bounds }));
 }
 
 fn light_in(picture: &RgbaImage) -> f32 {
@@ -129,14 +136,12 @@ fn leaving_out_runs_of_triangles_that_are_out_of_view_changes_no_pixel() {
         culled += part
             .mesh
             .runs(0)
+            .runs
             .iter()
             .filter(|it| !is_in_view(in_world(it.bounds), stage.lens.clip_from_world()))
             .count();
 
-        // A scattered mesh is drawn whole.
-        let bounds = Bounds::at(Vec3::ZERO);
-        let cells = vec![Cell { points: 0..1, bounds }];
-        part.copies = Some(Arc::new(Points { id: AssetId::fresh(), offsets: vec![Vec3::ZERO], cells, bounds }));
+        draw_whole(part);
         assert!(short == drawn(&renderer, &stage).0, "{mode}");
     }
     assert!(culled > 50, "{culled}");
@@ -213,4 +218,80 @@ fn small_sprites_on_either_side_of_glass_keep_their_light_as_triangles() {
         light_in(&picture_of(&renderer, &(render + &cloud(700, 0.0, "glow", 0.1) + glass)))
     });
     assert!((triangles / quads - 1.0).abs() < 0.03, "{triangles}, {quads}");
+}
+
+#[test]
+fn ground_that_shows_only_its_top_set_looks_the_same_without_the_sides() {
+    let (renderer, mut apart) = (renderer(), 0);
+    let cases = [
+        "top_slope=40;[[object]]",
+        "top_slope=70;top_noise=0.4;top_softness=0.1;[[object]]",
+        "top_slope=45;[[object]];rotation=[0,30,14];scale=[-1,2,1]",
+        "top_slope=45;space='object';[[object]];rotation=[0,0,50]",
+        "top_slope=20;[[object]]",
+    ];
+    for case in cases {
+        let maps = "albedo='tiles-albedo';height='tiles-height';top_albedo='grass-albedo'";
+        let toml = format!(
+            "camera.position=[0,25,30];render.msaa=1;render.shadows=false;[triplanar];{maps};{case};mesh='canyon';triplanar=true"
+        );
+        let scene = Scene::parse(&toml.replace(';', "\n")).unwrap();
+        let mut stage = Stage::resolve(&Frame::new(&scene, &loaded(&scene), 0.0, UVec2::new(240, 135))).unwrap();
+        let (short, more) = drawn(&renderer, &stage);
+        draw_whole(&mut stage.parts[0]);
+        let (long, fewer) = drawn(&renderer, &stage);
+        assert!(short.iter().zip(long.iter()).all(|(a, b)| a.abs_diff(*b) <= 1), "{case}");
+        apart += more - fewer;
+    }
+    assert_eq!(apart, if renderer.gpu.device.is_software() { 4 } else { 0 });
+}
+
+#[test]
+fn a_trimmed_cut_out_shows_all_that_its_quad_does() {
+    let renderer = renderer();
+    for (texture, cutoff, most_area) in [
+        ("spruce-card", 0.5, 0.6),
+        ("tuft", 0.2, 0.9),
+        ("oak-card", 0.9, 1.0),
+        ("flowers", 0.5, 0.9),
+        ("letter", 0.5, 1.0),
+    ] {
+        // From 150 px wide to 6.
+        for (width, samples) in [(3.0, 4), (0.6, 4), (0.6, 1), (0.12, 4)] {
+            let toml = format!(
+                "render.background='#000000';render.msaa={samples};[[object]];mesh='quad';texture='{texture}';shading='unlit'\
+                 ;alpha='cutout';cutoff={cutoff};rotation=[0,30,20];scale=[{width},{width},1];scatter={{count={},size=[3,3,0]}}",
+                (4.0 / (width * width)) as u32 + 1
+            );
+            let scene = Scene::parse(&toml.replace(';', "\n")).unwrap();
+            let mut stage = Stage::resolve(&Frame::new(&scene, &loaded(&scene), 0.0, UVec2::splat(256))).unwrap();
+            let (trimmed, _) = drawn(&renderer, &stage);
+            let part = &mut stage.parts[0];
+            let map = part.material.maps[Slot::Base as usize].as_mut().unwrap();
+            let corners = part.mesh.trimmed(map.image.trapezium((cutoff * 255.0) as u8)).geometry.positions;
+            assert!((corners[3] - corners[0]).cross(corners[2] - corners[1]).length() / 2.0 <= most_area, "{texture}");
+            // At its edge a mirrored image reads as a clamped one does, but it is not trimmed.
+            map.wrap = [Wrap::Mirror; 2];
+            let (whole, _) = drawn(&renderer, &stage);
+            let share = light_in(&trimmed) / light_in(&whole);
+            assert!((share - 1.0).abs() < if width < 0.2 { 0.03 } else { 0.003 }, "{texture} at {width}: {share}");
+        }
+    }
+}
+
+#[test]
+fn work_that_is_handed_over_in_portions_is_all_drawn_once() {
+    let renderer = renderer();
+    // Many instances to a portion, several portions to an instance, and more portions than there are marks for.
+    for (mesh, count) in [("cube", 512), ("rounded-cube", 2), ("rounded-cube", 128)] {
+        let opacity = 0.25 / f64::from(count);
+        let object =
+            format!("mesh='{mesh}';shading='unlit';color='#ffffff';alpha='add';opacity={opacity};scale=[2,2,2]");
+        let render = "render.background='#000000';render.msaa=1;camera.position=[3,3,4]";
+        let picture =
+            picture_of(&renderer, &format!("{render};[[object]];{object};scatter={{count={count},size=[0,0,0]}}"));
+        let once =
+            picture_of(&renderer, &format!("{render};[[object]];{}", object.replace(&opacity.to_string(), "0.25")));
+        assert!(picture == once && light_in(&once) > 1000.0, "{count} of {mesh}");
+    }
 }
