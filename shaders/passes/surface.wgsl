@@ -148,14 +148,16 @@ fn vs_surface(vertex: Vertex, @builtin(instance_index) index: u32) -> Varyings {
 }
 
 @fragment
-fn fs_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+fn fs_surface(in: Varyings, @builtin(front_facing) front: bool, @builtin(sample_mask) samples: u32) -> @location(0) vec4f {
+    is_covered = !IN_BLOCKS || samples != 0u;
     return lit(surface_at(in, front), in, front);
 }
 
 @fragment
-fn fs_cut(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+fn fs_cut(in: Varyings, @builtin(front_facing) front: bool, @builtin(sample_mask) samples: u32) -> @location(0) vec4f {
     let surface = surface_at(in, front);
     let cover = select(1.0, cutout_cover(surface.alpha, draw.material.cutoff), ALPHA == ALPHA_CUTOUT);
+    is_covered = cover > 0.0 && (!IN_BLOCKS || samples != 0u);
     var color = lit(surface, in, front);
     if cover == 0.0 || is_other_portion(surface.alpha) || (LOD_FADE && in.world.w > dither(in.clip.xy)) {
         discard;

@@ -38,11 +38,12 @@ pub fn picture_variant(stage: &Stage) -> Variant {
 impl Look {
     pub fn new(resources: Resources<'_>, stage: &Stage, part: &Part, atlases: &[Arc<Atlas>]) -> Self {
         let (material, output) = (&part.material, &stage.output);
+        let is_software = resources.gpu.device.is_software();
         // The anisotropic sampler of Mesa 22's software rasteriser can loop for minutes on one frame.
-        let (taps, anisotropy) =
-            if resources.gpu.device.is_software() { (output.anisotropy, 1) } else { (1, output.anisotropy) };
+        let (taps, anisotropy) = if is_software { (output.anisotropy, 1) } else { (1, output.anisotropy) };
         let filter = if output.is_draft { Filter::Bilinear } else { Filter::Linear { anisotropy } };
-        let (mut draw, mut variant) = (packing::draw(part), Variant { taps, ..variant(part, picture_variant(stage)) });
+        let (mut draw, mut variant) =
+            (packing::draw(part), Variant { taps, in_blocks: is_software, ..variant(part, picture_variant(stage)) });
         if material.map(Slot::Base).is_some_and(|it| it.minify != Minify::SMOOTH) && material.triplanar.is_none() {
             variant.taps = 1;
         }

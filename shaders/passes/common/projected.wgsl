@@ -120,7 +120,7 @@ fn blend_planes(spot: Spot, normal: vec3f, shares: vec3f, needed: vec3<bool>) ->
         }
         sum = Projected(texel_sum(sum.texel, texel_weighted(texel, weight)), sum.weights + is_axis * weight);
         left &= vec3u(0u, 1u, 2u) > vec3u(axis);
-        if !any(left) {
+        if !any(left) || !is_covered {
             break;
         }
     }

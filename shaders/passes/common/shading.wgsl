@@ -55,6 +55,10 @@ struct ShadowProbe {
     normal: vec3f,
 }
 
+/// A software driver shades whole blocks of pixels, and goes round each loop for as long as any of them asks it to.
+/// Where this is false the pixel will not be written, so it asks for no second turn.
+var<private> is_covered: bool = true;
+
 fn toon_of(material: Material) -> Toon {
     var toon = toon_plain(material.toon);
     if STYLED {
@@ -105,7 +109,18 @@ fn shadow_tap(uv: vec2f, depth: f32) -> f32 {
     return textureSampleCompareLevel(shadow_map, shadow_sampler, uv, depth);
 }
 
-fn sun_visibility(probe: ShadowProbe) -> f32 {
+/// Whether a shadow would change a surface's colour.
+fn faces_sun(surface: Surface) -> bool {
+    let facing = dot(surface.normal, view.to_sun);
+    let toon = surface.toon;
+    if is_shaded_as(surface, SHADING_TOON) {
+        return toon_tone_from(toon.threshold, facing, toon.steps, toon.softness, toon.straight) > 0.0;
+    }
+    return facing > 0.0 || is_shaded_as(surface, SHADING_BALL);
+}
+
+/// The answer is right only where it `matters`.
+fn sun_visibility(probe: ShadowProbe, matters: bool) -> f32 {
     if !SHADOWS {
         return 1.0;
     }
@@ -127,9 +142,16 @@ fn sun_visibility(probe: ShadowProbe) -> f32 {
         lit = shadow_tap(uv, depth);
     } else {
         let reach = 0.8 / vec2f(textureDimensions(shadow_map));
-        let one_way = reach * vec2f(1.0, 0.45);
-        let other_way = reach * vec2f(-0.45, 1.0);
-        lit = (shadow_tap(uv + one_way, depth) + shadow_tap(uv + other_way, depth) + shadow_tap(uv - one_way, depth) + shadow_tap(uv - other_way, depth)) / 4.0;
+        var way = vec2f(1.0, 0.45);
+        var taps = 0u;
+        loop {
+            lit += shadow_tap(uv + reach * way, depth) / 4.0;
+            way = vec2f(-way.y, way.x);
+            taps++;
+            if taps == 4u || !matters {
+                break;
+            }
+        }
     }
     return mix(lit, 1.0, smoothstep(TRUSTED_SHARE, 0.995, reach_in(cascade, point.xy)));
 }
@@ -189,7 +211,8 @@ fn shade(surface: Surface, world: vec3f, probe: ShadowProbe) -> vec4f {
         // A ball's normal is shorter than 1 away from its corners.
         let normal = select(surface.normal, unit_or_zero(surface.normal), is_shaded_as(surface, SHADING_BALL));
         let around = surroundings_of(normal, to_eye, surface.roughness);
-        color = reflected_light(surface, around, to_eye, sun_visibility(probe)) * contact_shading(world) + surface.emissive;
+        let sun = sun_visibility(probe, is_covered && faces_sun(surface));
+        color = reflected_light(surface, around, to_eye, sun) * contact_shading(world) + surface.emissive;
     }
     let alpha = select(1.0, saturate(surface.alpha), ALPHA == ALPHA_BLEND || ALPHA == ALPHA_ADD);
     return finish(vec4f(color, 1.0) * alpha, world, is_lit, surface.is_additive);
