@@ -46,6 +46,7 @@ pub struct Frame<'a> {
 pub struct Output {
     pub size: UVec2,
     pub scale: f32,
+    pub pixel: Length,
     pub samples: u32,
     pub anisotropy: u32,
     pub is_draft: bool,
@@ -123,6 +124,7 @@ impl<'a> Frame<'a> {
         Output {
             size: self.size,
             scale: self.scale,
+            pixel: self.pixel(),
             samples: if is_draft { 1 } else { render.sample_count() },
             anisotropy: if is_draft { 1 } else { render.anisotropy },
             is_draft,

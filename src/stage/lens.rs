@@ -24,12 +24,6 @@ impl Lens {
         self.clip_from_view.w_axis.w == 1.0
     }
 
-    /// The size of a pixel at a depth, in a picture `height` pixels tall.
-    pub fn metres_per_pixel(&self, depth: f32, height: u32) -> f32 {
-        let divisor = (self.clip_from_view * Vec4::new(0.0, 0.0, -depth, 1.0)).w;
-        2.0 * divisor / (self.clip_from_view.y_axis.y * height as f32)
-    }
-
     pub fn clip_from_world(&self) -> Mat4 {
         self.clip_from_view * self.view_from_world
     }

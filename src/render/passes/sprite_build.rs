@@ -138,7 +138,7 @@ impl<'a> Sources<'a> {
     pub fn mean_area(&self, stage: &Stage) -> f32 {
         let area = |(source, copies): (&Source, &Option<&Arc<Points>>)| {
             let distance = source.origin.length().max(copies.map_or(0.0, |it| it.bounds.radius() / 2.0));
-            let pixel = stage.lens.metres_per_pixel(distance, stage.output.size.y);
+            let pixel = stage.output.pixel.at(distance);
             let size = if source.kind == Kind::Particles.number() { source.particles.size.max_element() } else { 1.0 };
             let magnified = if source.facing.screen_size > 0.0 { source.facing.screen_size } else { pixel.recip() };
             source.count as f32 * (source.scale * size * magnified).element_product().abs()

@@ -20,7 +20,7 @@ use crate::render::variant::{Set, Variant};
 use crate::scene::{Alpha, View};
 use crate::stage::{Form, Lighting, Stage};
 
-const QUAD: Shape = Shape { indices: &[0, 1, 2, 2, 1, 3], radius: 0.0 };
+const QUAD: Polygon = Polygon { indices: &[0, 1, 2, 2, 1, 3], radius: 0.0 };
 const TRIANGLE: &[u32] = &[0, 1, 2];
 /// In pixels. On a software adapter, smaller sprites cost more in triangles than in area, so each gets one and not two.
 const MOST_TRIANGLE_AREA: f32 = 100.0;
@@ -30,7 +30,7 @@ pub const CULLED: u32 = u32::MAX;
 
 /// What each sprite is drawn as.
 #[derive(Clone, Copy)]
-struct Shape {
+struct Polygon {
     indices: &'static [u32],
     /// A triangle's, from [`crate::asset::Image::triangle_radius`].
     radius: f32,
@@ -103,7 +103,7 @@ impl<'a> Sprites<'a> {
         };
         let built = self.0.plan(prepared, variant, plan)?;
         let shape = match triangles {
-            true => Shape { indices: TRIANGLE, radius: prepared.resources.triangle_radius(&self.0.images[0]) },
+            true => Polygon { indices: TRIANGLE, radius: prepared.resources.triangle_radius(&self.0.images[0]) },
             false => QUAD,
         };
         let slices = upload_slices(prepared, &built, layers, shape)?;
@@ -157,7 +157,7 @@ impl<'a> Sprites<'a> {
 }
 
 /// Each holds all the sprites, until the slicing pass has cut it down to those within its keys.
-fn upload_slices(prepared: &Prepared<'_>, built: &Built, layers: &[Layer], shape: Shape) -> Result<Buffer> {
+fn upload_slices(prepared: &Prepared<'_>, built: &Built, layers: &[Layer], shape: Polygon) -> Result<Buffer> {
     // A sprite whose key equals a layer's goes before it.
     let ends = layers.iter().map(|layer| layer.key.saturating_add(1));
     let cuts: Vec<u32> = [0].into_iter().chain(ends).chain([CULLED]).collect();
@@ -180,7 +180,7 @@ fn slice_call(
     recipe: Recipe,
     inputs: &Bound,
     slices: &Buffer,
-    shape: Shape,
+    shape: Polygon,
     index: usize,
 ) -> Result<Call> {
     let (offset, indices) = (index * uniforms::stride::<Slice>(), prepared.resources.repeated(shape.indices, CHUNK)?);
