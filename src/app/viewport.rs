@@ -18,7 +18,7 @@ use crate::ui::{MAGNIFICATION, Status};
 /// How long nothing must change before a draft sharpens.
 const SETTLING: Duration = Duration::from_millis(300);
 /// Leaves a twentieth of a second enough room for the panel and for presenting.
-const DRAFT_MILLISECONDS: f32 = 40.0;
+const DRAFT_MILLISECONDS: f32 = 35.0;
 /// Resolution moves in sixteenths, so that small changes in load make no new textures.
 const STEPS: u32 = 16;
 /// Below this the triangles cost more than the pixels, so a coarser picture would be little faster.

@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use glam::Vec4;
-use image::{RgbaImage, imageops};
+use image::{ImageBuffer, Rgba, RgbaImage, imageops};
 use rayon::prelude::*;
 
 use crate::scene::{linear_from_srgb, srgb_from_linear};
@@ -31,13 +31,26 @@ static ENCODED: LazyLock<Vec<u8>> = LazyLock::new(|| {
 });
 
 pub fn decode_color(texel: [u8; 4]) -> Vec4 {
-    let [red, green, blue, _] = texel.map(|byte| LINEAR[usize::from(byte)]);
-    Vec4::new(red, green, blue, f32::from(texel[3]) / 255.0)
+    let ([red, green, blue, alpha], linear) = (texel, &*LINEAR);
+    Vec4::new(linear[usize::from(red)], linear[usize::from(green)], linear[usize::from(blue)], f32::from(alpha) / 255.0)
 }
 
 pub fn encode_color(color: Vec4) -> [u8; 4] {
-    let channel = |linear: f32| ENCODED[usize::from((linear * 65535.0 + 0.5) as u16)];
-    [channel(color.x), channel(color.y), channel(color.z), (color.w * 255.0 + 0.5) as u8]
+    let (encoded, steps) = (&**ENCODED, color * Vec4::new(65535.0, 65535.0, 65535.0, 255.0) + 0.5);
+    let channel = |step: f32| encoded[usize::from(step as u16)];
+    [channel(steps.x), channel(steps.y), channel(steps.z), steps.w as u8]
+}
+
+/// The bits of each texel's linear colour and its alpha.
+pub fn in_half_floats(image: &RgbaImage) -> ImageBuffer<Rgba<u16>, Vec<u16>> {
+    let table = |value: fn(usize) -> f32| -> [u16; 256] {
+        std::array::from_fn(|byte| half::f16::from_f32(value(byte)).to_bits())
+    };
+    let (colors, alphas) = (table(|byte| LINEAR[byte]), table(|byte| byte as f32 / 255.0));
+    ImageBuffer::from_fn(image.width(), image.height(), |x, y| {
+        let [red, green, blue, alpha] = image[(x, y)].0.map(usize::from);
+        Rgba([colors[red], colors[green], colors[blue], alphas[alpha]])
+    })
 }
 
 fn map_colors(image: &mut RgbaImage, change: impl Fn(Vec4) -> Vec4 + Sync) {

@@ -111,8 +111,11 @@ impl Graphics {
 impl Picture {
     /// Loads the scene and opens the device, then hands both to `work`.
     fn with<T>(&self, work: impl FnOnce(&mut Renderer, &Shot<'_>) -> Result<T>) -> Result<T> {
-        let (opened, library) = self.input.load()?;
-        let mut renderer = self.graphics.renderer()?;
+        let (loaded, renderer) = std::thread::scope(|scope| {
+            let opening = scope.spawn(|| self.graphics.renderer());
+            (self.input.load(), opening.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
+        let ((opened, library), mut renderer) = (loaded?, renderer?);
         let guard = renderer.gpu.device.guard();
         let plain = Shot::new(&opened.scene, &library, opened.time, self.size);
         let result = guard.run(|| work(&mut renderer, &Shot { scale: self.scale, home: opened.home(), ..plain }));

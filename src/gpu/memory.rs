@@ -3,10 +3,12 @@
 use anyhow::{Result, ensure};
 use bytemuck::Pod;
 use glam::UVec2;
-use image::RgbaImage;
+use image::{ImageBuffer, Pixel, RgbaImage};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use super::Gpu;
+
+type Level<P> = ImageBuffer<P, Vec<<P as Pixel>::Subpixel>>;
 
 /// A texture that passes draw into. Equal descriptions share one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -151,7 +153,12 @@ impl Gpu {
     }
 
     /// Each of `layers` is a chain of mip levels. `depth` may exceed their number.
-    pub fn texture(&self, layers: &[Vec<RgbaImage>], depth: u32, format: TextureFormat) -> wgpu::Texture {
+    pub fn texture<P: Pixel<Subpixel: Pod>>(
+        &self,
+        layers: &[Vec<Level<P>>],
+        depth: u32,
+        format: TextureFormat,
+    ) -> wgpu::Texture {
         let mut descriptor = texture_descriptor(
             "image",
             layers[0][0].dimensions().into(),
@@ -169,11 +176,11 @@ impl Gpu {
                 };
                 let rows = wgpu::TexelCopyBufferLayout {
                     offset: 0,
-                    bytes_per_row: Some(level.width() * 4),
+                    bytes_per_row: Some(level.width() * size_of::<P>() as u32),
                     rows_per_image: None,
                 };
                 let size = wgpu::Extent3d { width: level.width(), height: level.height(), depth_or_array_layers: 1 };
-                self.device.queue.write_texture(place, level, rows, size);
+                self.device.queue.write_texture(place, bytemuck::cast_slice(level), rows, size);
             }
         }
         texture

@@ -15,6 +15,7 @@ pub mod layout;
 mod memory;
 mod pipelines;
 mod plan;
+mod pruning;
 mod shaders;
 mod timer;
 
@@ -36,7 +37,7 @@ pub struct Gpu {
     layouts: Cache<bindings::Group<wgpu::BindingType>, wgpu::BindGroupLayout>,
     groups: Cache<bindings::Group<Resource>, Bound>,
     modules: Cache<&'static str, std::sync::Arc<pipelines::Module>>,
-    read_switches: Cache<pipelines::EntryPoints, std::sync::Arc<[String]>>,
+    stages: Cache<pipelines::EntryPoints, std::sync::Arc<naga::Module>>,
     render_pipelines: Cache<pipelines::RenderKey, pipelines::Promised>,
     orders: RefCell<Vec<pipelines::Order>>,
     compute_pipelines: Cache<pipelines::ComputeKey, wgpu::ComputePipeline>,
@@ -60,7 +61,7 @@ impl Gpu {
             layouts: Cache::new(u64::MAX),
             groups: Cache::new(6),
             modules: Cache::new(u64::MAX),
-            read_switches: Cache::new(u64::MAX),
+            stages: Cache::new(u64::MAX),
             render_pipelines: Cache::new(100_000).holding_at_most(256),
             orders: RefCell::default(),
             compute_pipelines: Cache::new(u64::MAX),
@@ -86,7 +87,7 @@ impl Gpu {
     pub fn set_shaders(&self, shaders: Shaders) {
         self.shaders.replace(shaders);
         self.modules.clear();
-        self.read_switches.clear();
+        self.stages.clear();
         self.render_pipelines.clear();
         self.orders.take();
         self.compute_pipelines.clear();

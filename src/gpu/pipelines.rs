@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow};
 
-use super::{Bound, Gpu};
+use super::{Bound, Gpu, pruning};
 use crate::{panics, platform};
 
 /// A switch that is left out is 0.
@@ -38,12 +38,16 @@ pub type Promised = Arc<OnceLock<wgpu::RenderPipeline>>;
 pub struct Order {
     recipe: Recipe,
     module: Arc<Module>,
+    /// What its entry points use of that.
+    stages: Arc<naga::Module>,
     layout: wgpu::PipelineLayout,
     pipeline: Promised,
 }
 
 pub struct Module {
-    compiled: wgpu::ShaderModule,
+    text: String,
+    /// With every switch still open. It is made only if it is needed.
+    whole: OnceLock<wgpu::ShaderModule>,
     parsed: naga::Module,
 }
 
@@ -120,9 +124,19 @@ impl Recipe {
 }
 
 impl Order {
-    fn compile(&self, device: &wgpu::Device) {
-        let Self { recipe, module, layout, .. } = self;
-        let constants = module.constants(&recipe.switches);
+    /// The shader, and the switches that it still needs. A browser takes only text, so there nothing is pruned.
+    fn shader(&self, device: &wgpu::Device) -> Result<(wgpu::ShaderModule, Vec<(&str, f64)>)> {
+        let Some(source_of) = platform::SOURCE_OF_MODULE else {
+            let whole = self.module.whole(device, self.recipe.shader).clone();
+            return Ok((whole, constants(&self.module.parsed, &self.recipe.switches)));
+        };
+        let source = source_of(pruning::pruned(&self.stages, &constants(&self.stages, &self.recipe.switches))?);
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(self.recipe.shader), source };
+        Ok((device.create_shader_module(descriptor), Vec::new()))
+    }
+
+    fn compile(&self, device: &wgpu::Device) -> Result<()> {
+        let (Self { recipe, layout, .. }, (module, constants)) = (self, self.shader(device)?);
         let options = || wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let blend = recipe.blend.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let write_mask = if recipe.alpha_is_cover { wgpu::ColorWrites::COLOR } else { wgpu::ColorWrites::ALL };
@@ -135,13 +149,13 @@ impl Order {
             label: Some(recipe.vertex),
             layout: Some(layout),
             vertex: wgpu::VertexState {
-                module: &module.compiled,
+                module: &module,
                 entry_point: Some(recipe.vertex),
                 compilation_options: options(),
                 buffers: recipe.buffers,
             },
             fragment: recipe.fragment.map(|entry| wgpu::FragmentState {
-                module: &module.compiled,
+                module: &module,
                 entry_point: Some(entry),
                 compilation_options: options(),
                 targets: &targets,
@@ -162,21 +176,26 @@ impl Order {
             cache: None,
         });
         self.pipeline.get_or_init(|| pipeline);
+        Ok(())
     }
 }
 
-impl Module {
-    fn constants(&self, switches: &Switches) -> Vec<(&str, f64)> {
-        let value =
-            |name: &str| switches.iter().find(|(known, _)| *known == name).map_or(0.0, |(_, value)| f64::from(*value));
-        self.parsed.overrides.iter().filter_map(|(_, it)| it.name.as_deref()).map(|name| (name, value(name))).collect()
-    }
+/// A value for each of a module's switches.
+fn constants<'a>(module: &'a naga::Module, switches: &Switches) -> Vec<(&'a str, f64)> {
+    let value =
+        |name: &str| switches.iter().find(|(known, _)| *known == name).map_or(0.0, |(_, value)| f64::from(*value));
+    switch_names(module).map(|name| (name, value(name))).collect()
+}
 
-    fn switches_read_by(&self, entries: &[Option<&str>]) -> Arc<[String]> {
-        let mut module = self.parsed.clone();
-        module.entry_points.retain(|entry| entries.contains(&Some(&entry.name)));
-        naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
-        module.overrides.iter().filter_map(|(_, it)| it.name.clone()).collect()
+fn switch_names(module: &naga::Module) -> impl Iterator<Item = &str> {
+    module.overrides.iter().filter_map(|(_, it)| it.name.as_deref())
+}
+
+impl Module {
+    fn whole(&self, device: &wgpu::Device, name: &str) -> &wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(self.text.as_str().into());
+        self.whole
+            .get_or_init(|| device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source }))
     }
 }
 
@@ -185,11 +204,7 @@ impl Gpu {
         self.modules.try_get(name, |_| {
             let assembled = self.shaders.borrow().assemble(&format!("passes/{name}.wgsl"))?;
             let (parsed, _) = assembled.validate()?;
-            let descriptor = wgpu::ShaderModuleDescriptor {
-                label: Some(name),
-                source: wgpu::ShaderSource::Wgsl(assembled.text.into()),
-            };
-            Ok(Arc::new(Module { compiled: self.device.wgpu.create_shader_module(descriptor), parsed }))
+            Ok(Arc::new(Module { text: assembled.text, whole: OnceLock::new(), parsed }))
         })
     }
 
@@ -205,12 +220,12 @@ impl Gpu {
     pub(super) fn render_pipeline(&self, mut recipe: Recipe, groups: &[Bound]) -> Result<Promised> {
         let module = self.module(recipe.shader)?;
         let entries = EntryPoints { shader: recipe.shader, names: [Some(recipe.vertex), recipe.fragment] };
-        let read = self.read_switches.get(entries, |entries| module.switches_read_by(&entries.names));
-        recipe.switches.retain(|(name, _)| read.iter().any(|it| it == name));
+        let stages = self.stages.get(entries, |entries| pruning::with_only(&module.parsed, &entries.names).into());
+        recipe.switches.retain(|(name, _)| switch_names(&stages).any(|it| it == *name));
         let key = RenderKey { recipe, layouts: groups.iter().map(|it| it.layout.clone()).collect() };
         Ok(self.render_pipelines.get(key, |RenderKey { recipe, layouts }| {
             let (recipe, layout, pipeline) = (recipe.clone(), self.pipeline_layout(layouts), Promised::default());
-            self.orders.borrow_mut().push(Order { recipe, module, layout, pipeline: pipeline.clone() });
+            self.orders.borrow_mut().push(Order { recipe, module, stages, layout, pipeline: pipeline.clone() });
             pipeline
         }))
     }
@@ -224,13 +239,14 @@ impl Gpu {
         self.created.update(|count| count + orders.len() as u64);
         // GL has one context, and a thread that waits long for it panics.
         let together = if self.device.info.backend == wgpu::Backend::Gl { orders.len() } else { 1 };
-        let panicked = OnceLock::new();
+        let fault = OnceLock::new();
         platform::in_parallel(orders.chunks(together).collect(), |orders| {
-            if let Err(report) = panics::caught(|| orders.iter().for_each(|order| order.compile(device))) {
-                panicked.get_or_init(|| report);
+            let outcome = panics::caught(|| orders.iter().try_for_each(|order| order.compile(device)));
+            if let Err(error) = outcome.unwrap_or_else(|report| Err(anyhow!(report))) {
+                fault.get_or_init(|| error);
             }
         });
-        let outcome = self.device.check().and(panicked.into_inner().map_or(Ok(()), |report| Err(anyhow!(report))));
+        let outcome = self.device.check().and(fault.into_inner().map_or(Ok(()), Err));
         outcome.inspect_err(|_| self.render_pipelines.clear())
     }
 
@@ -246,10 +262,10 @@ impl Gpu {
             let pipeline = self.creating().create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(shader),
                 layout: Some(&self.pipeline_layout(&groups.iter().map(|it| it.layout.clone()).collect::<Vec<_>>())),
-                module: &module.compiled,
+                module: module.whole(&self.device.wgpu, shader),
                 entry_point: None,
                 compilation_options: wgpu::PipelineCompilationOptions {
-                    constants: &module.constants(switches),
+                    constants: &constants(&module.parsed, switches),
                     // Shaders clear their own: the generated code for it is very slow to compile on Mesa.
                     zero_initialize_workgroup_memory: false,
                 },

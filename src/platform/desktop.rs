@@ -50,6 +50,16 @@ pub fn place_of_folder(path: &Path) -> Result<String> {
 /// Dropping it is enough.
 pub fn let_go_of(_device: &wgpu::Device) {}
 
+/// A file of `assets/premade`.
+pub fn premade(name: &str) -> Option<&'static [u8]> {
+    static FILES: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/assets/premade");
+    FILES.get_file(name).map(include_dir::File::contents)
+}
+
+/// Hands wgpu a shader that is already parsed, if it takes one.
+pub const SOURCE_OF_MODULE: Option<super::SourceOfModule> =
+    Some(|module| wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module)));
+
 /// For work on the GPU's objects, which a browser ties to one thread.
 pub fn in_parallel<T: Send>(items: Vec<T>, work: impl Fn(T) + Sync + Send) {
     items.into_par_iter().for_each(work);

@@ -5,7 +5,9 @@ use include_dir::{Dir, include_dir};
 
 use super::Scene;
 
-static ASSETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
+static PRESETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/presets");
+static PITFALLS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/pitfalls");
+static THUMBNAILS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/thumbnails");
 
 pub const DEFAULT: &str = "showcase";
 
@@ -25,13 +27,13 @@ impl Preset {
 
     /// A small JPEG of it, which `scripts/pictures` draws.
     pub fn thumbnail(&self) -> Option<&'static [u8]> {
-        ASSETS.get_file(format!("thumbnails/{}.jpg", self.name)).map(|file| file.contents())
+        THUMBNAILS.get_file(format!("{}.jpg", self.name)).map(|file| file.contents())
     }
 }
 
 /// File names start with a number that sets the order.
-pub(super) fn folder(name: &str) -> Vec<Preset> {
-    let mut files: Vec<_> = ASSETS.get_dir(name).into_iter().flat_map(Dir::files).collect();
+pub(super) fn folder(folder: &'static Dir<'static>) -> Vec<Preset> {
+    let mut files: Vec<_> = folder.files().collect();
     files.sort_by_key(|file| file.path());
     let presets = files.into_iter().filter_map(|file| {
         let text = file.contents_utf8()?;
@@ -43,11 +45,11 @@ pub(super) fn folder(name: &str) -> Vec<Preset> {
 }
 
 pub fn presets() -> Vec<Preset> {
-    folder("presets")
+    folder(&PRESETS)
 }
 
 pub fn pitfalls() -> Vec<Preset> {
-    folder("pitfalls")
+    folder(&PITFALLS)
 }
 
 pub fn find(name: &str) -> Option<Preset> {

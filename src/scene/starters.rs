@@ -4,7 +4,11 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 
+use include_dir::{Dir, include_dir};
+
 use super::{Id, Scene, presets};
+
+static STARTERS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/starters");
 
 /// One file of `assets/starters`. Each thing in it that has no parent is a starter, with all that it carries.
 pub struct Shelf {
@@ -14,7 +18,7 @@ pub struct Shelf {
 
 pub static SHELVES: LazyLock<Vec<Shelf>> = LazyLock::new(|| {
     let shelf = |file: presets::Preset| Shelf { title: file.title, scene: file.scene().expect("it is built in") };
-    presets::folder("starters").into_iter().map(shelf).collect()
+    presets::folder(&STARTERS).into_iter().map(shelf).collect()
 });
 
 impl Shelf {

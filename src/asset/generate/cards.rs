@@ -54,6 +54,7 @@ impl Canvas {
     fn stroke(&mut self, from: Vec2, to: Vec2, radii: [f32; 2], color: Vec3) {
         let side = self.image.width() as f32;
         let [from, to] = [from, to].map(|point| Vec2::new(point.x, 1.0 - point.y) * side);
+        let solid = encode_color(color.extend(1.0));
         let reach = radii[0].max(radii[1]) * side + 1.0;
         let (low, high) = ((from.min(to) - reach).as_uvec2(), (from.max(to) + reach).min(Vec2::splat(side)).as_uvec2());
         for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
@@ -62,7 +63,9 @@ impl Canvas {
             let cover = ((radii[0] + (radii[1] - radii[0]) * along) * side + 0.5
                 - offset.distance((to - from) * along))
             .min(1.0);
-            if cover > 0.0 {
+            if cover == 1.0 {
+                self.image[(x, y)].0 = solid;
+            } else if cover > 0.0 {
                 let under = decode_color(self.image[(x, y)].0);
                 let alpha = cover + under.w * (1.0 - cover);
                 self.image[(x, y)].0 = encode_color(Vec4::from((under.truncate().lerp(color, cover / alpha), alpha)));

@@ -92,11 +92,10 @@ pub fn cave(seed: u32) -> Geometry {
 
 /// A stone about one unit across, chipped by random planes.
 pub fn boulder(seed: u32) -> Geometry {
+    let planes = Vec::from_iter((0..18).map(|index| random(IVec3::splat(index), seed).normalize_or(Vec3::Y)));
     let distance = |point: Vec3| {
-        let chip = |rounded: f32, index: i32| {
-            smooth_max(rounded, point.dot(random(IVec3::splat(index), seed).normalize_or(Vec3::Y)) - 0.39, 0.05)
-        };
-        (0..18).fold(point.length() - 0.55, chip) + 0.02 * solid_fractal(point * 3.0, 2, seed)
+        let chip = |rounded: f32, plane: &Vec3| smooth_max(rounded, point.dot(*plane) - 0.39, 0.05);
+        planes.iter().fold(point.length() - 0.55, chip) + 0.02 * solid_fractal(point * 3.0, 2, seed)
     };
     Volume { cells: UVec3::splat(28), place: &|cube| cube * 0.7, distance: &distance, triangles: 500, detail: 0.03 }
         .mesh()

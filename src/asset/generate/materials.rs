@@ -2,14 +2,22 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{FloatExt, Vec2, Vec3};
+use glam::{FloatExt, IVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::noise::{cells, ramp, random, tiled, tiled_fractal};
 use super::{paint, rgb};
 use crate::asset::{Image, mips};
 
-const MAPS: [&str; 5] = ["albedo", "normal", "occlusion", "height", "roughness"];
+type Painter = fn(&Tile<'_>, IVec2) -> [u8; 4];
+
+const MAPS: [(&str, Painter); 5] = [
+    ("albedo", |tile, texel| mips::encode_color(tile.at(texel).color.extend(1.0))),
+    ("normal", |tile, texel| bytes(tile.normal(texel) * 0.5 + 0.5)),
+    ("occlusion", |tile, texel| bytes(Vec3::splat(tile.openness(texel)))),
+    ("height", |tile, texel| bytes(Vec3::splat(tile.at(texel).height))),
+    ("roughness", |tile, texel| bytes(Vec3::splat(tile.at(texel).roughness))),
+];
 const SIDE: i32 = 512;
 
 /// The colours of a rock's beds, from the softest to the hardest.
@@ -42,41 +50,64 @@ const SETS: [Set; 9] = [
 ];
 
 pub fn names() -> impl Iterator<Item = String> {
-    SETS.iter().flat_map(|set| MAPS.map(|map| format!("{}-{map}", set.name)))
+    SETS.iter().flat_map(|set| MAPS.map(|(map, _)| format!("{}-{map}", set.name)))
 }
 
+/// Each map is painted when it is first asked for, from samples that the set's others share.
 pub fn map(name: &str) -> Option<Arc<Image>> {
-    static BAKED: [OnceLock<[Arc<Image>; 5]>; SETS.len()] = [const { OnceLock::new() }; SETS.len()];
+    static SAMPLES: [OnceLock<Vec<Sample>>; SETS.len()] = [const { OnceLock::new() }; SETS.len()];
+    static PAINTED: [OnceLock<Arc<Image>>; SETS.len() * MAPS.len()] =
+        [const { OnceLock::new() }; SETS.len() * MAPS.len()];
     let index = names().position(|known| known == name)?;
-    let set = index / MAPS.len();
-    Some(BAKED[set].get_or_init(|| bake(&SETS[set]))[index % MAPS.len()].clone())
+    let (number, (_, texel)) = (index / MAPS.len(), MAPS[index % MAPS.len()]);
+    let set = &SETS[number];
+    let painted = PAINTED[index].get_or_init(|| {
+        let tile = Tile { samples: SAMPLES[number].get_or_init(|| sampled(set)), relief: set.relief };
+        Image::new(paint(SIDE as u32, SIDE as u32, |uv| texel(&tile, (uv * SIDE as f32).as_ivec2())))
+    });
+    Some(painted.clone())
 }
 
-fn bake(set: &Set) -> [Arc<Image>; 5] {
+fn sampled(set: &Set) -> Vec<Sample> {
     let centre = |at: i32| (Vec2::new((at % SIDE) as f32, (at / SIDE) as f32) + 0.5) / SIDE as f32;
-    let samples: Vec<Sample> = (0..SIDE * SIDE).into_par_iter().map(|at| (set.sample)(centre(at))).collect();
-    let near = |uv: Vec2, x: i32, y: i32| {
-        let texel = ((uv * SIDE as f32).as_ivec2() + glam::IVec2::new(x, y)) & (SIDE - 1);
-        &samples[(texel.y * SIDE + texel.x) as usize]
-    };
-    let rise = |uv: Vec2, x: i32, y: i32| (near(uv, x, y).height - near(uv, 0, 0).height) * set.relief * SIDE as f32;
-    let bytes = |value: Vec3| (value * 255.0 + 0.5).extend(255.0).to_array().map(|channel| channel as u8);
-    let normal =
-        |uv: Vec2| Vec3::new(rise(uv, -1, 0) - rise(uv, 1, 0), rise(uv, 0, 1) - rise(uv, 0, -1), 2.0).normalize();
-    let openness = |uv: Vec2| {
-        let horizon = |(x, y): (i32, i32)| {
-            [2, 5, 12].map(|step| rise(uv, x * step, y * step) / (1.4 * step as f32)).into_iter().fold(0.0, f32::max)
-        };
-        [(1, 1), (1, -1), (-1, 1), (-1, -1)].map(|way| 1.0 / (1.0 + 1.2 * horizon(way))).iter().sum::<f32>() / 4.0
-    };
-    let maps: [&(dyn Fn(Vec2) -> [u8; 4] + Sync); 5] = [
-        &|uv| mips::encode_color(near(uv, 0, 0).color.extend(1.0)),
-        &|uv| bytes(normal(uv) * 0.5 + 0.5),
-        &|uv| bytes(Vec3::splat(openness(uv))),
-        &|uv| bytes(Vec3::splat(near(uv, 0, 0).height)),
-        &|uv| bytes(Vec3::splat(near(uv, 0, 0).roughness)),
-    ];
-    maps.map(|texel| Image::new(paint(SIDE as u32, SIDE as u32, texel)))
+    (0..SIDE * SIDE).into_par_iter().map(|at| (set.sample)(centre(at))).collect()
+}
+
+fn bytes(value: Vec3) -> [u8; 4] {
+    let scaled = value * 255.0 + 0.5;
+    [scaled.x as u8, scaled.y as u8, scaled.z as u8, 255]
+}
+
+/// A set's samples, which repeat each way.
+struct Tile<'a> {
+    samples: &'a [Sample],
+    relief: f32,
+}
+
+impl Tile<'_> {
+    fn at(&self, texel: IVec2) -> &Sample {
+        &self.samples[((texel.y & (SIDE - 1)) * SIDE + (texel.x & (SIDE - 1))) as usize]
+    }
+
+    /// In texels.
+    fn rise(&self, from: IVec2, step: IVec2) -> f32 {
+        (self.at(from.wrapping_add(step)).height - self.at(from).height) * self.relief * SIDE as f32
+    }
+
+    fn normal(&self, texel: IVec2) -> Vec3 {
+        let slope = |way: IVec2| self.rise(texel, way) - self.rise(texel, -way);
+        Vec3::new(slope(IVec2::NEG_X), slope(IVec2::Y), 2.0).normalize()
+    }
+
+    /// How much of the sky it sees, judged by the horizon along each diagonal.
+    fn openness(&self, texel: IVec2) -> f32 {
+        let mut sum = 0.0;
+        for way in [IVec2::new(1, 1), IVec2::new(1, -1), IVec2::new(-1, 1), IVec2::new(-1, -1)] {
+            let slope = |steps: i32| self.rise(texel, way * steps) / (1.4 * steps as f32);
+            sum += 1.0 / (1.0 + 1.2 * slope(2).max(slope(5)).max(slope(12)).max(0.0));
+        }
+        sum / 4.0
+    }
 }
 
 fn warped(uv: Vec2, counts: [i32; 2], reach: f32, seed: u32) -> Vec2 {
@@ -173,7 +204,7 @@ fn bricks(uv: Vec2) -> Sample {
     let bent = warped(uv, [10, 10], 0.0035, 21);
     let row = (bent.y * 8.0).floor();
     let place = Vec2::new(bent.x * 4.0 + 0.5 * row.rem_euclid(2.0), bent.y * 8.0);
-    let own = random(place.floor().as_ivec2().rem_euclid(glam::IVec2::new(4, 8)).extend(0), 22);
+    let own = random(place.floor().as_ivec2().rem_euclid(IVec2::new(4, 8)).extend(0), 22);
     let from_edges = (0.5 - (place - place.floor() - 0.5).abs()) * Vec2::new(2.0, 1.0);
     let brick = ramp(0.04, 0.13, super::noise::smooth_min(from_edges.x, from_edges.y, 0.12));
     let grain = tiled_fractal(uv, [32, 32], 4, 23);

@@ -1,4 +1,4 @@
-//! The built-in meshes and images. All are computed from formulas when a scene first names them.
+//! The built-in meshes and images. All come from formulas, most of them when a scene first names them.
 
 mod cards;
 mod characters;
@@ -8,6 +8,7 @@ mod landscapes;
 mod materials;
 mod noise;
 mod panoramas;
+mod premade;
 mod props;
 mod rocks;
 mod shapes;
@@ -117,9 +118,9 @@ pub fn frames_a_side(name: &str) -> Option<u32> {
     image_names().iter().any(|known| known == name).then_some(frames)
 }
 
-/// Whether an image is one of several that are made together.
+/// Whether an image is to be painted from samples that others share.
 pub fn is_of_a_set(name: &str) -> bool {
-    materials::names().any(|known| known == name)
+    materials::names().any(|known| known == name) && premade::file_of(name).is_none()
 }
 
 pub fn is_seeded(name: &str) -> bool {
@@ -135,7 +136,7 @@ pub fn model(name: &str, seed: u32) -> Result<Model> {
         MESHES.iter().find(|(known, _)| *known == name).with_context(|| unknown("mesh", name, &mesh_names()))?;
     let geometry = match recipe {
         Recipe::Shape(make) => make(),
-        Recipe::Seeded(make) => make(seed),
+        Recipe::Seeded(make) => premade::geometry(name, seed).unwrap_or_else(|| make(seed)),
         Recipe::Rigged(make) => return make()?.finish(),
     };
     let material = Material { two_sided: name == QUAD, ..Material::named("surface") };
@@ -143,6 +144,10 @@ pub fn model(name: &str, seed: u32) -> Result<Model> {
 }
 
 pub fn image(name: &str) -> Result<Arc<Image>> {
+    premade::image(name).map_or_else(|| painted(name), |pixels| pixels.map(Image::new))
+}
+
+fn painted(name: &str) -> Result<Arc<Image>> {
     let painted = IMAGES.iter().find(|(known, _)| *known == name).map(|(_, paint)| Image::new(paint()));
     painted.or_else(|| materials::map(name)).with_context(|| unknown("image", name, &image_names()))
 }

@@ -10,8 +10,13 @@ pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
 
 /// The lesser of two distances, with a fillet of about `radius` where they meet.
 pub fn smooth_min(a: f32, b: f32, radius: f32) -> f32 {
-    let overlap = (radius - (a - b).abs()).max(0.0) / radius;
-    a.min(b) - overlap * overlap * radius / 4.0
+    let (lesser, within) = (if a < b { a } else { b }, radius - (a - b).abs());
+    // Most pairs are far apart, and need no division.
+    if within <= 0.0 {
+        return lesser;
+    }
+    let overlap = within / radius;
+    lesser - overlap * overlap * radius / 4.0
 }
 
 pub fn smooth_max(a: f32, b: f32, radius: f32) -> f32 {
@@ -128,18 +133,19 @@ pub fn cells(uv: Vec2, counts: [i32; 2], seed: u32) -> Cell {
     let counts = IVec2::from(counts);
     let point = uv * counts.as_vec2();
     let own = IVec2::new(split(point.x).0, split(point.y).0);
-    let around: [(Vec2, IVec2); 9] = std::array::from_fn(|at| {
-        let cell = own + IVec2::new(at as i32 % 3 - 1, at as i32 / 3 - 1);
-        (point - cell.as_vec2() - 0.5 - 0.42 * wrapped(cell, counts, seed).truncate(), cell)
-    });
-    let (from_centre, cell) =
-        around.into_iter().fold(around[0], |a, b| if b.0.length_squared() < a.0.length_squared() { b } else { a });
-    let borders = around.iter().filter(|other| other.1 != cell).map(|(other, _)| {
-        (other.length_squared() - from_centre.length_squared()) / (2.0 * other.distance(from_centre))
-    });
-    Cell {
-        from_centre,
-        to_edge: borders.fold(9.0, |a, b| smooth_min(a, b, 0.08)),
-        random: wrapped(cell, counts, seed + 1),
+    let cell_at = |at: usize| own + IVec2::new(at as i32 % 3 - 1, at as i32 / 3 - 1);
+    // From the centre of each of the nine cells around it.
+    let (mut offsets, mut nearest) = ([Vec2::ZERO; 9], 0);
+    for at in 0..9 {
+        offsets[at] = point - cell_at(at).as_vec2() - 0.5 - 0.42 * wrapped(cell_at(at), counts, seed).truncate();
+        if offsets[at].length_squared() < offsets[nearest].length_squared() {
+            nearest = at;
+        }
     }
+    let (from_centre, mut to_edge) = (offsets[nearest], 9.0);
+    for other in offsets[..nearest].iter().chain(&offsets[nearest + 1..]) {
+        let border = (other.length_squared() - from_centre.length_squared()) / (2.0 * other.distance(from_centre));
+        to_edge = smooth_min(to_edge, border, 0.08);
+    }
+    Cell { from_centre, to_edge, random: wrapped(cell_at(nearest), counts, seed + 1) }
 }

@@ -14,6 +14,10 @@ use crate::gpu::{Cache, view_of};
 /// Images that share an array are resampled to one size, which this bounds.
 const MAX_SHARED_LAYER_SIDE: u32 = 2048;
 
+/// A software adapter decodes sRGB again at every fetch. So there an image of up to this many texels is kept as linear
+/// floats, at twice the memory.
+const MOST_WIDENED_TEXELS: u32 = 1024 * 1024;
+
 pub static WHITE: LazyLock<Arc<Image>> = LazyLock::new(|| Image::new(RgbaImage::from_pixel(1, 1, Rgba([255; 4]))));
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -75,12 +79,15 @@ impl Resources<'_> {
     }
 
     fn upload(&self, pixels: &RgbaImage, encoding: Encoding) -> TextureView {
-        let format = if matches!(encoding, Encoding::Data | Encoding::Rooted) {
-            TextureFormat::Rgba8Unorm
-        } else {
-            TextureFormat::Rgba8UnormSrgb
-        };
-        view_of(&self.gpu.texture(&[mips::chain(pixels, encoding, self.within_limit(pixels.dimensions()))], 1, format))
+        let levels = mips::chain(pixels, encoding, self.within_limit(pixels.dimensions()));
+        let is_widened = self.gpu.device.is_software() && pixels.width() * pixels.height() <= MOST_WIDENED_TEXELS;
+        view_of(&match encoding {
+            Encoding::Data | Encoding::Rooted => self.gpu.texture(&[levels], 1, TextureFormat::Rgba8Unorm),
+            _ if is_widened => {
+                self.gpu.texture(&[levels.iter().map(mips::in_half_floats).collect()], 1, TextureFormat::Rgba16Float)
+            }
+            _ => self.gpu.texture(&[levels], 1, TextureFormat::Rgba8UnormSrgb),
+        })
     }
 
     /// White stands in for no image.
