@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 import workloads
 
-ROUNDS = 3
+ROUNDS = 5
 BEVY_TARGETS = {"sprites": 12.0, "particles": 1.5, "hulls": 4.5, "flood": 3.5}
 GODOT_TARGETS = {"sprites": 2.2, "particles": 2.0, "hulls": 1.25, "triplanar": 1.5}
 FLOOR_TARGET = 0.87  # Within 15% of the floor's time.

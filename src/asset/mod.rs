@@ -35,7 +35,7 @@ mod vertex_edits;
 mod winding;
 
 pub use self::image::Image;
-pub use self::runs::{Run, Runs};
+pub use self::runs::{Reordered, Run};
 pub use bounds::Bounds;
 pub use creases::{Crease, Strips};
 pub use geometry::Geometry;

@@ -22,10 +22,10 @@ pub struct Run {
     pub normals: Bounds,
 }
 
-pub struct Runs {
-    /// The indices that the runs are of, if those are not the mesh's own.
-    pub reordered: Option<Vec<u32>>,
-    pub runs: Vec<Run>,
+/// A section's indices in a new order, and the runs of them.
+pub struct Reordered {
+    pub indices: Vec<u32>,
+    runs: Vec<Range<u32>>,
 }
 
 #[derive(Clone, Copy)]
@@ -54,44 +54,47 @@ impl Mesh {
         self.sections[section].indices.len() / 3 >= 32 * LEAST_TRIANGLES
     }
 
-    pub fn runs(&self, section: usize) -> Runs {
-        let whole = &self.sections[section].indices;
-        let own = &self.geometry.indices[whole.start as usize..whole.end as usize];
-        let (triangles, _) = own.as_chunks::<3>();
-        let length = triangles.len().div_ceil(MOST_RUNS).max(LEAST_TRIANGLES);
-        if triangles.len() > MOST_REORDERED {
-            return Runs { reordered: None, runs: self.runs_of(own.chunks(3 * length), whole.start) };
-        }
-        let groups = self.neighbours(triangles, length).into_iter();
-        let groups =
-            Vec::from_iter(groups.map(|it| Vec::from_iter(it.into_iter().flat_map(|number| triangles[number]))));
-        Runs { runs: self.runs_of(groups.iter().map(Vec::as_slice), 0), reordered: Some(groups.concat()) }
+    /// Triangles to a run.
+    fn run_length(&self, section: usize) -> usize {
+        (self.sections[section].indices.len() / 3).div_ceil(MOST_RUNS).max(LEAST_TRIANGLES)
     }
 
-    /// The triangles' numbers, in groups of at most `length`.
-    fn neighbours(&self, triangles: &[[u32; 3]], length: usize) -> Vec<Vec<usize>> {
-        let (geometry, mut by_slope, mut groups) = (&self.geometry, [Vec::new(), Vec::new()], Vec::new());
+    /// `None` if it has too many triangles.
+    pub fn reordered(&self, section: usize) -> Option<Reordered> {
+        let (geometry, whole) = (&self.geometry, &self.sections[section].indices);
+        let (triangles, _) = geometry.indices[whole.start as usize..whole.end as usize].as_chunks::<3>();
+        if triangles.len() > MOST_REORDERED {
+            return None;
+        }
+        let (mut by_slope, mut groups) = ([Vec::new(), Vec::new()], Vec::new());
         for (number, corners) in triangles.iter().enumerate() {
             let is_level = corners.iter().all(|it| geometry.normals[*it as usize].y >= LEVEL);
             let centre = corners.iter().map(|it| geometry.positions[*it as usize] / 3.0).sum();
             by_slope[usize::from(is_level)].push(Triangle { number, centre });
         }
-        by_slope.iter_mut().for_each(|triangles| add_groups(triangles, length, &mut groups));
-        groups
+        by_slope.iter_mut().for_each(|triangles| add_groups(triangles, self.run_length(section), &mut groups));
+
+        let (mut indices, mut runs) = (Vec::new(), Vec::new());
+        for group in groups {
+            let start = indices.len() as u32;
+            indices.extend(group.into_iter().flat_map(|number| triangles[number]));
+            runs.push(start..indices.len() as u32);
+        }
+        Some(Reordered { indices, runs })
     }
 
-    /// `groups` lie end to end, from the index numbered `end`.
-    fn runs_of<'a>(&self, groups: impl Iterator<Item = &'a [u32]>, mut end: u32) -> Vec<Run> {
-        let run = |vertices: &[u32]| {
+    /// They are of the `reordered` indices, or else of the mesh's own.
+    pub fn runs(&self, section: usize, reordered: Option<&Reordered>) -> Vec<Run> {
+        let all = reordered.map_or(&self.geometry.indices, |it| &it.indices);
+        let run = |indices: Range<u32>| {
+            let vertices = &all[indices.start as usize..indices.end as usize];
             let around = |vectors: &[Vec3]| Bounds::of(vertices.iter().map(|it| vectors[*it as usize]));
-            let start = end;
-            end += vertices.len() as u32;
-            Run {
-                indices: start..end,
-                bounds: around(&self.geometry.positions),
-                normals: around(&self.geometry.normals),
-            }
+            Run { indices, bounds: around(&self.geometry.positions), normals: around(&self.geometry.normals) }
         };
-        groups.map(run).collect()
+        if let Some(reordered) = reordered {
+            return reordered.runs.iter().cloned().map(run).collect();
+        }
+        let (whole, length) = (&self.sections[section].indices, 3 * self.run_length(section));
+        whole.clone().step_by(length).map(|start| run(start..whole.end.min(start + length as u32))).collect()
     }
 }

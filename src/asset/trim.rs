@@ -67,9 +67,9 @@ fn outermost(level: &RgbaImage, least: u8) -> impl Iterator<Item = Vec2> {
     let size = Vec2::new(level.width() as f32, level.height() as f32);
     level.rows().enumerate().flat_map(move |(y, row)| {
         let mut showing = row.enumerate().filter(|(_, texel)| texel[3] >= least).map(|(x, _)| x as f32);
-        let ends = showing.next().map(|first| [first - 0.25, showing.next_back().unwrap_or(first) + 1.25]);
+        let ends = showing.next().map(|first| [first - 0.5, showing.next_back().unwrap_or(first) + 1.5]);
         let corners =
-            ends.into_iter().flatten().flat_map(move |x| [-0.25, 1.25].map(|down| Vec2::new(x, y as f32 + down)));
+            ends.into_iter().flatten().flat_map(move |x| [-0.5, 1.5].map(|down| Vec2::new(x, y as f32 + down)));
         corners.map(move |corner| (corner / size).clamp(Vec2::ZERO, Vec2::ONE))
     })
 }

@@ -20,6 +20,8 @@ pub struct Device {
     pub adapter: wgpu::Adapter,
     pub info: wgpu::AdapterInfo,
     pub limits: wgpu::Limits,
+    /// Whether its shaders run both sides of every branch.
+    pub masks_branches: bool,
     fault: Arc<Mutex<Option<String>>>,
     lost: Arc<OnceLock<wgpu::DeviceLostReason>>,
 }
@@ -57,6 +59,17 @@ pub async fn adapters(instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
         (info.device_type == Cpu, info.backend == wgpu::Backend::Gl, info.device_type != DiscreteGpu)
     });
     if adapters.is_empty() { bail!(NO_ADAPTER) } else { Ok(adapters) }
+}
+
+fn is_software_vulkan(info: &wgpu::AdapterInfo) -> bool {
+    info.device_type == wgpu::DeviceType::Cpu && info.backend == wgpu::Backend::Vulkan
+}
+
+/// Llvmpipe does in Mesa 22, and does not in Mesa 26. A wrong guess about those between costs only time.
+fn masks_branches(info: &wgpu::AdapterInfo) -> bool {
+    let version =
+        info.driver_info.split_once("Mesa ").and_then(|(_, rest)| rest.split('.').next()?.parse::<u32>().ok());
+    info.name.starts_with("llvmpipe") && version.is_some_and(|major| major < 25)
 }
 
 impl Device {
@@ -97,8 +110,7 @@ impl Device {
 
     pub async fn on(adapter: wgpu::Adapter) -> Result<Self> {
         let (info, limits) = (adapter.get_info(), adapter.limits());
-        let is_lavapipe = info.device_type == wgpu::DeviceType::Cpu && info.backend == wgpu::Backend::Vulkan;
-        let wanted = if is_lavapipe { handover::FEATURES } else { wgpu::Features::TIMESTAMP_QUERY };
+        let wanted = if is_software_vulkan(&info) { handover::FEATURES } else { wgpu::Features::TIMESTAMP_QUERY };
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & wanted,
             required_limits: limits.clone(),
@@ -107,7 +119,17 @@ impl Device {
         };
         let (device, queue) =
             adapter.request_device(&descriptor).await.with_context(|| format!("cannot use {}", info.name))?;
-        let it = Self { wgpu: device, queue, adapter, info, limits, fault: Arc::default(), lost: Arc::default() };
+        let masks_branches = masks_branches(&info);
+        let it = Self {
+            wgpu: device,
+            queue,
+            adapter,
+            info,
+            limits,
+            masks_branches,
+            fault: Arc::default(),
+            lost: Arc::default(),
+        };
         let (fault, lost) = (it.fault.clone(), it.lost.clone());
         it.wgpu.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             fault.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
@@ -123,6 +145,10 @@ impl Device {
 
     pub fn is_software(&self) -> bool {
         self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    pub fn is_software_vulkan(&self) -> bool {
+        is_software_vulkan(&self.info)
     }
 
     pub fn is_lost(&self) -> bool {

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::look::Look;
 use super::packing;
 use super::variant::Portion;
-use crate::asset::{Bounds, Run, Slot};
+use crate::asset::{Bounds, Mesh, Run, Slot};
 use crate::scene::Space;
 use crate::stage::{Form, Line, Material, Part, Placement, ShadeNeeds, is_in_view};
 
@@ -119,6 +119,11 @@ impl<'a> Member<'a> {
 impl<'a> Batch<'a> {
     pub fn material(&self) -> &'a Material {
         &self.part.material
+    }
+
+    /// Whose vertices are drawn.
+    pub fn mesh(&self) -> &Mesh {
+        self.look.trimmed.as_ref().unwrap_or(&self.part.mesh)
     }
 
     pub fn line(&self) -> Option<&'a Line> {

@@ -12,6 +12,9 @@ use crate::gpu::{Bound, Resource};
 use crate::scene::{Alpha, OutlineMode, Space, View};
 use crate::stage::{Form, Maps, Material, Part, Projection, Stage};
 
+/// Finding the edges in a larger image would hold up a slider that moves its cutoff.
+const MOST_TRIMMED_TEXELS: u32 = 1024 * 1024;
+
 pub struct Look {
     pub draw: uniforms::Draw,
     pub variant: Variant,
@@ -38,12 +41,14 @@ pub fn picture_variant(stage: &Stage) -> Variant {
 impl Look {
     pub fn new(resources: Resources<'_>, stage: &Stage, part: &Part, atlases: &[Arc<Atlas>]) -> Self {
         let (material, output) = (&part.material, &stage.output);
-        let is_software = resources.gpu.device.is_software();
+        let device = &resources.gpu.device;
         // The anisotropic sampler of Mesa 22's software rasteriser can loop for minutes on one frame.
-        let (taps, anisotropy) = if is_software { (output.anisotropy, 1) } else { (1, output.anisotropy) };
+        let (taps, anisotropy) = if device.is_software() { (output.anisotropy, 1) } else { (1, output.anisotropy) };
         let filter = if output.is_draft { Filter::Bilinear } else { Filter::Linear { anisotropy } };
-        let (mut draw, mut variant) =
-            (packing::draw(part), Variant { taps, in_blocks: is_software, ..variant(part, picture_variant(stage)) });
+        let (mut draw, mut variant) = (
+            packing::draw(part),
+            Variant { taps, masks_branches: device.masks_branches, ..variant(part, picture_variant(stage)) },
+        );
         if material.map(Slot::Base).is_some_and(|it| it.minify != Minify::SMOOTH) && material.triplanar.is_none() {
             variant.taps = 1;
         }
@@ -91,10 +96,11 @@ fn cutoff_byte(material: &Material) -> u8 {
 fn trimmed(resources: Resources<'_>, stage: &Stage, part: &Part) -> Option<Arc<Mesh>> {
     let (material, sheet) = (&part.material, &part.material.sheet);
     let map = material.map(Slot::Base).filter(|map| **map == TextureUse::clamped(map.image.clone()))?;
+    let is_quick = map.image.pixels.width() * map.image.pixels.height() <= MOST_TRIMMED_TEXELS;
     let lies_once = !(sheet.repeats() || sheet.is_flipbook() || material.motion.moves());
     let shows_edges = material.line.is_some() || stage.overlay.wireframe;
     let is_card = part.form == Form::Mesh && part.deformation.is_none() && part.mesh.is_plain_quad();
-    (material.alpha == Alpha::Cutout && is_card && lies_once && !shows_edges)
+    (material.alpha == Alpha::Cutout && is_quick && is_card && lies_once && !shows_edges)
         .then(|| resources.trimmed(&part.mesh, &map.image, cutoff_byte(material)))
 }
 

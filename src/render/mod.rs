@@ -42,6 +42,7 @@ pub struct Renderer {
     pub processor: Processor,
     uploads: Uploads,
     atlases: Cache<Bake, Arc<Atlas>>,
+    /// The two sides of a comparison share them, and keep only what they cast alike.
     kept_shadows: Cell<Option<shadows::Kept>>,
 }
 

@@ -229,9 +229,10 @@ impl<'a> Prepared<'a> {
         self.batches.iter().enumerate().filter(move |(_, batch)| wanted(batch))
     }
 
-    pub fn vertices(&self, part: &Part) -> Result<wgpu::Buffer> {
-        part.deformation
-            .map_or_else(|| self.resources.stream(&part.mesh, Stream::Rest), |at| Ok(self.posed[at].clone()))
+    /// As they are posed.
+    pub fn vertices(&self, batch: &Batch<'_>) -> Result<wgpu::Buffer> {
+        let at_rest = || self.resources.stream(batch.mesh(), Stream::Rest);
+        batch.part.deformation.map_or_else(at_rest, |at| Ok(self.posed[at].clone()))
     }
 
     /// Draws a batch's triangles. `None` when none of it is in view.
@@ -240,11 +241,11 @@ impl<'a> Prepared<'a> {
     }
 
     /// Whether a batch is drawn run by run. An observer sees what the camera does not, and would find it in tatters.
-    pub fn is_cut(&self, batch: &Batch<'_>) -> bool {
+    pub fn is_in_runs(&self, batch: &Batch<'_>) -> bool {
         batch.can_cull_by_runs() && !self.stage.overlay.observer
     }
 
-    /// The same, but of a batch that is cut it draws only the runs that are `wanted`.
+    /// The same, but of a batch that is in runs it draws only the runs that are `wanted`.
     pub fn runs_call(
         &self,
         viewpoint: &Viewpoint,
@@ -254,11 +255,11 @@ impl<'a> Prepared<'a> {
     ) -> Result<Option<Call>> {
         let batch = &self.batches[index];
         let Part { mesh, section, .. } = batch.part;
-        let (indices, runs) = if self.is_cut(batch) {
-            let cut = self.resources.cut(mesh, *section)?;
-            let runs = cut.runs.iter().filter(|run| wanted(run));
+        let (indices, runs) = if self.is_in_runs(batch) {
+            let (indices, runs) = self.resources.runs(mesh, *section)?;
+            let runs = runs.iter().filter(|run| wanted(run));
             let runs = batch.indices(runs, viewpoint.clip_from_world, viewpoint.needs.as_ref());
-            (cut.indices, runs)
+            (indices, runs)
         } else {
             (self.resources.stream(mesh, Stream::Indices)?, vec![mesh.sections[*section].indices.clone()])
         };
@@ -274,12 +275,10 @@ impl<'a> Prepared<'a> {
         recipe: Recipe,
         work: Work,
     ) -> Result<Option<Call>> {
-        let (batch, part) = (&self.batches[index], self.batches[index].part);
+        let batch = &self.batches[index];
         // Asked for before culling, so that what is out of view stays uploaded.
-        let mesh = batch.look.trimmed.as_ref().unwrap_or(&part.mesh);
-        let (paint, rest) = (self.resources.stream(mesh, Stream::Paint)?, self.resources.stream(mesh, Stream::Rest)?);
-        let posed = part.deformation.map_or(&rest, |at| &self.posed[at]).clone();
-        let buffers = vec![posed, paint, rest, self.placements.clone()];
+        let [paint, rest] = [Stream::Paint, Stream::Rest].map(|stream| self.resources.stream(batch.mesh(), stream));
+        let buffers = vec![self.vertices(batch)?, paint?, rest?, self.placements.clone()];
         let streams = if batch.look.variant.sole { UNPLACED_STREAMS } else { PLACED_STREAMS };
         let layout = if recipe.buffers.is_empty() { streams } else { recipe.buffers };
         let recipe = Recipe { buffers: layout, mirrored: batch.is_mirrored(), ..recipe };

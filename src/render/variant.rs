@@ -243,7 +243,7 @@ switches! {
     PORTION: portion: Portion = Portion::Whole,
     TEXTURES: textures: Set<Slot> = Set::EMPTY,
     TAPS: taps: u32 = 1,
-    IN_BLOCKS: in_blocks: bool = false,
+    MASKS_BRANCHES: masks_branches: bool = false,
 
     SOLE: sole: bool = false,
     SCATTERED: scattered: bool = false,

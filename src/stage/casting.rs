@@ -9,9 +9,12 @@ use super::frame::Frame;
 use super::material::Material;
 use super::part::{Form, Part};
 use super::poses::Deformation;
-use crate::asset::scatter::Points;
+use crate::asset::scatter::{Cell, Points};
 use crate::asset::{AssetId, Bounds};
 use crate::scene::Camera;
+
+/// With more copies than this near the distance where they turn to impostors, whole cells count as changed.
+const MOST_CHECKED_COPIES: usize = 2048;
 
 #[derive(Clone)]
 pub struct Casting {
@@ -105,10 +108,17 @@ impl Caster {
         };
         let crossed = match &self.copies {
             Some(copies) => {
-                let reach = fade.y * 1.01 + last_eye.length();
-                let near = copies.cells.iter().filter(|it| it.bounds.swept(Bounds::at(self.origin)).nearest() < reach);
+                let reach = last_eye.length() + 0.01 * fade.y;
+                let may_cross = |cell: &&Cell| {
+                    let origins = cell.bounds.swept(Bounds::at(self.origin));
+                    fade.to_array().iter().any(|it| origins.nearest() < it + reach && origins.farthest() > it - reach)
+                };
+                let cells = copies.cells.iter().filter(may_cross);
+                if cells.clone().map(|cell| cell.points.len()).sum::<usize>() > MOST_CHECKED_COPIES {
+                    return cells.map(|cell| self.bounds.swept(cell.bounds)).collect();
+                }
                 let offsets =
-                    near.flat_map(|cell| &copies.offsets[cell.points.start as usize..cell.points.end as usize]);
+                    cells.flat_map(|cell| &copies.offsets[cell.points.start as usize..cell.points.end as usize]);
                 Vec::from_iter(offsets.filter(has_crossed))
             }
             None => Vec::from_iter([&Vec3::ZERO].into_iter().filter(has_crossed)),

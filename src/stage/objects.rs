@@ -115,8 +115,10 @@ impl Cast {
             self.bakes.len() - 1
         });
         let is_flat = settings.mode == ImpostorMode::Flat;
-        // From the side, a flat one is as wide as the model is in its baked view, whichever way that lies.
-        let bounds = Bounds::at(figure.model.bounds.centre()).grown(figure.model.bounds.size().max_element() / 2.0);
+        // A baked view may show the model from any side. A copy that turns or varies is given room for that later.
+        let own = figure.model.bounds;
+        let reach = if material.turn || material.vary > 0.0 { own.size().max_element() / 2.0 } else { own.radius() };
+        let bounds = Bounds::at(own.centre()).grown(reach);
         self.parts.push(Part {
             form: Form::Impostor { bake: place, is_flat, parallax: settings.parallax },
             placements: vec![figure.place(&material, Mat4::IDENTITY, Mat4::IDENTITY, bounds, None)],

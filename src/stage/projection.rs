@@ -77,7 +77,8 @@ impl Projection {
         self.settings.projection != Mapping::Uv && self.top.first().is_some()
     }
 
-    /// Where a normal's y is above this, `triplanar_soft_top_cover` is whole whatever the heights and the noise.
+    /// Where a normal's y is above this, `triplanar_soft_top_cover` is whole whatever the heights, and whatever the
+    /// noise, which never reaches 1.
     pub fn all_top(&self) -> f32 {
         let settings = &self.settings;
         let least = settings.top_slope.to_radians().cos() + settings.top_softness + settings.top_noise + HEIGHT_SWAY;

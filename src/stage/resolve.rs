@@ -38,7 +38,7 @@ pub struct Stage {
     pub bakes: Vec<Bake>,
     pub shadows: Option<Shadows>,
     /// What each shadow map has to hold. Empty if there is no telling where they will be read.
-    pub shade_needs: Vec<Tiles>,
+    pub shadow_tiles: Vec<Tiles>,
     /// Present if the shadow maps may be kept from frame to frame.
     pub casting: Option<Casting>,
     pub flare: Option<Flare>,
@@ -61,7 +61,7 @@ impl Stage {
             stage.lamps = lamps::of_scene(frame, &hierarchy);
             if scene.render.shadows && stage.materials().any(Material::is_lit) {
                 stage.shadows = Shadows::fit(frame, &casters, stage.lit_in_view());
-                stage.shade_needs = stage.find_shade_needs().unwrap_or_default();
+                stage.shadow_tiles = stage.find_shadow_tiles().unwrap_or_default();
                 stage.casting =
                     frame.is_live.then(|| Casting::new(frame, &stage.parts, &stage.deformations, &stage.bakes));
             }
@@ -108,7 +108,7 @@ impl Stage {
             deformations: cast.poses.deformations,
             bakes: cast.bakes,
             shadows: None,
-            shade_needs: Vec::new(),
+            shadow_tiles: Vec::new(),
             casting: None,
             flare: None,
             overlay: Overlay::default(),
@@ -126,7 +126,7 @@ impl Stage {
         sight::within_view(lit, self.lens.clip_from_world())
     }
 
-    fn find_shade_needs(&self) -> Option<Vec<Tiles>> {
+    fn find_shadow_tiles(&self) -> Option<Vec<Tiles>> {
         let shadows = self.shadows.as_ref().filter(|_| !self.overlay.observer)?;
         let of_part = |part: &Part| match (part.form, part.placements.first()) {
             // Its pixels may stand a little outside its model.

@@ -99,33 +99,52 @@ fn sample_plane(top: bool, axis: u32, spot: Spot, normal: vec3f) -> Texel {
     return texel;
 }
 
-/// The blend of the planes that are `needed`. Each turn of the loop takes a pixel's next one, so neighbours that need
-/// different planes still share their turns. `shares` are weights, or for a blend by height the strengths.
-fn blend_planes(spot: Spot, normal: vec3f, shares: vec3f, needed: vec3<bool>) -> Projected {
-    var sum = Projected();
-    var left = needed;
-    var greatest = 1e-30;
-    loop {
-        let axis = select(select(2u, 1u, left.y), 0u, left.x);
-        let is_axis = vec3f(vec3u(0u, 1u, 2u) == vec3u(axis));
-        let texel = sample_plane(false, axis, spot, normal);
-        var weight = dot(shares, is_axis);
-        if BLEND == BLEND_HEIGHT {
-            // This is `triplanar_height_weights`, a plane at a time: all are measured against the greatest so far.
-            let strength = weight * (texel.details.x + 0.01);
-            let powers = pow(max(vec2f(greatest, strength) / max(greatest, strength), vec2f(1e-30)), vec2f(draw.projection.sharpness));
-            sum = Projected(texel_weighted(sum.texel, powers.x), sum.weights * powers.x);
-            weight = powers.y;
-            greatest = max(greatest, strength);
-        }
-        sum = Projected(texel_sum(sum.texel, texel_weighted(texel, weight)), sum.weights + is_axis * weight);
-        left &= vec3u(0u, 1u, 2u) > vec3u(axis);
-        if !any(left) || !is_covered {
-            break;
-        }
+/// Some planes' samples, each times its weight.
+struct Partial {
+    sum: Projected,
+    /// For a blend by height, the greatest strength among them.
+    greatest: f32,
+}
+
+/// `shares` are weights, or for a blend by height the strengths.
+fn with_plane(so_far: Partial, axis: u32, spot: Spot, normal: vec3f, shares: vec3f) -> Partial {
+    let is_axis = vec3f(vec3u(0u, 1u, 2u) == vec3u(axis));
+    let texel = sample_plane(false, axis, spot, normal);
+    var weight = dot(shares, is_axis);
+    var sum = so_far.sum;
+    var greatest = so_far.greatest;
+    if BLEND == BLEND_HEIGHT {
+        // This is `triplanar_height_weights`, a plane at a time: all are measured against the greatest so far.
+        let strength = weight * (texel.details.x + 0.01);
+        let powers = pow(max(vec2f(greatest, strength) / max(greatest, strength), vec2f(1e-30)), vec2f(draw.projection.sharpness));
+        sum = Projected(texel_weighted(sum.texel, powers.x), sum.weights * powers.x);
+        weight = powers.y;
+        greatest = max(greatest, strength);
     }
-    let scale = 1.0 / max(dot(sum.weights, vec3f(1.0)), 1e-6);
-    return Projected(texel_weighted(sum.texel, scale), sum.weights * scale);
+    return Partial(Projected(texel_sum(sum.texel, texel_weighted(texel, weight)), sum.weights + is_axis * weight), greatest);
+}
+
+/// The blend of the planes that are `needed`.
+fn blend_planes(spot: Spot, normal: vec3f, shares: vec3f, needed: vec3<bool>) -> Projected {
+    var blend = Partial(Projected(), 1e-30);
+    var left = needed & vec3<bool>(is_covered);
+    if MASKS_BRANCHES {
+        // Each turn takes a pixel's next plane, so neighbours that need different ones still share their turns.
+        loop {
+            let axis = select(select(2u, 1u, left.y), 0u, left.x);
+            blend = with_plane(blend, axis, spot, normal, shares);
+            left &= vec3u(0u, 1u, 2u) > vec3u(axis);
+            if !any(left) {
+                break;
+            }
+        }
+    } else {
+        if left.x { blend = with_plane(blend, 0u, spot, normal, shares); }
+        if left.y { blend = with_plane(blend, 1u, spot, normal, shares); }
+        if left.z { blend = with_plane(blend, 2u, spot, normal, shares); }
+    }
+    let scale = 1.0 / max(dot(blend.sum.weights, vec3f(1.0)), 1e-6);
+    return Projected(texel_weighted(blend.sum.texel, scale), blend.sum.weights * scale);
 }
 
 fn sample_sides(spot: Spot, normal: vec3f) -> Projected {

@@ -32,8 +32,8 @@ override PORTION: u32;
 override TEXTURES: u32;
 /// Above 1, anisotropic filtering is done by the shader instead of by the sampler.
 override TAPS: u32;
-/// The driver shades pixels outside a triangle along with those inside: see `is_covered`.
-override IN_BLOCKS: bool;
+/// The driver runs both sides of every `if`, and only masks what they write. A loop is then the one way to skip work.
+override MASKS_BRANCHES: bool;
 
 /// The batch has one placement. A scattered one always has, with an instance for each copy.
 /// Or a job builds the sprites of one source.

@@ -79,7 +79,8 @@ fn strips_call(
         return Ok(None);
     }
     let work = Work::indexed(resources.repeated(CREASE_TRIANGLES, run.end)?, run.start * each..run.end * each);
-    let pulled = vec![prepared.vertices(part)?, creases.all, resources.stream(&part.mesh, Stream::Paint)?];
+    let pulled =
+        vec![prepared.vertices(&prepared.batches[index])?, creases.all, resources.stream(&part.mesh, Stream::Paint)?];
     prepared.pulling_call(camera, index, recipe, work, pulled)
 }
 

@@ -30,7 +30,7 @@ pub fn calls(prepared: &Prepared<'_>) -> Result<Vec<Call>> {
         if overlay.normals && is_outlined && prepared.resources.can_pull(mesh) {
             let work = Work::Vertices(0..mesh.geometry.positions.len() as u32 * 2 * LINE_CORNERS);
             let normals = recipe("vs_normals", variant, Depth::Test);
-            calls.extend(prepared.pulling_call(camera, index, normals, work, vec![prepared.vertices(batch.part)?])?);
+            calls.extend(prepared.pulling_call(camera, index, normals, work, vec![prepared.vertices(batch)?])?);
         }
         if overlay.basis && is_billboard {
             let basis = recipe("vs_basis", variant, Depth::Ignore);

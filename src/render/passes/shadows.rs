@@ -6,12 +6,14 @@ use anyhow::Result;
 
 use super::masks;
 use crate::gpu::{Attachments, Call, Depth, Plan, Recipe, Shaders, Work};
+use crate::render::batch::Batch;
 use crate::render::prepared::{Entry, Prepared, Viewpoint};
 use crate::render::variant::Variant;
 use crate::stage::{Block, Casting, ShadeNeeds, Station, Tiles};
 
-/// Changes that lie apart are drawn apart, so that what casts between them is not drawn again.
 const MOST_CLUMPS: u32 = 8;
+const FEW_PLACEMENTS: usize = 128;
+const FEW_TRIANGLES: usize = 10_000;
 
 /// What the maps hold once a frame has been drawn.
 pub struct Kept {
@@ -35,6 +37,15 @@ fn still_good(prepared: &Prepared<'_>, kept: Option<Kept>) -> Option<Vec<Tiles>>
     Some(Vec::from_iter(good)).filter(|good| good.iter().any(|tiles| tiles.meets(Tiles::ALL)))
 }
 
+/// Drawing changes that lie apart one clump at a time spares the texels between them, but repeats the culling and
+/// any triangles that they share. That pays where texels are costly and casters are few and light.
+fn draws_in_clumps(prepared: &Prepared<'_>) -> bool {
+    let is_light = |batch: &Batch<'_>| batch.part.mesh.triangles() <= FEW_TRIANGLES || prepared.is_in_runs(batch);
+    let placements: usize = prepared.batches.iter().map(|batch| batch.members.len()).sum();
+    let are_texels_costly = prepared.gpu.device.is_software() && !prepared.stage.output.is_draft;
+    are_texels_costly && placements <= FEW_PLACEMENTS && prepared.batches.iter().all(is_light)
+}
+
 fn clearing_call(prepared: &Prepared<'_>, sun: &Viewpoint) -> Result<Call> {
     let recipe = Entry::new("scene_depth", "vs_cover", "").recipe(Variant::PLAIN, &[]);
     let recipe = Recipe { fragment: None, depth: Depth::Replace, ..recipe };
@@ -48,7 +59,7 @@ pub fn plan(prepared: &Prepared<'_>, kept: Option<Kept>, plan: &mut Plan) -> Res
     let (side, mut calls, mut maps) = (shadows.side, Vec::new(), Vec::new());
     for (index, (cascade, sun)) in shadows.cascades.iter().zip(&prepared.sun).enumerate() {
         let own_good = good.as_ref().map(|it| it[index]).unwrap_or_default();
-        let due = stage.shade_needs.get(index).unwrap_or(&Tiles::ALL).without(own_good);
+        let due = stage.shadow_tiles.get(index).unwrap_or(&Tiles::ALL).without(own_good);
         maps.push((cascade.station, own_good.with(due)));
 
         let within = |block: Block, mut call: Call| {
@@ -61,7 +72,7 @@ pub fn plan(prepared: &Prepared<'_>, kept: Option<Kept>, plan: &mut Plan) -> Res
             calls.extend(due.blocks().into_iter().map(|block| within(block, clearing.clone())));
         }
         // A caster may spill into a tile that is kept, which holds the same depths already.
-        for tiles in due.clumps(if good.is_some() && !stage.output.is_draft { MOST_CLUMPS } else { 1 }) {
+        for tiles in due.clumps(if good.is_some() && draws_in_clumps(prepared) { MOST_CLUMPS } else { 1 }) {
             let sun = sun.needing(ShadeNeeds { grid: shadows.grid(cascade), tiles });
             let casters = masks::depth_calls(prepared, &sun, Depth::Shadow, |batch| batch.material().casts_shadow)?;
             calls.extend(casters.into_iter().map(|call| within(tiles.extent(), call)));

@@ -21,10 +21,11 @@ fn entry(prepared: &Prepared<'_>, batch: &Batch<'_>, portion: Portion) -> Entry 
         material.triplanar.is_some() || view == View::Normals || (view == View::Shaded && material.is_lit());
     let is_even =
         material.map(Slot::Base).is_none() && batch.part.mesh.geometry.colors.is_empty() && material.vary == 0.0;
+    let in_blocks = prepared.gpu.device.is_software_vulkan();
     if material.alpha == Alpha::Cutout || batch.part.fade.is_some() || portion != Portion::Whole {
-        Entry::new("surface", "vs_surface", "fs_cut")
+        Entry::new("surface", "vs_surface", if in_blocks { "fs_cut_in_blocks" } else { "fs_cut" })
     } else if needs_normal {
-        Entry::new("surface", "vs_surface", "fs_surface")
+        Entry::new("surface", "vs_surface", if in_blocks { "fs_surface_in_blocks" } else { "fs_surface" })
     } else if is_even {
         Entry::new("surface", "vs_depth", "fs_even")
     } else {
@@ -36,13 +37,12 @@ fn is_drawn_here(prepared: &Prepared<'_>, batch: &Batch<'_>) -> bool {
     batch.part.form == Form::Mesh && prepared.stage.output.shows_surfaces
 }
 
-/// A software driver may run both sides of every branch. So there, ground that shows only its top set gets a shader
-/// without the sides.
+/// Where a driver runs both sides of every branch, ground that shows only its top set gets a shader without the sides.
 fn draws_top_apart(prepared: &Prepared<'_>, batch: &Batch<'_>) -> bool {
     let (material, variant) = (batch.material(), batch.look.variant);
     let has_top = material.triplanar.as_ref().is_some_and(|it| it.has_top());
     let has_own_normals = !(material.two_sided || variant.faceted);
-    prepared.gpu.device.is_software() && prepared.is_cut(batch) && has_top && has_own_normals
+    variant.masks_branches && prepared.is_in_runs(batch) && has_top && has_own_normals
 }
 
 /// Small things come first, since they tend to stand in front of large ones and hide their costlier pixels.

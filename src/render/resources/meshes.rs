@@ -9,7 +9,7 @@ use wgpu::{Buffer, BufferUsages, VertexAttribute, VertexBufferLayout, vertex_att
 
 use super::{ASSET_LIFETIME, Resources};
 use crate::asset::scatter::Points;
-use crate::asset::{AssetId, Crease, Image, Mesh, Run, Runs, Strips};
+use crate::asset::{AssetId, Crease, Image, Mesh, Reordered, Run, Strips};
 use crate::gpu::Cache;
 use crate::render::uniforms;
 
@@ -53,13 +53,6 @@ pub struct Creases {
     pub all: Buffer,
     /// The run of them in each section.
     pub runs: Arc<[Range<u32>]>,
-}
-
-/// A section in runs, and the indices that they are of.
-#[derive(Clone)]
-pub struct Cut {
-    pub indices: Buffer,
-    pub runs: Arc<[Run]>,
 }
 
 #[repr(C)]
@@ -119,7 +112,8 @@ struct Repetition {
 pub struct Meshes {
     streams: Cache<OfMesh<Stream>, Buffer>,
     morphs: Cache<OfMesh<usize>, Buffer>,
-    runs: Cache<OfMesh<usize>, Cut>,
+    orders: Cache<OfMesh<usize>, (Buffer, Option<Arc<Reordered>>)>,
+    runs: Cache<OfMesh<usize>, Arc<[Run]>>,
     trimmed: Cache<OfMesh<(AssetId, u8)>, Arc<Mesh>>,
     creases: Cache<OfMesh<Edges>, Creases>,
     offsets: Cache<Vec<AssetId>, Buffer>,
@@ -133,6 +127,7 @@ impl Meshes {
             streams: Cache::new(life),
             // A clip comes back to a target on every lap.
             morphs: Cache::new(100 * life).holding_at_most(1024),
+            orders: Cache::new(life),
             runs: Cache::new(life),
             trimmed: Cache::new(life),
             creases: Cache::new(20 * life).holding_at_most(64),
@@ -144,6 +139,7 @@ impl Meshes {
     pub fn sweep(&self) {
         self.streams.sweep();
         self.morphs.sweep();
+        self.orders.sweep();
         self.runs.sweep();
         self.trimmed.sweep();
         self.creases.sweep();
@@ -207,15 +203,19 @@ impl Resources<'_> {
         })
     }
 
-    pub fn cut(&self, mesh: &Mesh, section: usize) -> Result<Cut> {
-        self.uploads.meshes.runs.try_get(OfMesh { mesh: mesh.id, which: section }, |_| {
-            let Runs { reordered, runs } = mesh.runs(section);
-            let indices = match reordered {
-                Some(indices) => self.gpu.filled_buffer("mesh's triangles", &indices, BufferUsages::INDEX)?,
-                None => self.stream(mesh, Stream::Indices)?,
+    /// A section's runs, after the indices that they are of.
+    pub fn runs(&self, mesh: &Mesh, section: usize) -> Result<(Buffer, Arc<[Run]>)> {
+        let Meshes { orders, runs, .. } = &self.uploads.meshes;
+        let (indices, reordered) = orders.try_get(OfMesh { mesh: mesh.shape, which: section }, |_| {
+            let reordered = mesh.reordered(section).map(Arc::new);
+            let indices = match &reordered {
+                Some(it) => self.gpu.filled_buffer("mesh's triangles", &it.indices, BufferUsages::INDEX),
+                None => self.stream(mesh, Stream::Indices),
             };
-            Ok(Cut { indices, runs: runs.into() })
-        })
+            indices.map(|indices| (indices, reordered))
+        })?;
+        let key = OfMesh { mesh: mesh.id, which: section };
+        Ok((indices, runs.get(key, |_| mesh.runs(section, reordered.as_deref()).into())))
     }
 
     /// A quad's mesh, trimmed to a cut-out.

@@ -110,4 +110,7 @@ fn a_live_frame_draws_no_caster_again_unless_something_has_changed() {
     scene.camera.orbit(1e-4, 0.0);
     scene.light.intensity = 2.0;
     assert_eq!(calls(&scene, true), second);
+    scene.apply(&Override::new("object.box.rotation", "[0,20,0]")).unwrap();
+    let after_a_turn = calls(&scene, true);
+    assert!(second < after_a_turn && after_a_turn < first, "{second}, {after_a_turn}, {first}");
 }

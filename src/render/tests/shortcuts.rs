@@ -10,7 +10,7 @@ use crate::asset::mips::decode_color;
 use crate::asset::scatter::{Cell, Points};
 use crate::asset::{AssetId, Bounds, Mesh, Slot, Wrap};
 use crate::capture::Shot;
-use crate::gpu::{Plan, Processor, Target};
+use crate::gpu::{Plan, Processor, Shaders, Target};
 use crate::render::passes::deform;
 use crate::render::prepared::Prepared;
 use crate::render::resources::Tails;
@@ -58,7 +58,7 @@ fn leaving_out_casters_that_shade_nothing_in_view_changes_no_pixel() {
             scene.light.direction = glam::Vec3::new(random.f32() - 0.5, 0.1 + 0.5 * random.f32(), random.f32() - 0.5);
             let mut stage = Stage::resolve(&Frame::new(&scene, &library, 1.5, UVec2::new(160, 90))).unwrap();
             let (short, fewer) = drawn(&renderer, &stage);
-            assert!(!std::mem::take(&mut stage.shade_needs).is_empty(), "{name}");
+            assert!(!std::mem::take(&mut stage.shadow_tiles).is_empty(), "{name}");
             let (long, all) = drawn(&renderer, &stage);
             assert!(short == long, "{name}, {projection}");
             saved += all - fewer;
@@ -135,8 +135,7 @@ fn leaving_out_runs_of_triangles_that_are_out_of_view_changes_no_pixel() {
         let in_world = |bounds: Bounds| part.with_line(bounds.transformed(part.placements[0].world_from_object));
         culled += part
             .mesh
-            .runs(0)
-            .runs
+            .runs(0, part.mesh.reordered(0).as_ref())
             .iter()
             .filter(|it| !is_in_view(in_world(it.bounds), stage.lens.clip_from_world()))
             .count();
@@ -222,13 +221,15 @@ fn small_sprites_on_either_side_of_glass_keep_their_light_as_triangles() {
 
 #[test]
 fn ground_that_shows_only_its_top_set_looks_the_same_without_the_sides() {
-    let (renderer, mut apart) = (renderer(), 0);
+    let (mut renderer, mut apart) = (renderer(), 0);
+    renderer.gpu.device.masks_branches = true;
     let cases = [
         "top_slope=40;[[object]]",
         "top_slope=70;top_noise=0.4;top_softness=0.1;[[object]]",
         "top_slope=45;[[object]];rotation=[0,30,14];scale=[-1,2,1]",
         "top_slope=45;space='object';[[object]];rotation=[0,0,50]",
-        "top_slope=20;[[object]]",
+        // Level ground is just too steep to be covered where the sides' maps stand high.
+        "top_slope=28;[[object]]",
     ];
     for case in cases {
         let maps = "albedo='tiles-albedo';height='tiles-height';top_albedo='grass-albedo'";
@@ -243,7 +244,7 @@ fn ground_that_shows_only_its_top_set_looks_the_same_without_the_sides() {
         assert!(short.iter().zip(long.iter()).all(|(a, b)| a.abs_diff(*b) <= 1), "{case}");
         apart += more - fewer;
     }
-    assert_eq!(apart, if renderer.gpu.device.is_software() { 4 } else { 0 });
+    assert_eq!(apart, 4);
 }
 
 #[test]
@@ -283,15 +284,50 @@ fn a_trimmed_cut_out_shows_all_that_its_quad_does() {
 fn work_that_is_handed_over_in_portions_is_all_drawn_once() {
     let renderer = renderer();
     // Many instances to a portion, several portions to an instance, and more portions than there are marks for.
-    for (mesh, count) in [("cube", 512), ("rounded-cube", 2), ("rounded-cube", 128)] {
+    for (mesh, width, count) in [("cube", 2.0, 2048), ("canyon", 0.02, 2), ("canyon", 0.02, 128)] {
         let opacity = 0.25 / f64::from(count);
-        let object =
-            format!("mesh='{mesh}';shading='unlit';color='#ffffff';alpha='add';opacity={opacity};scale=[2,2,2]");
+        let object = format!(
+            "mesh='{mesh}';shading='unlit';color='#ffffff';alpha='add';opacity={opacity};scale=[{width},{width},{width}]"
+        );
         let render = "render.background='#000000';render.msaa=1;camera.position=[3,3,4]";
         let picture =
             picture_of(&renderer, &format!("{render};[[object]];{object};scatter={{count={count},size=[0,0,0]}}"));
         let once =
             picture_of(&renderer, &format!("{render};[[object]];{}", object.replace(&opacity.to_string(), "0.25")));
         assert!(picture == once && light_in(&once) > 1000.0, "{count} of {mesh}");
+    }
+}
+
+#[test]
+fn loops_that_end_early_and_branches_in_their_place_change_no_pixel() {
+    // The long way is the same shaders without their early ends.
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir_all(folder.path().join("passes/common")).unwrap();
+    for (file, early_end) in
+        [("shading", " || !matters"), ("draw", " || !is_covered"), ("projected", " & vec3<bool>(is_covered)")]
+    {
+        let name = format!("passes/common/{file}.wgsl");
+        let text = std::fs::read_to_string(format!("{}/shaders/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        assert!(text.contains(early_end), "{file}");
+        std::fs::write(folder.path().join(name), text.replace(early_end, "")).unwrap();
+    }
+    let (mut short, long) = (renderer(), renderer());
+    long.gpu.set_shaders(Shaders::from_folder(folder.path()).unwrap());
+    for (name, blend) in [("showcase", "height"), ("showcase", "normal"), ("billboards", "normal")] {
+        let mut scene = presets::find(name).unwrap().scene().unwrap();
+        scene.apply(&Override::new("triplanar.blend", blend)).unwrap();
+        scene.light.direction = Vec3::new(1.0, 0.4, -0.2);
+        let library = loaded(&scene);
+        let expected = still(&long, &shot(&scene, &library));
+        for masks_branches in [true, false] {
+            short.gpu.device.masks_branches = masks_branches;
+            let picture = still(&short, &shot(&scene, &library));
+            // At a triangle's edge, ground that is drawn apart is spared a normal from beyond that edge.
+            let wrong = picture.iter().zip(expected.iter()).filter(|(a, b)| a.abs_diff(**b) > 1).count();
+            assert!(
+                wrong <= if masks_branches == long.gpu.device.masks_branches { 0 } else { 30 },
+                "{name}, {blend}: {wrong}"
+            );
+        }
     }
 }
