@@ -62,14 +62,16 @@ fn right_side(points: &[Vec2], top: f32, bottom: f32) -> [f32; 2] {
     within.min_by(|a, b| (a[0] + a[1]).total_cmp(&(b[0] + b[1]))).unwrap_or([1.0; 2])
 }
 
-/// The corners around the first and the last texel of each row that has this much alpha, as far as filtering spreads them.
-fn outermost(level: &RgbaImage, least: u8) -> impl Iterator<Item = Vec2> {
+/// The corners around the first and the last texel of each row that has this much alpha, `margin` texels out.
+fn outermost(level: &RgbaImage, least: u8, margin: f32) -> impl Iterator<Item = Vec2> {
     let size = Vec2::new(level.width() as f32, level.height() as f32);
     level.rows().enumerate().flat_map(move |(y, row)| {
         let mut showing = row.enumerate().filter(|(_, texel)| texel[3] >= least).map(|(x, _)| x as f32);
-        let ends = showing.next().map(|first| [first - 0.5, showing.next_back().unwrap_or(first) + 1.5]);
-        let corners =
-            ends.into_iter().flatten().flat_map(move |x| [-0.5, 1.5].map(|down| Vec2::new(x, y as f32 + down)));
+        let ends = showing.next().map(|first| [first - margin, showing.next_back().unwrap_or(first) + 1.0 + margin]);
+        let corners = ends
+            .into_iter()
+            .flatten()
+            .flat_map(move |x| [-margin, 1.0 + margin].map(|down| Vec2::new(x, y as f32 + down)));
         corners.map(move |corner| (corner / size).clamp(Vec2::ZERO, Vec2::ONE))
     })
 }
@@ -80,8 +82,10 @@ impl Image {
         let levels = mips::chain(&self.pixels, Encoding::Cutout(cutoff), self.pixels.dimensions());
         let held =
             levels.iter().enumerate().filter(|(at, it)| *at == 0 || it.width().max(it.height()) >= COARSEST_SIDE);
+        // Filtering spreads a texel by up to half its width, which shows only in the top level, as that may be magnified.
+        let margin = |at: usize| if at == 0 { 0.5 } else { 0.25 };
         // A smoothed edge begins at a quarter of the cutoff.
-        let points = Vec::from_iter(held.flat_map(|(_, level)| outermost(level, cutoff / 4)));
+        let points = Vec::from_iter(held.flat_map(|(at, level)| outermost(level, cutoff / 4, margin(at))));
         let (top, bottom) = points.iter().fold((1.0, 0.0), |(top, bottom), it| (it.y.min(top), it.y.max(bottom)));
         let mirrored = Vec::from_iter(points.iter().map(|it| it.with_x(1.0 - it.x)));
         let (left, right) = (right_side(&mirrored, top, bottom).map(|u| 1.0 - u), right_side(&points, top, bottom));

@@ -284,7 +284,7 @@ fn a_trimmed_cut_out_shows_all_that_its_quad_does() {
 fn work_that_is_handed_over_in_portions_is_all_drawn_once() {
     let renderer = renderer();
     // Many instances to a portion, several portions to an instance, and more portions than there are marks for.
-    for (mesh, width, count) in [("cube", 2.0, 2048), ("canyon", 0.02, 2), ("canyon", 0.02, 128)] {
+    for (mesh, width, count) in [("cube", 2.0, 2048), ("hills", 0.005, 2), ("hills", 0.005, 256)] {
         let opacity = 0.25 / f64::from(count);
         let object = format!(
             "mesh='{mesh}';shading='unlit';color='#ffffff';alpha='add';opacity={opacity};scale=[{width},{width},{width}]"
