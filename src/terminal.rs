@@ -1,4 +1,4 @@
-//! Messages, results and interrupts.
+//! Messages and results.
 
 use std::io::Write;
 
@@ -30,20 +30,4 @@ pub fn print(text: &str) -> Result<()> {
     let mut out = std::io::stdout().lock();
     let written = writeln!(out, "{}", printable(text.trim_end()));
     written.and_then(|()| out.flush()).context("cannot write to standard output")
-}
-
-/// Runs `handler` on Ctrl-C, on a request to terminate, and when the terminal closes.
-#[cfg(not(target_family = "wasm"))]
-pub fn on_interrupt(handler: impl FnMut() + Send + 'static) -> Result<()> {
-    #[cfg(unix)]
-    // SAFETY: ignoring a signal runs no code.
-    let ignore_hangups = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
-    #[cfg(unix)]
-    let is_under_nohup = ignore_hangups() == libc::SIG_IGN;
-    ctrlc::set_handler(handler)?;
-    #[cfg(unix)]
-    if is_under_nohup {
-        ignore_hangups();
-    }
-    Ok(())
 }

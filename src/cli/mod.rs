@@ -18,15 +18,16 @@ use crate::asset::open::{self, Opened};
 use crate::capture::sequence::Sequence;
 use crate::capture::{self, Shot};
 use crate::gpu::{self, Device, Shaders};
+use crate::platform::process;
 use crate::render::Renderer;
 use crate::scene::{Scene, presets, reference};
 use crate::stage::Purpose;
-use crate::terminal::{self, print, say, warn};
+use crate::terminal::{print, say, warn};
 use crate::{app, export, files, pack};
 
 pub fn main() -> ExitCode {
     let started = Instant::now();
-    keep_freed_memory();
+    process::keep_freed_memory();
     match run(Arguments::parse(), started) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -36,29 +37,13 @@ pub fn main() -> ExitCode {
     }
 }
 
-/// Lavapipe frees its bins after every frame, and glibc would hand them back to the kernel each time.
-fn keep_freed_memory() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: these only set two thresholds of the allocator, before any other thread has started.
-    unsafe {
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
-    }
-}
-
 /// For commands that write only for a moment: an interrupt lets that write end, so no temporary file stays.
 fn exit_when_interrupted() -> Result<()> {
-    terminal::on_interrupt(|| {
+    process::on_interrupt(|| {
         let _no_more_writes = files::stop_writing();
         say("error: interrupted");
-        exit_at_once(1)
+        process::exit_at_once(1)
     })
-}
-
-/// A plain exit would tear the driver down under the threads that still use it.
-fn exit_at_once(status: i32) -> ! {
-    // SAFETY: it takes no pointers.
-    unsafe { libc::_exit(status) }
 }
 
 impl Input {
@@ -230,11 +215,11 @@ fn rounded(number: f64) -> f64 {
 
 fn record(picture: &Picture, output: &Path, sequence: &Sequence) -> Result<()> {
     static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-    terminal::on_interrupt(|| {
+    process::on_interrupt(|| {
         // The first lets the frame end, and a second does not wait for it.
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
             let _no_more_writes = files::stop_writing();
-            exit_at_once(130);
+            process::exit_at_once(130);
         }
     })?;
     let bar = indicatif::ProgressBar::new(sequence.range.len() as u64);

@@ -10,8 +10,7 @@ use winit::application::ApplicationHandler;
 use winit::event_loop::EventLoop;
 use winit::window::{Window, WindowAttributes};
 
-use super::{Instant, Page, Signal, Wanted};
-use crate::terminal;
+use super::{Instant, Page, Signal, Wanted, process};
 
 /// Whether a thread may stand still until the GPU answers.
 pub const CAN_WAIT: bool = true;
@@ -84,7 +83,7 @@ pub fn run_here(work: impl Future<Output = ()> + 'static) {
 }
 
 pub fn listen(hear: impl Fn(Signal) + Send + 'static) -> Result<()> {
-    terminal::on_interrupt(move || hear(Signal::Interrupted))
+    process::on_interrupt(move || hear(Signal::Interrupted))
 }
 
 /// `answer` is given no paths if the dialog was cancelled, and `None` if none opened.

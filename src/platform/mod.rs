@@ -1,12 +1,14 @@
 //! All that differs between a desktop and a browser: threads, dialogs, the clipboard, the window and where files live.
 //!
-//! `desktop.rs` and `web.rs` offer the same functions. The rest of the program has no `cfg` for either.
+//! `desktop.rs` and `web.rs` offer the same functions. Outside this folder, only `lib.rs` has a `cfg` for either.
 
 #[cfg_attr(not(target_family = "wasm"), path = "desktop.rs")]
 #[cfg_attr(target_family = "wasm", path = "web.rs")]
 mod host;
 #[cfg(target_family = "wasm")]
 mod malloc;
+#[cfg(not(target_family = "wasm"))]
+pub mod process;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
