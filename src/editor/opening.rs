@@ -25,6 +25,20 @@ fn unpacked(path: PathBuf) -> Vec<PathBuf> {
     inside
 }
 
+fn is_scene_or_model(path: &Path) -> bool {
+    has_extension(path, &["toml"]) || has_extension(path, MODEL_EXTENSIONS)
+}
+
+/// A download often keeps its model one folder further in, so that level is opened too if the first has none.
+fn files_among(paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    let first: Vec<PathBuf> = paths.into_iter().flat_map(unpacked).collect();
+    if first.iter().any(|path| is_scene_or_model(path)) {
+        first
+    } else {
+        first.into_iter().flat_map(unpacked).collect()
+    }
+}
+
 impl Editor {
     pub(super) fn add_model(&mut self, path: PathBuf) -> Result<()> {
         let is_model = has_extension(&path, MODEL_EXTENSIONS);
@@ -34,7 +48,7 @@ impl Editor {
     }
 
     pub(super) fn drop_files(&mut self, paths: Vec<PathBuf>) -> Result<()> {
-        let paths: Vec<PathBuf> = paths.into_iter().flat_map(unpacked).collect();
+        let paths = files_among(paths);
         let has_scene = paths.iter().any(|path| has_extension(path, &["toml"]));
         let models =
             Vec::from_iter(paths.iter().filter(|path| !has_scene && has_extension(path, MODEL_EXTENSIONS)).cloned());
@@ -42,7 +56,7 @@ impl Editor {
             return models.into_iter().try_for_each(|model| self.add_model(model));
         }
         self.dropped = Some((models, self.current));
-        self.open(paths)
+        self.open_files(paths)
     }
 
     /// The document that a dropped model has replaced, until that model is edited or the question is answered.
@@ -61,10 +75,13 @@ impl Editor {
         models.into_iter().try_for_each(|model| self.add_model(model))
     }
 
+    pub(super) fn open(&mut self, paths: Vec<PathBuf>) -> Result<()> {
+        self.open_files(files_among(paths))
+    }
+
     /// A file that the scene lacks takes its place, and a texture set or an environment goes into the scene. Anything
     /// else replaces it.
-    pub(super) fn open(&mut self, paths: Vec<PathBuf>) -> Result<()> {
-        let paths: Vec<PathBuf> = paths.into_iter().flat_map(unpacked).collect();
+    fn open_files(&mut self, paths: Vec<PathBuf>) -> Result<()> {
         for missing in self.library.missing() {
             let name = files::name_of(&missing).to_lowercase();
             if let Some(found) = paths

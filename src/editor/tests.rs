@@ -472,3 +472,16 @@ fn building_keeps_both_sides_whole_and_every_value_in_range() {
     step(&mut editor, Command::RemoveFamily(hero));
     assert!(editor.shown.lamps.is_empty() && editor.shown.right_side().unwrap().unwrap().objects[2].opacity == 0.5);
 }
+
+#[test]
+fn a_folder_gives_its_nearest_model_whether_it_is_opened_or_dropped() {
+    for command in [Command::Open, Command::Drop] {
+        let (desk, triangle) = (Desk::new(), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+        let mut editor = desk.start();
+        for (added, name) in [("download/source/inner.obj", "inner.obj"), ("download/top.obj", "top.obj")] {
+            desk.write(added, triangle);
+            run(&mut editor, command(vec![desk.path("download")]));
+            assert_eq!((errors(&mut editor), editor.document().name.as_str()), (Vec::new(), name));
+        }
+    }
+}
