@@ -15,15 +15,15 @@ fn hundredths(value: f32) -> f32 {
 }
 
 /// Lets the pointer add, move and remove points, which are drawn at `places`. `fresh` gives a new point's value at an
-/// age. Gives the point that was touched last.
+/// age. Gives the point that was touched last, unless the last press found none and had no room to add one.
 fn handle<T: Copy>(
     ui: &Ui,
     (response, plot): (&Response, Rect),
     list: &mut OverLife<T>,
     places: &[Pos2],
     fresh: impl Fn(f32) -> T,
-) -> usize {
-    let mut touched: usize = ui.data(|data| data.get_temp(response.id)).unwrap_or(0);
+) -> Option<usize> {
+    let mut touched: Option<usize> = ui.data(|data| data.get_temp(response.id)).unwrap_or(Some(0));
     if let Some(pointer) = response.interact_pointer_pos() {
         let age_at = |place: Pos2| hundredths(((place.x - plot.left()) / plot.width()).clamp(0.0, 1.0));
         let pressed = ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
@@ -33,17 +33,19 @@ fn handle<T: Copy>(
             nearest.map(|index| list.0.remove(index));
         } else if response.clicked() || response.drag_started() {
             let age = age_at(pressed);
-            touched = nearest.unwrap_or_else(|| list.0.partition_point(|point| point.0 <= age));
+            touched = nearest;
             if nearest.is_none() && list.0.len() < MAX_POINTS {
-                list.0.insert(touched, (age, fresh(age)));
+                let index = list.0.partition_point(|point| point.0 <= age);
+                list.0.insert(index, (age, fresh(age)));
+                touched = Some(index);
             }
-        } else if response.dragged() && touched < list.0.len() {
+        } else if let Some(index) = touched.filter(|index| response.dragged() && *index < list.0.len()) {
             // A point stays between its neighbours, so that it keeps its place in the list.
-            let least = touched.checked_sub(1).map_or(0.0, |before| list.0[before].0);
-            list.0[touched].0 = age_at(pointer).clamp(least, list.0.get(touched + 1).map_or(1.0, |after| after.0));
+            let least = index.checked_sub(1).map_or(0.0, |before| list.0[before].0);
+            list.0[index].0 = age_at(pointer).clamp(least, list.0.get(index + 1).map_or(1.0, |after| after.0));
         }
     }
-    touched = touched.min(list.0.len().saturating_sub(1));
+    touched = touched.zip(list.0.len().checked_sub(1)).map(|(index, last)| index.min(last));
     ui.data_mut(|data| data.insert_temp(response.id, touched));
     touched
 }
@@ -73,8 +75,8 @@ pub fn curve(ui: &mut Ui, field: &Field, value: &Value, width: f32) -> Option<Va
     let (places, mut after) = (Vec::from_iter(before.0.iter().map(|it| place(it.0, it.1))), before.clone());
     let touched = handle(ui, (&response, plot), &mut after, &places, |age| before.at(age));
     let is_placed = response.dragged_by(egui::PointerButton::Primary) || after.0.len() > before.0.len();
-    if let Some(pointer) = response.interact_pointer_pos().filter(|_| is_placed) {
-        after.0[touched].1 = hundredths(((plot.bottom() - pointer.y) / plot.height()).clamp(0.0, 1.0) * top);
+    if let Some((index, pointer)) = touched.zip(response.interact_pointer_pos()).filter(|_| is_placed) {
+        after.0[index].1 = hundredths(((plot.bottom() - pointer.y) / plot.height()).clamp(0.0, 1.0) * top);
     }
 
     let painter = ui.painter();
@@ -83,7 +85,9 @@ pub fn curve(ui: &mut Ui, field: &Field, value: &Value, width: f32) -> Option<Va
     let ends = [0.0, 1.0].map(|age| place(age, before.at(age)));
     painter.line([&ends[..1], &places, &ends[1..]].concat(), (1.5, theme::ACCENT));
     places.iter().for_each(|place| _ = painter.circle_filled(*place, 3.5, Color32::WHITE));
-    if let Some((age, factor)) = after.0.get(touched).filter(|_| response.hovered() || response.dragged()) {
+    if let Some((age, factor)) =
+        touched.map(|index| after.0[index]).filter(|_| response.hovered() || response.dragged())
+    {
         let font = egui::FontId::proportional(11.0);
         painter.text(plot.right_top(), egui::Align2::RIGHT_TOP, format!("{factor}× at {age}"), font, theme::HINT);
     }
@@ -118,11 +122,11 @@ pub fn gradient(ui: &mut Ui, field: &Field, value: &Value, width: f32, ends: [Co
         }
         ui.painter().add(bar);
         for (index, (place, point)) in places.iter().zip(&before.0).enumerate() {
-            let radius = if index == touched { 6.5 } else { 4.0 };
+            let radius = if Some(index) == touched { 6.5 } else { 4.0 };
             ui.painter().circle(*place, radius + 1.5, Color32::BLACK, egui::Stroke::NONE);
             ui.painter().circle(*place, radius, theme::color32(point.1), (1.5, Color32::WHITE));
         }
-        if let Some(point) = after.0.get_mut(touched) {
+        if let Some(point) = touched.map(|index| &mut after.0[index]) {
             point.1 = ui.horizontal(|ui| typing::color(ui, point.1)).inner.unwrap_or(point.1);
         }
     });

@@ -2,7 +2,7 @@ use egui::{Pos2, vec2};
 use glam::{DVec3, Vec3};
 
 use super::*;
-use crate::scene::Color;
+use crate::scene::{Color, MAX_POINTS};
 use crate::ui::sight::Sight;
 
 fn run_commands(harness: &mut Harness<'_, Bench>) {
@@ -144,6 +144,17 @@ fn points_of_a_curve_are_dragged_and_added() {
     drag(&mut harness, at(0.2, 1.0), at(0.5, 1.6));
     drag(&mut harness, at(0.8, 1.9), at(0.1, 0.2));
     assert_eq!(harness.state().editor.scene.emitters[0].size_curve.0, [(0.0, 0.6), (0.5, 1.6), (0.5, 0.2), (1.0, 0.3)]);
+}
+
+#[test]
+fn a_drag_beside_a_full_curve_moves_none_of_its_points() {
+    let mut harness = with_starter("fire");
+    let full = Vec::from_iter((0..MAX_POINTS).map(|index| (index as f32 / MAX_POINTS as f32, 0.25)));
+    harness.state_mut().editor.scene.emitters[0].size_curve.0 = full.clone();
+    harness.run();
+    let plot = harness.get_by_label("Size curve").rect().shrink(5.0);
+    drag(&mut harness, plot.lerp_inside(vec2(0.3, 0.1)), plot.lerp_inside(vec2(0.6, 0.4)));
+    assert_eq!(harness.state().editor.scene.emitters[0].size_curve.0, full);
 }
 
 #[test]

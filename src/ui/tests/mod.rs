@@ -22,6 +22,7 @@ pub struct Bench {
     pub status: Status,
     pub panel: Panel,
     pub actions: Vec<Action>,
+    state_folder: Option<tempfile::TempDir>,
 }
 
 impl Bench {
@@ -45,24 +46,25 @@ pub fn harness_for(editor: Editor, status: Status, height: f32) -> Harness<'stat
             Session { editor: &mut bench.editor, status: &mut bench.status, source: &|names| names.join(" ") };
         bench.actions.extend(bench.panel.show(ui, &mut session));
     };
-    let bench = Bench { editor, status, panel: Panel::default(), actions: Vec::new() };
+    let bench = Bench { editor, status, panel: Panel::default(), actions: Vec::new(), state_folder: None };
     let mut harness = Harness::builder().with_size([1280.0, height]).build_ui_state(show, bench);
     harness.run_steps(3);
     harness
 }
 
-/// In a folder that no other test shares.
-fn scratch_recovery() -> Recovery {
-    Recovery::new(tempfile::tempdir().unwrap().path().into())
+/// For an editor of `scene`, whose unsaved changes go in a folder that lasts as long as the harness.
+fn harness_of(scene: Scene, height: f32) -> Harness<'static, Bench> {
+    let (folder, library) = (tempfile::tempdir().unwrap(), loaded(&scene));
+    let mut editor = Editor::new(Path::new(""), Opened::new(scene), library, Recovery::new(folder.path().into()));
+    editor.clock.playing = false;
+    let mut harness = harness_for(editor, Status::default(), height);
+    harness.state_mut().state_folder = Some(folder);
+    harness
 }
 
 pub fn harness() -> Harness<'static, Bench> {
     let toml = "[camera]\nposition=[2,2,4]\n[[object]]\nname='ball'\nmesh='sphere'\noutline={glow=2}\ntriplanar={albedo='letter'}\nscale=[2,2,2]\n[[object]]\nmesh='quad'\ntexture='letter'\nbillboard=true\nposition=[1.8,0,0]";
-    let scene = Scene::from_toml(toml, Path::new("")).unwrap();
-    let (library, nowhere) = (loaded(&scene), scratch_recovery());
-    let mut editor = Editor::new(Path::new(""), Opened::new(scene), library, nowhere);
-    editor.clock.playing = false;
-    harness_for(editor, Status::default(), 720.0)
+    harness_of(Scene::from_toml(toml, Path::new("")).unwrap(), 720.0)
 }
 
 pub fn click(harness: &mut Harness<'_, Bench>, label: &str) {
@@ -282,9 +284,7 @@ fn export_shows_what_is_not_carried_and_then_asks_for_the_pack() {
 #[test]
 fn a_part_is_hidden_and_tuned_from_its_row_and_the_brush_takes_the_line_away() {
     let toml = "render.background='#ffffff'\ncamera.position=[0,0.6,2]\ncamera.target=[0,0.6,0]\n[[object]]\nmesh='mushroom'\noutline=true";
-    let scene = Scene::parse(toml).unwrap();
-    let editor = Editor::new(Path::new(""), Opened::new(scene.clone()), loaded(&scene), scratch_recovery());
-    let mut harness = harness_for(editor, Status::default(), 2000.0);
+    let mut harness = harness_of(Scene::parse(toml).unwrap(), 2000.0);
     for label in ["Selection", "Parts", "Show details", "body"] {
         click(&mut harness, label);
     }
