@@ -8,7 +8,7 @@ use super::frame::Frame;
 use crate::asset::{Image, Slot};
 use crate::scene::{MapSet, Mapping, Placed, Space, Triplanar};
 
-/// How far the maps' heights can move the top set's edge.
+/// How far the maps' heights can move the top set's edge, in `triplanar_soft_top_cover`.
 const HEIGHT_SWAY: f32 = 0.12;
 
 #[derive(Clone, PartialEq)]

@@ -121,9 +121,12 @@ impl Stage {
         if self.overlay.observer || self.effects.iter().any(|it| it.material.is_lit()) {
             return None;
         }
-        let lit =
-            self.parts.iter().filter(|it| it.material.is_lit()).map(Part::bounds).fold(Bounds::EMPTY, Bounds::union);
+        let lit = self.lit_parts().map(Part::bounds).fold(Bounds::EMPTY, Bounds::union);
         sight::within_view(lit, self.lens.clip_from_world())
+    }
+
+    fn lit_parts(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().filter(|it| it.material.is_lit())
     }
 
     fn find_shadow_tiles(&self) -> Option<Vec<Tiles>> {
@@ -133,8 +136,7 @@ impl Stage {
             (Form::Impostor { .. }, Some(placement)) => part.bounds().grown(placement.bounds.radius()),
             _ => part.bounds(),
         };
-        let mut lit =
-            self.parts.iter().filter(|it| it.material.is_lit()).map(of_part).fold(Bounds::EMPTY, Bounds::union);
+        let mut lit = self.lit_parts().map(of_part).fold(Bounds::EMPTY, Bounds::union);
         for effect in self.effects.iter().filter(|it| it.material.is_lit()) {
             lit = lit.union(effect.bounds()?);
         }
