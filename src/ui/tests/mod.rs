@@ -320,5 +320,5 @@ fn a_part_is_hidden_and_tuned_from_its_row_and_the_brush_takes_the_line_away() {
         left.len() >= 7 && painted.iter().all(|x| *x > left[0] + 20) && untouched == right,
         "{left:?} became {painted:?}"
     );
-    assert_eq!(bench.editor.scene.camera, scene.camera);
+    assert_eq!(bench.editor.scene.camera, Scene::parse(toml).unwrap().camera);
 }
