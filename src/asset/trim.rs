@@ -82,8 +82,8 @@ impl Image {
         let levels = mips::chain(&self.pixels, Encoding::Cutout(cutoff), self.pixels.dimensions());
         let held =
             levels.iter().enumerate().filter(|(at, it)| *at == 0 || it.width().max(it.height()) >= COARSEST_SIDE);
-        // Filtering spreads a texel by up to half its width, which shows only in the top level, as that may be magnified.
-        let margin = |at: usize| if at == 0 { 0.5 } else { 0.25 };
+        // Filtering spreads a texel by half its width. In a mipmap's wide texels it is worth leaving out what fails the cutoff.
+        let margin = |at: usize| if at == 0 { 0.5 } else { 0.5 * (1.0 - f32::from(cutoff) / 255.0) };
         // A smoothed edge begins at a quarter of the cutoff.
         let points = Vec::from_iter(held.flat_map(|(at, level)| outermost(level, cutoff / 4, margin(at))));
         let (top, bottom) = points.iter().fold((1.0, 0.0), |(top, bottom), it| (it.y.min(top), it.y.max(bottom)));
@@ -118,4 +118,21 @@ const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
 
 fn on_quad(uv: Vec2) -> Vec3 {
     Vec3::new(uv.x - 0.5, 0.5 - uv.y, 0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Seen at a grazing angle, a coarse level is stretched across many pixels.
+    #[test]
+    fn a_trapezium_holds_a_coarse_level_as_far_as_it_passes_the_cutoff() {
+        let alpha = |x: u32| if (32..96).contains(&x) { 255 } else { 0 };
+        let image = Image::new(RgbaImage::from_fn(128, 128, |x, _| image::Rgba([255, 255, 255, alpha(x)])));
+        for cutoff in [13, 26, 64, 128, 230] {
+            let passes_until = 0.75 + (0.5 - f32::from(cutoff) / 255.0) / COARSEST_SIDE as f32;
+            let right = image.trapezium(cutoff).top[1].x;
+            assert!((passes_until..0.79).contains(&right), "{cutoff}: {right}");
+        }
+    }
 }
