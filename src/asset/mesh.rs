@@ -127,6 +127,11 @@ impl Mesh {
         self.geometry.indices.len() / 3
     }
 
+    pub fn triangles_of(&self, section: usize) -> &[[u32; 3]] {
+        let indices = &self.sections[section].indices;
+        self.geometry.indices[indices.start as usize..indices.end as usize].as_chunks().0
+    }
+
     /// What the position, normal and welded normal gain from one target, for each vertex where any of them changes.
     pub fn morph_gains(&self, target: usize) -> Vec<(u32, [Vec3; 3])> {
         let (geometry, morph) = (&self.geometry, &self.geometry.morphs[target]);

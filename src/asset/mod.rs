@@ -17,6 +17,7 @@ pub mod mips;
 mod model;
 mod morph;
 mod morphing;
+mod neighbours;
 mod nodes;
 mod normals;
 pub mod open;
@@ -45,6 +46,7 @@ pub use material::{FileOutline, MToon, Material, Minify, Slot, TextureUse, UvMot
 pub use mesh::Mesh;
 pub use model::Model;
 pub use morph::{Morph, Move};
+pub use neighbours::Neighbours;
 pub use nodes::{Joint, Node, Part};
 pub use panorama::Panorama;
 pub use pose::Pose;

@@ -51,18 +51,17 @@ fn add_groups(triangles: &mut [Triangle], most: usize, groups: &mut Vec<Vec<usiz
 impl Mesh {
     /// Fewer triangles are drawn sooner than they are culled.
     pub fn is_worth_cutting(&self, section: usize) -> bool {
-        self.sections[section].indices.len() / 3 >= 32 * LEAST_TRIANGLES
+        self.triangles_of(section).len() >= 32 * LEAST_TRIANGLES
     }
 
     /// Triangles to a run.
     fn run_length(&self, section: usize) -> usize {
-        (self.sections[section].indices.len() / 3).div_ceil(MOST_RUNS).max(LEAST_TRIANGLES)
+        self.triangles_of(section).len().div_ceil(MOST_RUNS).max(LEAST_TRIANGLES)
     }
 
     /// `None` if it has too many triangles.
     pub fn reordered(&self, section: usize) -> Option<Reordered> {
-        let (geometry, whole) = (&self.geometry, &self.sections[section].indices);
-        let (triangles, _) = geometry.indices[whole.start as usize..whole.end as usize].as_chunks::<3>();
+        let (geometry, triangles) = (&self.geometry, self.triangles_of(section));
         if triangles.len() > MOST_REORDERED {
             return None;
         }

@@ -117,6 +117,10 @@ impl Call {
         }
     }
 
+    pub fn within(self, scissor: [u32; 4]) -> Self {
+        Self { scissor: Some(scissor), ..self }
+    }
+
     /// `whole` is the target's own area.
     pub(super) fn record(&self, pass: &mut wgpu::RenderPass<'_>, whole: [u32; 4], handover: &mut Handover<'_>) {
         pass.set_pipeline(self.pipeline.get().expect("a recorder compiles what has been ordered"));

@@ -11,7 +11,7 @@ use super::packing;
 use super::variant::Portion;
 use crate::asset::{Bounds, Mesh, Run, Slot};
 use crate::scene::Space;
-use crate::stage::{Form, Line, Material, Part, Placement, ShadeNeeds, is_in_view};
+use crate::stage::{Form, Line, Material, Part, Placement, is_in_view};
 
 /// Past this many, a part's copies are put in order cell by cell.
 pub const MAX_ORDERED_COPIES: usize = 1024;
@@ -201,7 +201,7 @@ impl<'a> Batch<'a> {
             return false;
         };
         let projected_from_mesh = match projection.settings.space {
-            Space::World => placement.world_from_object * placement.object_from_mesh,
+            Space::World => placement.world_from_mesh(),
             Space::Object => placement.rest_from_mesh,
         };
         let turn = Mat3::from_mat4(projected_from_mesh).inverse().transpose();
@@ -209,26 +209,26 @@ impl<'a> Batch<'a> {
         run.normals.corners().into_iter().all(|normal| (turn * normal).normalize_or_zero().y > projection.all_top())
     }
 
-    /// The indices of the `runs` that may show through a projection, and that a shadow map `needs`.
+    /// The indices of the `runs` that may show through a projection, and whose bounds the viewer `takes`.
     pub fn indices<'r>(
         &self,
         runs: impl Iterator<Item = &'r Run>,
         clip_from_world: Mat4,
-        needs: Option<&ShadeNeeds>,
+        takes: impl Fn(Bounds) -> bool,
     ) -> Vec<Range<u32>> {
         let placement = self.members[0].placement;
-        let world_from_mesh = placement.world_from_object * placement.object_from_mesh;
+        let world_from_mesh = placement.world_from_mesh();
         let may_show = |run: &&Run| {
             let bounds = run.bounds.transformed(world_from_mesh);
-            is_in_view(self.part.with_line(bounds), clip_from_world) && needs.is_none_or(|needs| needs.takes(bounds))
+            is_in_view(self.part.with_line(bounds), clip_from_world) && takes(bounds)
         };
         joined(runs.filter(may_show).map(|run| run.indices.clone()))
     }
 
-    /// The runs of instances that may show through a projection, and that a shadow map `needs`.
-    pub fn instances(&self, clip_from_world: Mat4, needs: Option<&ShadeNeeds>) -> Vec<Range<u32>> {
+    /// The runs of instances that may show through a projection, and whose bounds the viewer `takes`.
+    pub fn instances(&self, clip_from_world: Mat4, takes: impl Fn(Bounds) -> bool) -> Vec<Range<u32>> {
         let mut pieces = self.coarse_pieces(clip_from_world);
-        let is_needed = |piece: &Piece| needs.is_none_or(|needs| needs.takes(piece.bounds));
+        let is_needed = |piece: &Piece| takes(piece.bounds);
         pieces.retain(is_needed);
         let count: usize = pieces.iter().map(|it| it.instances.len()).sum();
         if self.part.copies.is_some() && count <= MAX_CULLED_COPIES {

@@ -4,6 +4,7 @@ mod atlas;
 mod batch;
 mod layers;
 mod look;
+mod occluders;
 mod packing;
 mod passes;
 mod picture;

@@ -176,7 +176,7 @@ fn projection(it: &Projection) -> uniforms::Projection {
 
 pub fn placement(it: &Placement, id: u32) -> uniforms::Placement {
     uniforms::Placement {
-        world_from_mesh: rows(it.world_from_object * it.object_from_mesh),
+        world_from_mesh: rows(it.world_from_mesh()),
         world_from_object: rows(it.world_from_object),
         object_from_mesh: rows(it.object_from_mesh),
         rest_from_mesh: rows(it.rest_from_mesh),

@@ -6,13 +6,13 @@ use anyhow::Result;
 use wgpu::TextureView;
 
 use super::atlas::Atlas;
-use super::layers;
 use super::passes::canvas::Canvas;
 use super::passes::flood::Floods;
 use super::passes::sprites::Sprites;
 use super::passes::{contact, deform, flare, hull, impostor, overlay, scene_depth, shadows, sky, surfaces};
 use super::prepared::Prepared;
 use super::resources::Resources;
+use super::{layers, occluders};
 use crate::gpu::Plan;
 use crate::stage::{Form, Part, Stage};
 
@@ -49,7 +49,9 @@ pub fn prepare(
     let slices = sprites.plan(prepared, &layers, &distances, &mut plan)?;
 
     // Then the picture, from what is solid to what lies on top.
-    let solid = [surfaces::opaque(prepared)?, impostor::calls(prepared)?, sky::calls(prepared)?].concat();
+    let camera = &occluders::camera(prepared);
+    let solid =
+        [surfaces::opaque(prepared, camera)?, impostor::calls(prepared)?, sky::calls(prepared, camera)?].concat();
     let see_through_label = if layers.is_empty() { "sprites" } else { "transparent" };
     let mut later = vec![
         ("hulls", hulls),

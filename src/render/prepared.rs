@@ -14,10 +14,10 @@ use super::resources::{Filter, PLACED_STREAMS, Resources, Stream, TRILINEAR, UNP
 use super::uniforms::{self, Draw};
 use super::variant::Variant;
 use crate::asset::mips::Encoding;
-use crate::asset::{Run, Wrap};
+use crate::asset::{Bounds, Run, Wrap};
 use crate::gpu::{Bound, Call, Depth, Gpu, Recipe, Resource, Target, Work};
 use crate::scene::View;
-use crate::stage::{Deformation, Part, ShadeNeeds, Stage};
+use crate::stage::{Deformation, HiddenSpace, Part, ShadeNeeds, Stage};
 
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 const CONTACT_FORMAT: TextureFormat = TextureFormat::R8Unorm;
@@ -30,7 +30,8 @@ pub struct Viewpoint {
     pub view_from_world: Mat4,
     pub clip_from_world: Mat4,
     /// What is worth drawing, if this is the sun.
-    pub needs: Option<ShadeNeeds>,
+    needs: Option<ShadeNeeds>,
+    pub hidden: Option<Arc<HiddenSpace>>,
     /// The view and the shadow maps.
     inputs: Vec<Resource>,
 }
@@ -93,6 +94,7 @@ impl Viewpoint {
             bound: resources.gpu.bind_for(stages, [inputs.clone(), surroundings].concat()),
             inputs,
             needs: None,
+            hidden: None,
             view_from_world: view.view_from_world,
             clip_from_world: view.clip_from_view * view.view_from_world,
         })
@@ -105,6 +107,15 @@ impl Viewpoint {
 
     pub fn needing(&self, needs: ShadeNeeds) -> Self {
         Self { needs: Some(needs), ..self.clone() }
+    }
+
+    pub fn skipping(&self, hidden: Option<HiddenSpace>) -> Self {
+        Self { hidden: hidden.map(Arc::new), ..self.clone() }
+    }
+
+    /// Whether something in view, within this box, is worth drawing.
+    fn takes(&self, bounds: Bounds) -> bool {
+        self.needs.as_ref().is_none_or(|it| it.takes(bounds)) && self.hidden.as_ref().is_none_or(|it| !it.holds(bounds))
     }
 
     /// The same, but nothing is culled: this projection puts every point within its sides.
@@ -258,7 +269,7 @@ impl<'a> Prepared<'a> {
         let (indices, runs) = if self.is_in_runs(batch) {
             let (indices, runs) = self.resources.runs(mesh, *section)?;
             let runs = runs.iter().filter(|run| wanted(run));
-            let runs = batch.indices(runs, viewpoint.clip_from_world, viewpoint.needs.as_ref());
+            let runs = batch.indices(runs, viewpoint.clip_from_world, |it| viewpoint.takes(it));
             (indices, runs)
         } else {
             (self.resources.stream(mesh, Stream::Indices)?, vec![mesh.sections[*section].indices.clone()])
@@ -299,7 +310,7 @@ impl<'a> Prepared<'a> {
     ) -> Result<Option<Call>> {
         let batch = &self.batches[index];
         let offsets = self.resources.copy_offsets(batch.part.copies.as_ref().as_slice())?;
-        let mut instances = batch.instances(viewpoint.clip_from_world, viewpoint.needs.as_ref());
+        let mut instances = batch.instances(viewpoint.clip_from_world, |it| viewpoint.takes(it));
         if instances.is_empty() {
             return Ok(None);
         }

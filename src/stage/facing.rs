@@ -56,6 +56,16 @@ impl Facing {
     pub fn turns(&self) -> bool {
         self.mode != BillboardMode::Off
     }
+
+    /// Whether it turns about the vertical and does nothing else, as a tree does.
+    pub fn stays_upright(&self) -> bool {
+        let is_plain = self.version == BillboardVersion::Correct && self.screen_size == 0.0;
+        self.mode == BillboardMode::Axis
+            && self.axis == Vec3::Y
+            && self.spin == 0.0
+            && self.spin_rate == 0.0
+            && is_plain
+    }
 }
 
 impl Sheet {

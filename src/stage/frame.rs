@@ -53,6 +53,8 @@ pub struct Output {
     /// The hull view is resolved to the shaded one without surfaces.
     pub view: View,
     pub shows_surfaces: bool,
+    /// Whether what lies behind solid meshes may be left out, going by a `HiddenSpace`.
+    pub may_skip_hidden: bool,
     pub background: Background,
     pub tonemap: bool,
     pub bloom: f32,
@@ -130,6 +132,8 @@ impl<'a> Frame<'a> {
             is_draft,
             view,
             shows_surfaces: render.view != View::Hull,
+            may_skip_hidden: !(matches!(render.view, View::Hull | View::Overdraw)
+                || self.scene.camera.is_orthographic()),
             background: render.background,
             tonemap: render.tonemap && view == View::Shaded,
             bloom: if is_lit { render.bloom } else { 0.0 },

@@ -9,6 +9,7 @@ mod casting;
 mod effects;
 mod facing;
 mod frame;
+mod hidden;
 mod highlight;
 mod lamps;
 mod lens;
@@ -34,6 +35,7 @@ pub use casting::Casting;
 pub use effects::{Effect, Shape, Stream, rotation_of};
 pub use facing::{Facing, Sheet};
 pub use frame::{Frame, Highlight, Purpose};
+pub use hidden::{HiddenSpace, Occluder};
 pub use line::{Line, UNLIMITED};
 #[cfg(test)]
 pub use material::SOLID_ALPHA;

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{DAffine3, DMat4, Mat4, Vec2, Vec3, Vec4};
+use glam::{DAffine3, DMat4, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::bake::Bake;
 use super::frame::{Frame, Purpose};
+use super::line::Line;
 use super::material::Material;
 use super::part::{Form, Part, Placement, axis_lengths, mirrors};
 use super::poses::{Posed, Poses};
@@ -154,6 +155,12 @@ impl Cast {
     }
 }
 
+/// Holds a box at any turn.
+fn turned_about_vertical(bounds: Bounds) -> Bounds {
+    let radius = bounds.min.abs().max(bounds.max.abs()).xz().length();
+    Bounds { min: Vec3::new(-radius, bounds.min.y, -radius), max: Vec3::new(radius, bounds.max.y, radius) }
+}
+
 impl<'a> Figure<'a> {
     fn at_origin(frame: &'a Frame<'a>, model: &'a Arc<Model>) -> Self {
         let (world_from_object, widening, scale) = (Mat4::IDENTITY, Mat4::IDENTITY, Vec3::ONE);
@@ -224,7 +231,14 @@ impl<'a> Figure<'a> {
             return own.transformed(self.world_from_object);
         }
         let pivot = if has_pivot { facing.pivot.extend(0.0) } else { Vec3::ZERO };
-        let mut radius = own.swept(Bounds::at(-pivot)).farthest() * largest_scale * (1.0 + material.vary);
+        let own = own.swept(Bounds::at(-pivot));
+        // These are put in order by the middle of their box, which must stay where they stand.
+        let is_ordered = material.is_see_through() || material.line.as_ref().is_some_and(Line::has_flood);
+        if facing.stays_upright() && anchor == Vec3::ZERO && !is_ordered {
+            let largest = own.transformed(Mat4::from_scale(self.scale * (1.0 + material.vary)));
+            return turned_about_vertical(largest.union(Bounds::at(Vec3::ZERO))).swept(Bounds::at(centre));
+        }
+        let mut radius = own.farthest() * largest_scale * (1.0 + material.vary);
         if material.holds_its_size() {
             let distance = self.copies.map_or(centre.length(), |it| it.bounds.swept(Bounds::at(centre)).farthest());
             radius *= facing.screen_size * self.frame.scale * self.frame.pixel().at(distance);

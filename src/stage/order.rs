@@ -48,7 +48,7 @@ fn may_divide(part: &Part) -> bool {
 impl Divider {
     /// The broad face of a placement's own box that looks toward the eye, if the box is wide and flat.
     fn of(placement: &Placement, is_orthographic: bool, forward: Vec3) -> Option<Self> {
-        let (world_from_mesh, own) = (placement.world_from_object * placement.object_from_mesh, placement.own_bounds);
+        let (world_from_mesh, own) = (placement.world_from_mesh(), placement.own_bounds);
         let sides = Mat3::from_mat4(world_from_mesh) * Mat3::from_diagonal(own.size());
         let mut sides = [sides.x_axis, sides.y_axis, sides.z_axis];
         sides.sort_by(|a, b| a.length().total_cmp(&b.length()));

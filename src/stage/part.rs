@@ -81,6 +81,12 @@ pub struct Placement {
     pub bounds: Bounds,
 }
 
+impl Placement {
+    pub fn world_from_mesh(&self) -> Mat4 {
+        self.world_from_object * self.object_from_mesh
+    }
+}
+
 /// How much a transform stretches each axis.
 pub fn axis_lengths(matrix: Mat4) -> Vec3 {
     Vec3::from([0, 1, 2].map(|axis| matrix.col(axis).length()))

@@ -95,8 +95,7 @@ impl<'a> Flooded<'a> {
     /// Its soft edge and glow, as a layer for each copy. `fringe` draws those of the identity that it is given.
     fn fringes(&self, stage: &Stage, id: u32, fringe: &Call) -> Vec<Layer> {
         let layer = |identity: u32, bounds: Bounds| {
-            let mut call = fringe.instanced(identity..identity + 1);
-            call.scissor = Some(around(stage, bounds, self.reach()));
+            let call = fringe.instanced(identity..identity + 1).within(around(stage, bounds, self.reach()));
             Layer { key: stage.order.key(bounds.centre()), calls: vec![call] }
         };
         match self.copies {

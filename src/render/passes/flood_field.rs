@@ -68,9 +68,9 @@ impl Silhouettes {
             let written = self.target(gpu, on_lattice, turn, size)?;
             let recipe = Entry::new("flood", "vs_cover", fragment).recipe(variant, &[IDENTITY_FORMAT]);
             let groups = vec![prepared.camera.bound.clone(), self.inputs(gpu, &seeds, &seeds)];
-            let mut call = gpu.call(recipe, groups, Work::Vertices(0..3))?.instanced(jump..jump + 1);
+            let call = gpu.call(recipe, groups, Work::Vertices(0..3))?.instanced(jump..jump + 1);
             spread += jump;
-            call.scissor = Some(if on_lattice { halved(near(2 * spread + 1)) } else { near(spread) });
+            let call = call.within(if on_lattice { halved(near(2 * spread + 1)) } else { near(spread) });
             plan.render("flood", Attachments::cleared(&[&written], None), vec![call]);
             seeds = written;
         }
@@ -104,9 +104,7 @@ impl Field {
         let recipe =
             prepared.blended(Entry::new("flood", "vs_cover", fragment), Variant { portion, ..self.variant }, depth);
         let groups = vec![prepared.camera.bound.clone(), self.inputs.clone()];
-        let mut call = prepared.gpu.call(recipe, groups, Work::Vertices(0..3))?;
-        call.scissor = Some(self.scissor);
-        Ok(call)
+        Ok(prepared.gpu.call(recipe, groups, Work::Vertices(0..3))?.within(self.scissor))
     }
 }
 

@@ -5,12 +5,12 @@ use anyhow::Result;
 use crate::asset::mips::Encoding;
 use crate::asset::{Wrap, generate};
 use crate::gpu::{Call, Depth, Resource, Work};
-use crate::render::prepared::{Entry, Prepared};
+use crate::render::prepared::{Entry, Prepared, Viewpoint};
 use crate::render::resources::TRILINEAR;
 use crate::render::variant::Variant;
 use crate::scene::{Background, View};
 
-pub fn calls(prepared: &Prepared<'_>) -> Result<Vec<Call>> {
+pub fn calls(prepared: &Prepared<'_>, camera: &Viewpoint) -> Result<Vec<Call>> {
     let output = &prepared.stage.output;
     let fragment = match output.background {
         _ if output.view == View::Overdraw => return Ok(Vec::new()),
@@ -25,5 +25,7 @@ pub fn calls(prepared: &Prepared<'_>) -> Result<Vec<Call>> {
         Resource::Sampler(prepared.resources.sampler([Wrap::Repeat; 2], TRILINEAR)),
     ]);
     let recipe = prepared.opaque(Entry::new("sky", "vs_sky", fragment), variant, Depth::Test);
-    Ok(vec![prepared.gpu.call(recipe, vec![prepared.camera.bound.clone(), noise], Work::Vertices(0..3))?])
+    let call = prepared.gpu.call(recipe, vec![camera.bound.clone(), noise], Work::Vertices(0..3))?;
+    let Some(hidden) = &camera.hidden else { return Ok(vec![call]) };
+    Ok(hidden.openings().into_iter().map(|opening| call.clone().within(opening)).collect())
 }

@@ -10,7 +10,7 @@ use crate::asset::{Run, Slot};
 use crate::gpu::{Attachments, Call, Depth, Plan, Recipe};
 use crate::render::batch::Batch;
 use crate::render::layers::{self, Layer};
-use crate::render::prepared::{Entry, Prepared};
+use crate::render::prepared::{Entry, Prepared, Viewpoint};
 use crate::render::variant::{Portion, Variant};
 use crate::scene::{Alpha, View};
 use crate::stage::{Form, Material};
@@ -46,7 +46,7 @@ fn draws_top_apart(prepared: &Prepared<'_>, batch: &Batch<'_>) -> bool {
 }
 
 /// Small things come first, since they tend to stand in front of large ones and hide their costlier pixels.
-pub fn opaque(prepared: &Prepared<'_>) -> Result<Vec<Call>> {
+pub fn opaque(prepared: &Prepared<'_>, camera: &Viewpoint) -> Result<Vec<Call>> {
     let mut batches: Vec<_> =
         prepared.batches(|it| is_drawn_here(prepared, it) && it.solid_portion().is_some()).collect();
     // Classes eight times apart keep the order steady as things move.
@@ -67,10 +67,10 @@ pub fn opaque(prepared: &Prepared<'_>) -> Result<Vec<Call>> {
         if draws_top_apart(prepared, batch) {
             for all_top in [false, true] {
                 let wanted = |run: &Run| batch.is_all_top(run) == all_top;
-                calls.extend(prepared.runs_call(&prepared.camera, index, recipe(all_top), wanted)?);
+                calls.extend(prepared.runs_call(camera, index, recipe(all_top), wanted)?);
             }
         } else {
-            calls.extend(prepared.mesh_call(&prepared.camera, index, recipe(false))?);
+            calls.extend(prepared.mesh_call(camera, index, recipe(false))?);
         }
     }
     Ok(calls)

@@ -9,7 +9,7 @@ use wgpu::{Buffer, BufferUsages, VertexAttribute, VertexBufferLayout, vertex_att
 
 use super::{ASSET_LIFETIME, Resources};
 use crate::asset::scatter::Points;
-use crate::asset::{AssetId, Crease, Image, Mesh, Reordered, Run, Strips};
+use crate::asset::{AssetId, Crease, Image, Mesh, Neighbours, Reordered, Run, Strips};
 use crate::gpu::Cache;
 use crate::render::uniforms;
 
@@ -114,6 +114,7 @@ pub struct Meshes {
     morphs: Cache<OfMesh<usize>, Buffer>,
     orders: Cache<OfMesh<usize>, (Buffer, Option<Arc<Reordered>>)>,
     runs: Cache<OfMesh<usize>, Arc<[Run]>>,
+    neighbours: Cache<OfMesh<usize>, Arc<[Neighbours]>>,
     trimmed: Cache<OfMesh<(AssetId, u8)>, Arc<Mesh>>,
     creases: Cache<OfMesh<Edges>, Creases>,
     offsets: Cache<Vec<AssetId>, Buffer>,
@@ -129,6 +130,8 @@ impl Meshes {
             morphs: Cache::new(100 * life).holding_at_most(1024),
             orders: Cache::new(life),
             runs: Cache::new(life),
+            // Drafts do not ask for them.
+            neighbours: Cache::new(100 * life).holding_at_most(32),
             trimmed: Cache::new(life),
             creases: Cache::new(20 * life).holding_at_most(64),
             offsets: Cache::new(life),
@@ -141,6 +144,7 @@ impl Meshes {
         self.morphs.sweep();
         self.orders.sweep();
         self.runs.sweep();
+        self.neighbours.sweep();
         self.trimmed.sweep();
         self.creases.sweep();
         self.offsets.sweep();
@@ -216,6 +220,11 @@ impl Resources<'_> {
         })?;
         let key = OfMesh { mesh: mesh.id, which: section };
         Ok((indices, runs.get(key, |_| mesh.runs(section, reordered.as_deref()).into())))
+    }
+
+    pub fn neighbours(&self, mesh: &Mesh, section: usize) -> Arc<[Neighbours]> {
+        let key = OfMesh { mesh: mesh.shape, which: section };
+        self.uploads.meshes.neighbours.get(key, |_| mesh.neighbours(section).into())
     }
 
     /// A quad's mesh, trimmed to a cut-out.

@@ -1,5 +1,6 @@
 mod bench;
 mod drawables;
+mod hiding;
 mod pairs;
 mod shadows;
 mod shortcuts;

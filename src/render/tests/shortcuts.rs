@@ -19,7 +19,7 @@ use crate::scene::{Override, Scene, presets};
 use crate::stage::{Frame, Part, Stage, is_in_view};
 
 /// The picture, and how many calls it took.
-fn drawn(renderer: &Renderer, stage: &Stage) -> (RgbaImage, usize) {
+pub fn drawn(renderer: &Renderer, stage: &Stage) -> (RgbaImage, usize) {
     let target = renderer.gpu.target(Target::new("picture", stage.output.size, renderer.format)).unwrap();
     let atlases = Vec::from_iter(stage.bakes.iter().map(|bake| renderer.block_on(renderer.atlas(bake)).unwrap()));
     let plan = picture::prepare(renderer.resources(), stage, &atlases, &target, &mut None).unwrap();
