@@ -50,7 +50,7 @@ fn snapped(value: f64, step: f64, snaps: bool) -> f64 {
 
 /// The half of a ring that faces the eye, or all of it when it is seen nearly face on.
 fn ring(sight: &Sight, centre: DVec3, axis: DVec3, radius: f64) -> Vec<DVec3> {
-    let to_eye = sight.project(centre).map_or(sight.axes().z_axis, |middle| -sight.ray(middle).1);
+    let to_eye = sight.toward_eye(centre);
     let nearest = to_eye.reject_from(axis).normalize_or(axis.any_orthonormal_vector());
     let sweep = if to_eye.dot(axis).abs() > 0.9 { TAU } else { TAU * 0.55 };
     let angles = (0..=40).map(|step| (f64::from(step) / 40.0 - 0.5) * sweep);
@@ -69,7 +69,7 @@ pub fn handles(sight: &Sight, pivot: &Pivot, tool: Tool) -> Vec<Handle> {
         });
     }
     // The middle slides a thing over the ground, unless the ground is seen edge on.
-    let floor = if sight.axes().z_axis.y.abs() > 0.1 { DVec3::Y } else { sight.axes().z_axis };
+    let floor = if sight.toward_eye(centre).y.abs() > 0.1 { DVec3::Y } else { sight.axes().z_axis };
     match tool {
         Tool::Move => lines.push((Kind::Across(floor), Color32::WHITE, vec![centre])),
         Tool::Scale => lines.push((Kind::Stretch(None), Color32::WHITE, vec![centre])),

@@ -51,6 +51,10 @@ impl Sight {
         }
     }
 
+    pub fn toward_eye(&self, place: DVec3) -> DVec3 {
+        self.project(place).map_or(self.axes().z_axis, |point| -self.ray(point).1)
+    }
+
     /// Where something infinitely far off is seen. An orthographic picture has no such place.
     pub fn project_direction(&self, direction: DVec3) -> Option<Pos2> {
         self.project(self.camera.eye() + direction * self.camera.distance()).filter(|_| !self.camera.is_orthographic())

@@ -76,6 +76,22 @@ fn the_gizmo_follows_the_pointer_under_any_parent_and_projection() {
 }
 
 #[test]
+fn the_middle_handle_slides_over_the_ground_unless_the_thing_is_at_eye_level() {
+    for (eye_height, target_height, slides) in [(1.2, 1.2, true), (0.0, 1.0, false)] {
+        let mut harness = harness();
+        let scene = &mut harness.state_mut().editor.scene;
+        (scene.camera.position, scene.camera.target) =
+            (DVec3::new(1.8, eye_height, 5.0), DVec3::new(1.8, target_height, 0.0));
+        let start = scene.objects[1].position;
+        click(&mut harness, "quad");
+        let middle = sight(&harness).project(start).unwrap();
+        drag(&mut harness, middle, middle + vec2(-60.0, 40.0));
+        let shift = harness.state().editor.scene.objects[1].position - start;
+        assert!(shift.x < -0.1 && if slides { shift.y == 0.0 && shift.z > 0.1 } else { shift.y < -0.1 }, "{shift}");
+    }
+}
+
+#[test]
 fn the_sun_is_dragged_by_its_disc_and_on_the_dial() {
     let mut harness = harness();
     let (from, to) = (egui::pos2(700.0, 100.0), egui::pos2(1000.0, 60.0));
