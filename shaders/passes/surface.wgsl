@@ -147,10 +147,16 @@ fn vs_surface(vertex: Vertex, @builtin(instance_index) index: u32) -> Varyings {
     return varyings(vertex, place_of(vertex, index), index);
 }
 
-fn lit_cut_out(in: Varyings, front: bool) -> vec4f {
+@fragment
+fn fs_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    return lit(surface_at(in, front), in, front);
+}
+
+@fragment
+fn fs_cut(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let surface = surface_at(in, front);
     let cover = select(1.0, cutout_cover(surface.alpha, draw.material.cutoff), ALPHA == ALPHA_CUTOUT);
-    is_covered = is_covered && cover > 0.0;
+    is_covered = cover > 0.0;
     var color = lit(surface, in, front);
     if cover == 0.0 || is_other_portion(surface.alpha) || (LOD_FADE && in.world.w > dither(in.clip.xy)) {
         discard;
@@ -159,29 +165,6 @@ fn lit_cut_out(in: Varyings, front: bool) -> vec4f {
         color /= color.a;
     }
     return with_cover(color, cover);
-}
-
-@fragment
-fn fs_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    return lit(surface_at(in, front), in, front);
-}
-
-@fragment
-fn fs_cut(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    return lit_cut_out(in, front);
-}
-
-/// These two are the same for software Vulkan. They stand apart because naga cannot read a sample mask on GL.
-@fragment
-fn fs_surface_in_blocks(in: Varyings, @builtin(front_facing) front: bool, @builtin(sample_mask) samples: u32) -> @location(0) vec4f {
-    is_covered = samples != 0u;
-    return lit(surface_at(in, front), in, front);
-}
-
-@fragment
-fn fs_cut_in_blocks(in: Varyings, @builtin(front_facing) front: bool, @builtin(sample_mask) samples: u32) -> @location(0) vec4f {
-    is_covered = samples != 0u;
-    return lit_cut_out(in, front);
 }
 
 @vertex

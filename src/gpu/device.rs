@@ -147,10 +147,6 @@ impl Device {
         self.info.device_type == wgpu::DeviceType::Cpu
     }
 
-    pub fn is_software_vulkan(&self) -> bool {
-        is_software_vulkan(&self.info)
-    }
-
     pub fn is_lost(&self) -> bool {
         self.lost.get().is_some()
     }

@@ -211,7 +211,7 @@ fn sample_slanted(map: texture_2d<f32>, filtering: sampler, uv: vec2f, across: v
     loop {
         sum += textureSampleLevel(map, filtering, uv + slanted_offset(taps, tap), taps.level);
         tap++;
-        if tap >= taps.count || !is_covered {
+        if tap >= taps.count {
             break;
         }
     }

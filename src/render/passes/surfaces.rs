@@ -21,11 +21,10 @@ fn entry(prepared: &Prepared<'_>, batch: &Batch<'_>, portion: Portion) -> Entry 
         material.triplanar.is_some() || view == View::Normals || (view == View::Shaded && material.is_lit());
     let is_even =
         material.map(Slot::Base).is_none() && batch.part.mesh.geometry.colors.is_empty() && material.vary == 0.0;
-    let in_blocks = prepared.gpu.device.is_software_vulkan();
     if material.alpha == Alpha::Cutout || batch.part.fade.is_some() || portion != Portion::Whole {
-        Entry::new("surface", "vs_surface", if in_blocks { "fs_cut_in_blocks" } else { "fs_cut" })
+        Entry::new("surface", "vs_surface", "fs_cut")
     } else if needs_normal {
-        Entry::new("surface", "vs_surface", if in_blocks { "fs_surface_in_blocks" } else { "fs_surface" })
+        Entry::new("surface", "vs_surface", "fs_surface")
     } else if is_even {
         Entry::new("surface", "vs_depth", "fs_even")
     } else {
