@@ -142,6 +142,16 @@ fn is_other_portion(alpha: f32) -> bool {
     return PORTION != PORTION_WHOLE && (alpha >= SOLID_ALPHA) != (PORTION == PORTION_SOLID);
 }
 
+/// Llvmpipe also shades the pixels beside a triangle, but gives them 0 when they read storage at an index of their own.
+/// The sample mask would tell them apart plainly, but naga 30 writes it as invalid SPIR-V.
+fn may_be_written(pixel: vec2f) -> bool {
+    if !MASKS_BRANCHES {
+        return true;
+    }
+    // No picture is this wide, so the index is always 0.
+    return placements[u32(pixel.x) >> 20u].anchor.w == 1.0;
+}
+
 @vertex
 fn vs_surface(vertex: Vertex, @builtin(instance_index) index: u32) -> Varyings {
     return varyings(vertex, place_of(vertex, index), index);
@@ -149,14 +159,16 @@ fn vs_surface(vertex: Vertex, @builtin(instance_index) index: u32) -> Varyings {
 
 @fragment
 fn fs_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    is_covered = may_be_written(in.clip.xy);
     return lit(surface_at(in, front), in, front);
 }
 
 @fragment
 fn fs_cut(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    is_covered = may_be_written(in.clip.xy);
     let surface = surface_at(in, front);
     let cover = select(1.0, cutout_cover(surface.alpha, draw.material.cutoff), ALPHA == ALPHA_CUTOUT);
-    is_covered = cover > 0.0;
+    is_covered = is_covered && cover > 0.0;
     var color = lit(surface, in, front);
     if cover == 0.0 || is_other_portion(surface.alpha) || (LOD_FADE && in.world.w > dither(in.clip.xy)) {
         discard;

@@ -182,7 +182,7 @@ pub fn placement(it: &Placement, id: u32) -> uniforms::Placement {
         rest_from_mesh: rows(it.rest_from_mesh),
         scale: it.scale,
         id,
-        anchor: it.anchor.extend(0.0),
+        anchor: it.anchor.extend(1.0),
     }
 }
 

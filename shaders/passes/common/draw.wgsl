@@ -108,7 +108,7 @@ struct Placement {
     rest_from_mesh: mat3x4f,
     scale: vec3f,
     id: u32,
-    /// The point of the object that a billboard turns about.
+    /// The point of the object that a billboard turns about. Its w is 1.
     anchor: vec4f,
 }
 
@@ -211,7 +211,7 @@ fn sample_slanted(map: texture_2d<f32>, filtering: sampler, uv: vec2f, across: v
     loop {
         sum += textureSampleLevel(map, filtering, uv + slanted_offset(taps, tap), taps.level);
         tap++;
-        if tap >= taps.count {
+        if tap >= taps.count || !is_covered {
             break;
         }
     }

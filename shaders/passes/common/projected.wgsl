@@ -127,8 +127,8 @@ fn with_plane(so_far: Partial, axis: u32, spot: Spot, normal: vec3f, shares: vec
 /// The blend of the planes that are `needed`.
 fn blend_planes(spot: Spot, normal: vec3f, shares: vec3f, needed: vec3<bool>) -> Projected {
     var blend = Partial(Projected(), 1e-30);
+    var left = needed & vec3<bool>(is_covered);
     if MASKS_BRANCHES {
-        var left = needed;
         // Each turn takes a pixel's next plane, so neighbours that need different ones still share their turns.
         loop {
             let axis = select(select(2u, 1u, left.y), 0u, left.x);
@@ -139,9 +139,9 @@ fn blend_planes(spot: Spot, normal: vec3f, shares: vec3f, needed: vec3<bool>) ->
             }
         }
     } else {
-        if needed.x { blend = with_plane(blend, 0u, spot, normal, shares); }
-        if needed.y { blend = with_plane(blend, 1u, spot, normal, shares); }
-        if needed.z { blend = with_plane(blend, 2u, spot, normal, shares); }
+        if left.x { blend = with_plane(blend, 0u, spot, normal, shares); }
+        if left.y { blend = with_plane(blend, 1u, spot, normal, shares); }
+        if left.z { blend = with_plane(blend, 2u, spot, normal, shares); }
     }
     let scale = 1.0 / max(dot(blend.sum.weights, vec3f(1.0)), 1e-6);
     return Projected(texel_weighted(blend.sum.texel, scale), blend.sum.weights * scale);

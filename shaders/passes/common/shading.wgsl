@@ -56,7 +56,7 @@ struct ShadowProbe {
 }
 
 /// A software driver shades whole blocks of pixels, and goes round each loop for as long as any of them asks it to.
-/// Where this is false the pixel has been cut out, so it asks for no second turn.
+/// Where this is false the pixel will not be written, so it asks for no second turn.
 var<private> is_covered: bool = true;
 
 fn toon_of(material: Material) -> Toon {

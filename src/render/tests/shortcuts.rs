@@ -300,13 +300,17 @@ fn work_that_is_handed_over_in_portions_is_all_drawn_once() {
 
 #[test]
 fn loops_that_end_early_and_branches_in_their_place_change_no_pixel() {
-    // The long way is the same shaders without their early end.
+    // The long way is the same shaders without their early ends.
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir_all(folder.path().join("passes/common")).unwrap();
-    let (name, early_end) = ("passes/common/shading.wgsl", " || !matters");
-    let text = std::fs::read_to_string(format!("{}/shaders/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    assert!(text.contains(early_end));
-    std::fs::write(folder.path().join(name), text.replace(early_end, "")).unwrap();
+    for (file, early_end) in
+        [("shading", " || !matters"), ("draw", " || !is_covered"), ("projected", " & vec3<bool>(is_covered)")]
+    {
+        let name = format!("passes/common/{file}.wgsl");
+        let text = std::fs::read_to_string(format!("{}/shaders/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        assert!(text.contains(early_end), "{file}");
+        std::fs::write(folder.path().join(name), text.replace(early_end, "")).unwrap();
+    }
     let (mut short, long) = (renderer(), renderer());
     long.gpu.set_shaders(Shaders::from_folder(folder.path()).unwrap());
     for (name, blend) in [("showcase", "height"), ("showcase", "normal"), ("billboards", "normal")] {
