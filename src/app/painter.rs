@@ -38,9 +38,10 @@ impl Painter {
 
     /// Applies a frame's changes to the font and image textures. Every frame's must be applied, drawn or not.
     pub fn update_textures(&mut self, device: &Device, output: &mut FullOutput) {
-        // The same meshes may look different with new textures.
-        self.kept.take_if(|_| !output.textures_delta.is_empty());
         for (id, deltas) in &output.textures_delta.set {
+            // The same meshes may look different with a new texture. A letter added to the font changes none.
+            let adds_letters = *id == egui::TextureId::default() && deltas.iter().all(|delta| !delta.is_whole());
+            self.kept.take_if(|_| !adds_letters);
             deltas.iter().for_each(|delta| self.renderer.update_texture(&device.wgpu, &device.queue, *id, delta));
         }
         output.textures_delta.free.iter().for_each(|id| self.renderer.free_texture(id));
@@ -127,7 +128,7 @@ mod tests {
     use crate::render::tests::{loaded, renderer, shot};
     use crate::scene::Scene;
 
-    /// A panel with a clock in it, a note on the picture, and at times a card across both.
+    /// A panel with a slider and a clock in it, a note on the picture, and at times a card across both.
     fn controls(ui: &mut egui::Ui, frame: u32) {
         egui::Panel::left("panel")
             .exact_size(100.0)
@@ -136,7 +137,9 @@ mod tests {
             .show(ui, |ui| {
                 egui::Panel::bottom("clock")
                     .frame(egui::Frame::NONE)
-                    .show(ui, |ui| ui.label("1".repeat(6 - frame as usize % 4)));
+                    .show(ui, |ui| ui.label(frame.to_string().repeat(4 - frame as usize % 4)));
+                ui.spacing_mut().slider_width = 80.0;
+                ui.add(egui::Slider::new(&mut (frame as f32 * 0.07), 0.0..=1.0).show_value(false));
                 _ = ui.button("Steady");
             });
         let card = |name: &'static str, place: Pos2| {

@@ -1,8 +1,10 @@
 //! Finds the least that must be painted over the window's last frame to give the next.
 //!
-//! A software adapter takes a fifth of a draft's time to paint the panel, of which only the clock changes.
+//! A software adapter takes half a draft's time to paint the panel, of which only the clock or one slider changes.
 
-use egui::epaint::{Mesh, Primitive};
+use std::collections::HashSet;
+
+use egui::epaint::{Mesh, Primitive, Vertex};
 use egui::{ClippedPrimitive, Rect};
 
 /// What a frame showed. Places are in points.
@@ -14,12 +16,55 @@ pub struct Shown {
     pub pixels_per_point: f32,
 }
 
+type Triangle = [Vertex; 3];
+
 fn mesh_of(it: &ClippedPrimitive) -> Option<&Mesh> {
     if let Primitive::Mesh(mesh) = &it.primitive { Some(mesh) } else { None }
 }
 
-fn covered_by(it: &ClippedPrimitive) -> Rect {
-    mesh_of(it).map_or(it.clip_rect, |mesh| mesh.calc_bounds().intersect(it.clip_rect))
+fn corners(mesh: &Mesh, indices: [u32; 3]) -> Triangle {
+    indices.map(|index| mesh.vertices[index as usize])
+}
+
+fn bounds(triangle: &Triangle) -> Rect {
+    Rect::from_points(&triangle.map(|corner| corner.pos))
+}
+
+/// Parts triangles into those that `others` has too, and the rest.
+fn part_by<'a>(triangles: &'a [Triangle], others: &[Triangle]) -> (Vec<&'a Triangle>, Vec<&'a Triangle>) {
+    let others: HashSet<&[u8]> = others.iter().map(bytemuck::bytes_of).collect();
+    triangles.iter().partition(|it| others.contains(bytemuck::bytes_of(*it)))
+}
+
+/// Where two meshes may paint differently.
+fn differences(new: &ClippedPrimitive, old: &ClippedPrimitive) -> Vec<Rect> {
+    let (Some(new_mesh), Some(old_mesh)) = (mesh_of(new), mesh_of(old)) else {
+        return vec![new.clip_rect, old.clip_rect];
+    };
+    if (new.clip_rect, new_mesh) == (old.clip_rect, old_mesh) {
+        return Vec::new();
+    }
+    let [now, before]: [Vec<Triangle>; 2] =
+        [new_mesh, old_mesh].map(|mesh| mesh.triangles().map(|it| corners(mesh, it)).collect());
+    let ((kept, added), (left, removed)) = (part_by(&now, &before), part_by(&before, &now));
+    // The triangles that stay paint as they did only in the same order, with the same texture and crop.
+    if (kept, new_mesh.texture_id, new.clip_rect) != (left, old_mesh.texture_id, old.clip_rect) {
+        return vec![new_mesh.calc_bounds().intersect(new.clip_rect), old_mesh.calc_bounds().intersect(old.clip_rect)];
+    }
+    added.into_iter().chain(removed).map(|it| bounds(it).intersect(new.clip_rect)).collect()
+}
+
+/// Joins areas that share rows, as a line of the panel's controls does.
+fn bands(mut areas: Vec<Rect>) -> Vec<Rect> {
+    areas.sort_by(|a, b| a.top().total_cmp(&b.top()));
+    let mut bands: Vec<Rect> = Vec::new();
+    for area in areas {
+        match bands.last_mut().filter(|band| area.top() <= band.bottom()) {
+            Some(band) => *band = band.union(area),
+            None => bands.push(area),
+        }
+    }
+    bands
 }
 
 impl Shown {
@@ -29,25 +74,77 @@ impl Shown {
         if layout(self) != layout(last) {
             return None;
         }
-        let pairs = self.meshes.iter().zip(&last.meshes);
-        let differing = pairs.filter(|(new, old)| (new.clip_rect, mesh_of(new)) != (old.clip_rect, mesh_of(old)));
-        let areas = differing.flat_map(|(new, old)| [covered_by(new), covered_by(old)]);
-        let stale =
-            areas.filter(|it| it.is_positive() && !self.picture.contains_rect(*it)).fold(Rect::NOTHING, Rect::union);
-        // A rectangle is rounded to whole pixels, and must still hold all that it did.
-        let stale = stale.expand(1.0 / self.pixels_per_point);
-        if stale.intersect(self.picture).is_positive() {
+        let areas = self.meshes.iter().zip(&last.meshes).flat_map(|(new, old)| differences(new, old));
+        let stale = areas.filter(|it| it.is_positive() && !self.picture.contains_rect(*it));
+        let stale = bands(stale.map(|it| self.widened(it)).collect());
+        if stale.iter().any(|band| band.intersect(self.picture).is_positive()) {
             return None;
         }
 
-        let mut background = Mesh::default();
-        background.add_colored_rect(stale.expand(2.0), crate::ui::BACKGROUND);
-        let background = ClippedPrimitive { clip_rect: stale, primitive: Primitive::Mesh(background) };
-        let mut changes = Vec::from_iter(stale.is_positive().then_some(background));
-        for zone in [stale, self.picture] {
-            let within = self.meshes.iter().filter(|it| covered_by(it).intersect(zone).is_positive());
-            changes.extend(within.map(|it| ClippedPrimitive { clip_rect: it.clip_rect.intersect(zone), ..it.clone() }));
+        let mut changes = Vec::new();
+        for band in stale {
+            let mut background = Mesh::default();
+            background.add_colored_rect(self.widened(band), crate::ui::BACKGROUND);
+            changes.push(ClippedPrimitive { clip_rect: band, primitive: Primitive::Mesh(background) });
+            changes.extend(self.within(band));
         }
+        changes.extend(self.within(self.picture));
         Some(changes)
+    }
+
+    /// A crop is rounded to whole pixels, so it may lose or gain up to one.
+    fn widened(&self, area: Rect) -> Rect {
+        area.expand(1.0 / self.pixels_per_point)
+    }
+
+    /// The meshes, cropped to a zone and cut down to the triangles that reach it.
+    fn within(&self, zone: Rect) -> impl Iterator<Item = ClippedPrimitive> {
+        self.meshes.iter().filter_map(move |it| {
+            let (mesh, clip_rect) = (mesh_of(it)?, it.clip_rect.intersect(zone));
+            let reach = Some(clip_rect).filter(Rect::is_positive).map(|it| self.widened(it))?;
+            let reaching = mesh.triangles().filter(|it| bounds(&corners(mesh, *it)).intersects(reach));
+            let vertices: Vec<Vertex> = reaching.flat_map(|it| corners(mesh, it)).collect();
+            let part = Mesh { indices: (0..vertices.len() as u32).collect(), vertices, texture_id: mesh.texture_id };
+            (!part.is_empty()).then_some(ClippedPrimitive { clip_rect, primitive: Primitive::Mesh(part) })
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::{Color32, pos2, vec2};
+
+    use super::*;
+
+    /// Squares of 10 points, by their tops and colours, in one mesh beside the picture.
+    fn shown(squares: &[(f32, Color32)]) -> Shown {
+        let mut mesh = Mesh::default();
+        for (top, color) in squares {
+            mesh.add_colored_rect(Rect::from_min_size(pos2(5.0, *top), vec2(10.0, 10.0)), *color);
+        }
+        let meshes = vec![ClippedPrimitive { clip_rect: Rect::EVERYTHING, primitive: Primitive::Mesh(mesh) }];
+        Shown { meshes, picture: Rect::from_min_max(pos2(50.0, 0.0), pos2(200.0, 200.0)), pixels_per_point: 1.0 }
+    }
+
+    fn repainted_rows(new: &[(f32, Color32)], old: &[(f32, Color32)]) -> Vec<(f32, f32)> {
+        let changes = shown(new).changes_since(&shown(old)).unwrap();
+        let mut rows: Vec<_> = changes.iter().map(|it| (it.clip_rect.top(), it.clip_rect.bottom())).collect();
+        rows.dedup();
+        rows
+    }
+
+    #[test]
+    fn two_changes_in_one_mesh_leave_what_lies_between_them() {
+        let [red, blue] = [Color32::RED, Color32::BLUE];
+        let old = [(10.0, red), (50.0, red), (90.0, red)];
+        assert_eq!(repainted_rows(&old, &old), []);
+        assert_eq!(repainted_rows(&[(50.0, red), (90.0, blue)], &old), [(9.0, 21.0), (89.0, 101.0)]);
+    }
+
+    #[test]
+    fn the_same_triangles_in_another_order_or_number_are_painted_again() {
+        let [red, blue] = [(10.0, Color32::RED), (15.0, Color32::BLUE.gamma_multiply(0.5))];
+        assert_eq!(repainted_rows(&[blue, red], &[red, blue]), [(9.0, 26.0)]);
+        assert_eq!(repainted_rows(&[red, blue, blue], &[red, blue]), [(9.0, 26.0)]);
     }
 }
