@@ -39,11 +39,12 @@ impl Painter {
     /// Applies a frame's changes to the font and image textures. Every frame's must be applied, drawn or not.
     pub fn update_textures(&mut self, device: &Device, output: &mut FullOutput) {
         for (id, deltas) in &output.textures_delta.set {
-            // The same meshes may look different with a new texture. A letter added to the font changes none.
+            // The same meshes may look different with a new texture, but new letters go in unused parts of the font's.
             let adds_letters = *id == egui::TextureId::default() && deltas.iter().all(|delta| !delta.is_whole());
             self.kept.take_if(|_| !adds_letters);
             deltas.iter().for_each(|delta| self.renderer.update_texture(&device.wgpu, &device.queue, *id, delta));
         }
+        self.kept.take_if(|_| !output.textures_delta.free.is_empty());
         output.textures_delta.free.iter().for_each(|id| self.renderer.free_texture(id));
         output.textures_delta.clear();
     }
@@ -159,7 +160,7 @@ mod tests {
         let (renderer, format) = (renderer(), wgpu::TextureFormat::Rgba8Unorm);
         let mut scene = Scene::parse("[[object]]\nmesh='cube'").unwrap();
         let library = loaded(&scene);
-        for scale in [1.0, 1.5] {
+        for scale in [1.0, 1.25, 1.5] {
             let (size, mut partial) = ((glam::Vec2::new(240.0, 120.0) * scale).as_uvec2(), 0);
             let [mut whole, mut changes] = [(); 2].map(|()| Painter::new(&renderer.gpu.device, format));
             for frame in 0..14 {

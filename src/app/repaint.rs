@@ -1,11 +1,14 @@
-//! Finds the least that must be painted over the window's last frame to give the next.
+//! Finds what to paint over the window's last frame to give the next.
 //!
-//! A software adapter takes half a draft's time to paint the panel, of which only the clock or one slider changes.
+//! A software adapter is slow to paint the whole panel, and most frames change only its clock or one slider.
 
 use std::collections::HashSet;
 
 use egui::epaint::{Mesh, Primitive, Vertex};
 use egui::{ClippedPrimitive, Rect};
+
+/// When more of the picture's height has changed beside it, as in a scroll, painting everything is quicker.
+const MOST_STALE_SHARE: f32 = 0.5;
 
 /// What a frame showed. Places are in points.
 #[derive(Clone)]
@@ -22,6 +25,10 @@ fn mesh_of(it: &ClippedPrimitive) -> Option<&Mesh> {
     if let Primitive::Mesh(mesh) = &it.primitive { Some(mesh) } else { None }
 }
 
+fn covered_by(it: &ClippedPrimitive) -> Rect {
+    mesh_of(it).map_or(it.clip_rect, |mesh| mesh.calc_bounds().intersect(it.clip_rect))
+}
+
 fn corners(mesh: &Mesh, indices: [u32; 3]) -> Triangle {
     indices.map(|index| mesh.vertices[index as usize])
 }
@@ -30,28 +37,38 @@ fn bounds(triangle: &Triangle) -> Rect {
     Rect::from_points(&triangle.map(|corner| corner.pos))
 }
 
-/// Parts triangles into those that `others` has too, and the rest.
-fn part_by<'a>(triangles: &'a [Triangle], others: &[Triangle]) -> (Vec<&'a Triangle>, Vec<&'a Triangle>) {
+/// The triangles that `others` has too, and those that it lacks.
+fn shared_and_rest<'a>(triangles: &'a [Triangle], others: &[Triangle]) -> (Vec<&'a Triangle>, Vec<&'a Triangle>) {
     let others: HashSet<&[u8]> = others.iter().map(bytemuck::bytes_of).collect();
     triangles.iter().partition(|it| others.contains(bytemuck::bytes_of(*it)))
 }
 
 /// Where two meshes may paint differently.
 fn differences(new: &ClippedPrimitive, old: &ClippedPrimitive) -> Vec<Rect> {
-    let (Some(new_mesh), Some(old_mesh)) = (mesh_of(new), mesh_of(old)) else {
-        return vec![new.clip_rect, old.clip_rect];
-    };
-    if (new.clip_rect, new_mesh) == (old.clip_rect, old_mesh) {
+    let both_whole = || vec![covered_by(new), covered_by(old)];
+    let (Some(new_mesh), Some(old_mesh)) = (mesh_of(new), mesh_of(old)) else { return both_whole() };
+    if new.clip_rect != old.clip_rect || new_mesh.texture_id != old_mesh.texture_id {
+        return both_whole();
+    }
+    if new_mesh == old_mesh {
         return Vec::new();
     }
     let [now, before]: [Vec<Triangle>; 2] =
         [new_mesh, old_mesh].map(|mesh| mesh.triangles().map(|it| corners(mesh, it)).collect());
-    let ((kept, added), (left, removed)) = (part_by(&now, &before), part_by(&before, &now));
-    // The triangles that stay paint as they did only in the same order, with the same texture and crop.
-    if (kept, new_mesh.texture_id, new.clip_rect) != (left, old_mesh.texture_id, old.clip_rect) {
-        return vec![new_mesh.calc_bounds().intersect(new.clip_rect), old_mesh.calc_bounds().intersect(old.clip_rect)];
+    let (shared_now, added) = shared_and_rest(&now, &before);
+    let (shared_before, removed) = shared_and_rest(&before, &now);
+    // The same triangles blend differently in another order.
+    if shared_now != shared_before {
+        return both_whole();
     }
     added.into_iter().chain(removed).map(|it| bounds(it).intersect(new.clip_rect)).collect()
+}
+
+/// A mesh with only the triangles that reach an area.
+fn reaching(mesh: &Mesh, area: Rect) -> Mesh {
+    let triangles = mesh.triangles().map(|it| corners(mesh, it));
+    let vertices: Vec<Vertex> = triangles.filter(|it| bounds(it).intersects(area)).flatten().collect();
+    Mesh { indices: (0..vertices.len() as u32).collect(), vertices, texture_id: mesh.texture_id }
 }
 
 /// Joins areas that share rows, as a line of the panel's controls does.
@@ -74,10 +91,15 @@ impl Shown {
         if layout(self) != layout(last) {
             return None;
         }
-        let areas = self.meshes.iter().zip(&last.meshes).flat_map(|(new, old)| differences(new, old));
-        let stale = areas.filter(|it| it.is_positive() && !self.picture.contains_rect(*it));
-        let stale = bands(stale.map(|it| self.widened(it)).collect());
-        if stale.iter().any(|band| band.intersect(self.picture).is_positive()) {
+        let is_beside_picture = |area: &Rect| area.is_positive() && !self.picture.contains_rect(*area);
+        let pairs = self.meshes.iter().zip(&last.meshes);
+        let pairs =
+            pairs.filter(|(new, old)| is_beside_picture(&covered_by(new)) || is_beside_picture(&covered_by(old)));
+        let areas = pairs.flat_map(|(new, old)| differences(new, old)).filter(is_beside_picture);
+        let stale = bands(areas.map(|it| self.widened(it)).collect());
+        let would_cover_picture = stale.iter().any(|band| band.intersect(self.picture).is_positive());
+        let is_much = stale.iter().map(Rect::height).sum::<f32>() > MOST_STALE_SHARE * self.picture.height();
+        if would_cover_picture || is_much {
             return None;
         }
 
@@ -100,12 +122,16 @@ impl Shown {
     /// The meshes, cropped to a zone and cut down to the triangles that reach it.
     fn within(&self, zone: Rect) -> impl Iterator<Item = ClippedPrimitive> {
         self.meshes.iter().filter_map(move |it| {
-            let (mesh, clip_rect) = (mesh_of(it)?, it.clip_rect.intersect(zone));
-            let reach = Some(clip_rect).filter(Rect::is_positive).map(|it| self.widened(it))?;
-            let reaching = mesh.triangles().filter(|it| bounds(&corners(mesh, *it)).intersects(reach));
-            let vertices: Vec<Vertex> = reaching.flat_map(|it| corners(mesh, it)).collect();
-            let part = Mesh { indices: (0..vertices.len() as u32).collect(), vertices, texture_id: mesh.texture_id };
-            (!part.is_empty()).then_some(ClippedPrimitive { clip_rect, primitive: Primitive::Mesh(part) })
+            let (covered, clip_rect) = (covered_by(it), it.clip_rect.intersect(zone));
+            if !(clip_rect.is_positive() && covered.intersects(self.widened(zone))) {
+                return None;
+            }
+            let primitive = match mesh_of(it).filter(|_| !zone.contains_rect(covered)) {
+                Some(mesh) => Primitive::Mesh(reaching(mesh, self.widened(clip_rect))),
+                None => it.primitive.clone(),
+            };
+            // egui's renderer cannot take a mesh with no triangles.
+            Some(ClippedPrimitive { clip_rect, primitive }).filter(|it| !mesh_of(it).is_some_and(Mesh::is_empty))
         })
     }
 }
@@ -146,5 +172,14 @@ mod tests {
         let [red, blue] = [(10.0, Color32::RED), (15.0, Color32::BLUE.gamma_multiply(0.5))];
         assert_eq!(repainted_rows(&[blue, red], &[red, blue]), [(9.0, 26.0)]);
         assert_eq!(repainted_rows(&[red, blue, blue], &[red, blue]), [(9.0, 26.0)]);
+    }
+
+    #[test]
+    fn everything_is_painted_after_a_scroll_or_a_change_across_the_pictures_edge() {
+        let column = |first: f32| shown(&[0, 1, 2, 3, 4, 5, 6, 7].map(|row| (first + 20.0 * row as f32, Color32::RED)));
+        assert!(column(0.0).changes_since(&column(5.0)).is_none());
+        let picture = Rect::from_min_max(pos2(10.0, 0.0), pos2(200.0, 200.0));
+        let [new, old] = [10.0, 12.0].map(|top| Shown { picture, ..shown(&[(top, Color32::RED)]) });
+        assert!(new.changes_since(&old).is_none());
     }
 }
