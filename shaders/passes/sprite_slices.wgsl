@@ -1,4 +1,4 @@
-// Finds which of the sorted sprites lie within each slice's keys, and writes the draw for them.
+// Finds which of the sorted sprites lie within each slice's keys and its portion of the order, and writes the draw for them.
 //#include passes/common/sorted.wgsl
 
 /// Each is also read as a uniform, whose offset must be a multiple of 256.
@@ -32,8 +32,8 @@ fn cs_slices(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let asked = slices[id.x].slice;
-    let start = count_below(asked.first_key, asked.count);
-    let end = count_below(asked.end_key, asked.count);
+    let start = clamp(count_below(asked.first_key, asked.count), asked.start, asked.end);
+    let end = clamp(count_below(asked.end_key, asked.count), asked.start, asked.end);
     slices[id.x].slice.start = start;
     slices[id.x].slice.end = end;
     // It comes with the indices of a whole chunk.

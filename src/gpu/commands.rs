@@ -18,6 +18,8 @@ pub enum Work {
         indices: wgpu::Buffer,
         arguments: wgpu::Buffer,
         offset: u64,
+        /// A guess at their number, for [`Handover`].
+        likely_vertices: u32,
     },
 }
 
@@ -148,7 +150,10 @@ impl Call {
                         pass.draw_indexed(run, 0, some)
                     })
                 }),
-                Work::Indirect { arguments, offset, .. } => pass.draw_indexed_indirect(arguments, *offset),
+                Work::Indirect { arguments, offset, likely_vertices, .. } => {
+                    handover.before_draw(pass, *likely_vertices);
+                    pass.draw_indexed_indirect(arguments, *offset);
+                }
             }
         }
     }

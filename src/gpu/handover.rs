@@ -7,9 +7,13 @@ use std::ops::Range;
 
 use wgpu::{Features, QuerySet, RenderPass};
 
+use super::Gpu;
+
 pub const FEATURES: Features = Features::TIMESTAMP_QUERY.union(Features::TIMESTAMP_QUERY_INSIDE_PASSES);
 /// In vertices. It is a whole number of triangles and of lines.
 const PORTION: u32 = 6 * 5000;
+/// Sprites, which are what is drawn indirectly, measure faster in larger portions.
+const INDIRECT_PORTION: u32 = 2 * PORTION;
 /// A frame with more work than this many portions fills the driver's memory, which makes it hand over anyway.
 const MOST_PORTIONS: u32 = 256;
 /// Starting an instance takes as long as this many vertices.
@@ -18,6 +22,18 @@ const INSTANCE_VERTICES: u32 = 48;
 pub fn marks(device: &wgpu::Device) -> Option<QuerySet> {
     let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: MOST_PORTIONS };
     device.features().contains(FEATURES).then(|| device.create_query_set(&descriptor))
+}
+
+impl Gpu {
+    /// How many draws to make of work that [`Handover::in_portions`] cannot cut, because it is indirect.
+    pub fn portions_for(&self, vertices: u32) -> u32 {
+        if self.handover_marks.is_some() { vertices.div_ceil(INDIRECT_PORTION) } else { 1 }
+    }
+
+    #[cfg(test)]
+    pub fn stop_handing_over(&mut self) {
+        self.handover_marks = None;
+    }
 }
 
 pub struct Handover<'a> {
@@ -52,19 +68,20 @@ impl<'a> Handover<'a> {
                 return draw(pass, vertices, some.start..instances.end);
             }
             for run in pieces(vertices.clone(), PORTION) {
-                self.hand_over_if_due(pass);
-                self.vertices += (run.len() as u32 + INSTANCE_VERTICES) * some.len() as u32;
+                self.before_draw(pass, (run.len() as u32 + INSTANCE_VERTICES) * some.len() as u32);
                 draw(pass, run, some.clone());
             }
         }
     }
 
-    fn hand_over_if_due(&mut self, pass: &mut RenderPass<'_>) {
-        if self.vertices < PORTION / 2 {
-            return;
+    /// Hands over the earlier draws if they are enough, and counts one more.
+    pub fn before_draw(&mut self, pass: &mut RenderPass<'_>, vertices: u32) {
+        let Some(marks) = self.marks else { return };
+        if self.vertices >= PORTION / 2 {
+            pass.write_timestamp(marks, self.used);
+            (self.used, self.vertices) = (self.used + 1, 0);
+            self.marks.take_if(|_| self.used == MOST_PORTIONS);
         }
-        self.marks.inspect(|marks| pass.write_timestamp(marks, self.used));
-        (self.used, self.vertices) = (self.used + 1, 0);
-        self.marks.take_if(|_| self.used == MOST_PORTIONS);
+        self.vertices += vertices;
     }
 }

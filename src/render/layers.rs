@@ -28,12 +28,12 @@ pub fn in_order(mut layers: Vec<Layer>) -> Vec<Layer> {
 }
 
 /// There is one more slice than there are layers, or none.
-pub fn interleave(layers: Vec<Layer>, slices: Vec<Call>) -> Vec<Call> {
+pub fn interleave(layers: Vec<Layer>, slices: Vec<Vec<Call>>) -> Vec<Call> {
     let (mut slices, mut calls) = (slices.into_iter(), Vec::new());
     for layer in layers {
-        calls.extend(slices.next());
+        calls.extend(slices.next().unwrap_or_default());
         calls.extend(layer.calls);
     }
-    calls.extend(slices);
+    calls.extend(slices.flatten());
     calls
 }

@@ -10,7 +10,8 @@ const CULLED = 0xffffffffu;
 /// Quads are drawn in instances of this many, from one small index buffer.
 const CHUNK = 256u;
 
-/// The sprites between two layers of the see-through order. Its first five words are an indirect draw's arguments.
+/// The sprites between two layers of the see-through order, or a portion of them.
+/// Its first five words are an indirect draw's arguments.
 struct Slice {
     indices: u32,
     instances: u32,

@@ -18,6 +18,7 @@ pub mod scene_depth;
 pub mod shadows;
 pub mod sky;
 pub mod sprite_build;
+pub mod sprite_slices;
 pub mod sprite_sort;
 pub mod sprites;
 pub mod surfaces;

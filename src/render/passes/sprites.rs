@@ -1,40 +1,27 @@
 //! Blended and additive quads: billboards and their copies, particles and beams.
 //!
 //! A compute pass makes and culls them, and they are sorted together. Another finds where each layer of the
-//! see-through order falls among them. Each slice between two layers is one indirect draw, whose size the CPU never learns.
+//! see-through order falls among them, and they are drawn a slice at a time.
 
 use anyhow::Result;
-use wgpu::{Buffer, BufferUsages, ShaderStages, TextureView};
+use wgpu::TextureView;
 
 use super::masks::IDENTITY_FORMAT;
 use super::scene_depth;
-use super::sprite_build::{Built, CHUNK, Sources};
+use super::sprite_build::{Built, Sources};
+use super::sprite_slices::{Polygon, Slices};
 use super::sprite_sort;
 use crate::asset::Wrap;
-use crate::gpu::{Bound, Call, Depth, Job, Plan, Recipe, Resource, Work};
+use crate::gpu::{Bound, Call, Depth, Plan, Recipe, Resource};
 use crate::render::layers::Layer;
 use crate::render::prepared::{Entry, Prepared};
 use crate::render::resources::TRILINEAR;
-use crate::render::uniforms::{self, Slice};
 use crate::render::variant::{Set, Variant};
 use crate::scene::{Alpha, View};
 use crate::stage::{Form, Lighting, Stage};
 
-const QUAD: Polygon = Polygon { indices: &[0, 1, 2, 2, 1, 3], radius: 0.0 };
-const TRIANGLE: &[u32] = &[0, 1, 2];
 /// In pixels. On a software adapter, smaller sprites cost more in triangles than in area, so each gets one and not two.
 const MOST_TRIANGLE_AREA: f32 = 100.0;
-const WORKGROUP: u32 = 64;
-/// The key of a sprite that does not show.
-pub const CULLED: u32 = u32::MAX;
-
-/// What each sprite is drawn as.
-#[derive(Clone, Copy)]
-struct Polygon {
-    indices: &'static [u32],
-    /// A triangle's, from [`crate::asset::Image::triangle_radius`].
-    radius: f32,
-}
 
 #[derive(Default)]
 pub struct Sprites<'a>(Sources<'a>);
@@ -75,14 +62,14 @@ impl<'a> Sprites<'a> {
             && matches!(view, View::Shaded | View::Albedo | View::Overdraw)
     }
 
-    /// Gives a call for the sprites behind each of `layers`, and one for those in front of them all.
+    /// Gives the calls for the sprites behind each of `layers`, and then for those in front of them all.
     pub fn plan(
         &self,
         prepared: &Prepared<'_>,
         layers: &[Layer],
         distances: &TextureView,
         plan: &mut Plan,
-    ) -> Result<Vec<Call>> {
+    ) -> Result<Vec<Vec<Call>>> {
         if self.is_empty() {
             return Ok(Vec::new());
         }
@@ -102,45 +89,41 @@ impl<'a> Sprites<'a> {
             ..prepared.variant
         };
         let built = self.0.plan(prepared, variant, plan)?;
-        let shape = match triangles {
-            true => Polygon { indices: TRIANGLE, radius: prepared.resources.triangle_radius(&self.0.images[0]) },
-            false => QUAD,
+        let polygon = match triangles {
+            true => Polygon::triangle(prepared.resources.triangle_radius(&self.0.images[0])),
+            false => Polygon::QUAD,
         };
-        let slices = upload_slices(prepared, &built, layers, shape)?;
+        let slices = Slices::upload(prepared, built.count, layers, polygon)?;
         if variant.sorted {
             sprite_sort::plan(prepared.gpu, prepared.resources.processor, &built.keys, built.count, plan)?;
-            let inputs = vec![Resource::Storage(built.keys.clone()), Resource::Writable(slices.clone())];
-            let groups = vec![prepared.gpu.bind_for(ShaderStages::COMPUTE, inputs)];
-            let job = Job { groups, workgroups: (layers.len() as u32 + 1).div_ceil(WORKGROUP) };
-            plan.compute("sprite build", prepared.gpu.dispatch("sprite_slices", Vec::new(), vec![job])?);
+            slices.plan_cuts(prepared, &built.keys, plan)?;
         }
         let (entry, wrap) = if are_plain {
             (Entry::new("sprite_draw", "vs_plain", "fs_plain"), Wrap::Clamp)
         } else {
             (Entry::new("sprite_draw", "vs_sprite", "fs_sprite"), Wrap::Repeat)
         };
-        let (recipe, inputs) =
-            (prepared.blended(entry, variant, Depth::Test), self.bind(prepared, built, &slices, wrap, distances)?);
-        (0..=layers.len()).map(|index| slice_call(prepared, recipe.clone(), &inputs, &slices, shape, index)).collect()
+        let inputs = self.bind(prepared, built, &slices, wrap, distances)?;
+        slices.calls(prepared, &prepared.blended(entry, variant, Depth::Test), &inputs)
     }
 
     /// Draws each sprite's source, for picking.
-    pub fn plan_identities(&self, prepared: &Prepared<'_>, plan: &mut Plan) -> Result<Option<Call>> {
+    pub fn plan_identities(&self, prepared: &Prepared<'_>, plan: &mut Plan) -> Result<Vec<Call>> {
         if self.is_empty() {
-            return Ok(None);
+            return Ok(Vec::new());
         }
         let built = self.0.plan(prepared, Variant::PLAIN, plan)?;
-        let slices = upload_slices(prepared, &built, &[], QUAD)?;
+        let slices = Slices::upload(prepared, built.count, &[], Polygon::QUAD)?;
         let inputs = self.bind(prepared, built, &slices, Wrap::Repeat, &scene_depth::target(prepared, false)?)?;
         let recipe = Entry::new("sprite_draw", "vs_sprite", "fs_identity").recipe(Variant::PLAIN, &[IDENTITY_FORMAT]);
-        slice_call(prepared, Recipe { depth: Depth::Write, ..recipe }, &inputs, &slices, QUAD, 0).map(Some)
+        Ok(slices.calls(prepared, &Recipe { depth: Depth::Write, ..recipe }, &inputs)?.concat())
     }
 
     fn bind(
         &self,
         prepared: &Prepared<'_>,
         built: Built,
-        slices: &Buffer,
+        slices: &Slices,
         wrap: Wrap,
         distances: &TextureView,
     ) -> Result<Bound> {
@@ -151,39 +134,7 @@ impl<'a> Sprites<'a> {
             Resource::Layers(prepared.resources.layers(&self.0.images)?),
             Resource::Sampler(prepared.resources.sampler([wrap; 2], TRILINEAR)),
             Resource::Integers(distances.clone()),
-            Resource::Window(slices.clone(), size_of::<Slice>() as u64),
+            slices.window(),
         ]))
     }
-}
-
-/// Each holds all the sprites, until the slicing pass has cut it down to those within its keys.
-fn upload_slices(prepared: &Prepared<'_>, built: &Built, layers: &[Layer], shape: Polygon) -> Result<Buffer> {
-    // A sprite whose key equals a layer's goes before it.
-    let ends = layers.iter().map(|layer| layer.key.saturating_add(1));
-    let cuts: Vec<u32> = [0].into_iter().chain(ends).chain([CULLED]).collect();
-    let whole = Slice {
-        indices: CHUNK * shape.indices.len() as u32,
-        instances: built.count / CHUNK,
-        end: built.count,
-        radius: shape.radius,
-        count: built.count,
-        slices: layers.len() as u32 + 1,
-        ..Slice::default()
-    };
-    let slices = cuts.windows(2).map(|pair| Slice { first_key: pair[0], end_key: pair[1], ..whole });
-    let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT;
-    prepared.gpu.upload("sprite slices", 0, &uniforms::spaced(slices), usage)
-}
-
-fn slice_call(
-    prepared: &Prepared<'_>,
-    recipe: Recipe,
-    inputs: &Bound,
-    slices: &Buffer,
-    shape: Polygon,
-    index: usize,
-) -> Result<Call> {
-    let (offset, indices) = (index * uniforms::stride::<Slice>(), prepared.resources.repeated(shape.indices, CHUNK)?);
-    let groups = vec![prepared.camera.bound.clone(), Bound { offset: Some(offset as u32), ..inputs.clone() }];
-    prepared.gpu.call(recipe, groups, Work::Indirect { indices, arguments: slices.clone(), offset: offset as u64 })
 }

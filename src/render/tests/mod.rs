@@ -74,7 +74,7 @@ fn rust_and_wgsl_agree_on_the_numbers_that_both_use() {
         ("sprite_draw", "EFFECT", U32(pick::EFFECT)),
         ("sprite_draw", "CHUNK", U32(passes::sprite_build::CHUNK)),
         ("sprite_draw", "ROW", U32(passes::sprite_build::ROW)),
-        ("sprite_draw", "CULLED", U32(passes::sprites::CULLED)),
+        ("sprite_draw", "CULLED", U32(passes::sprite_slices::CULLED)),
     ] {
         let module = shaders.assemble(&format!("passes/{pass}.wgsl")).unwrap().parse().unwrap();
         let (_, found) = module.constants.iter().find(|(_, it)| it.name.as_deref() == Some(name)).expect(name);

@@ -299,6 +299,29 @@ fn work_that_is_handed_over_in_portions_is_all_drawn_once() {
 }
 
 #[test]
+fn sprites_that_are_drawn_in_portions_are_all_drawn_once_and_in_order() {
+    let (in_portions, mut at_once) = (renderer(), renderer());
+    at_once.gpu.stop_handing_over();
+    let panes = |count: u32| {
+        let pane = |index: u32| {
+            let z = index as f32 / count as f32 - 0.4;
+            format!(";[[object]];mesh='cube';color='#00ff00';opacity=0.03;scale=[1,1,0.001];position=[0,0,{z}]")
+        };
+        String::from_iter((0..count).map(pane))
+    };
+    // Unsorted, sorted, cut by a few layers, and by so many that portions grow. The last cloud is culled.
+    for (alpha, layers, samples) in [("add", 0, 1), ("blend", 0, 1), ("blend", 3, 1), ("add", 3, 4), ("blend", 99, 4)] {
+        let clouds = [(0.0, "#ff0000", 45_000), (0.3, "#0000ff", 19_001), (9.0, "#0000ff", 3_000)];
+        let clouds = clouds.map(|(x, color, count)| format!("{};color='{color}'", cloud(count, x, "glow", 0.05)));
+        let clouds = clouds.concat().replace("'add'", &format!("'{alpha}'")).replace("0.05;position", "0.5;position");
+        let toml = format!("render.background='#000000';render.msaa={samples}{clouds}{}", panes(layers));
+        let picture = picture_of(&in_portions, &toml);
+        assert!(light_in(&picture) > 100.0, "{alpha} behind {layers} is dark");
+        assert!(picture == picture_of(&at_once, &toml), "{alpha} behind {layers}");
+    }
+}
+
+#[test]
 fn loops_that_end_early_and_branches_in_their_place_change_no_pixel() {
     // The long way is the same shaders without their early ends.
     let folder = tempfile::tempdir().unwrap();
