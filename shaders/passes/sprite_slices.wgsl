@@ -1,4 +1,4 @@
-// Finds which of the sorted sprites lie within each slice's keys and its portion of the order, and writes the draw for them.
+// Finds which of the sorted sprites lie within each draw's keys and its portion, and writes the draw for them.
 //#include passes/common/sorted.wgsl
 
 /// Each is also read as a uniform, whose offset must be a multiple of 256.
@@ -28,7 +28,7 @@ fn count_below(key: u32, count: u32) -> u32 {
 
 @compute @workgroup_size(64)
 fn cs_slices(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= slices[0].slice.slices {
+    if id.x >= slices[0].slice.draws {
         return;
     }
     let asked = slices[id.x].slice;

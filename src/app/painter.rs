@@ -44,7 +44,6 @@ impl Painter {
             self.kept.take_if(|_| !adds_letters);
             deltas.iter().for_each(|delta| self.renderer.update_texture(&device.wgpu, &device.queue, *id, delta));
         }
-        self.kept.take_if(|_| !output.textures_delta.free.is_empty());
         output.textures_delta.free.iter().for_each(|id| self.renderer.free_texture(id));
         output.textures_delta.clear();
     }

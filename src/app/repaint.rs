@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use egui::epaint::{Mesh, Primitive, Vertex};
 use egui::{ClippedPrimitive, Rect};
 
-/// When more of the picture's height has changed beside it, as in a scroll, painting everything is quicker.
+/// When the changed rows add up to more than this share of the picture's height, painting everything is quicker.
 const MOST_STALE_SHARE: f32 = 0.5;
 
 /// What a frame showed. Places are in points.
@@ -91,11 +91,11 @@ impl Shown {
         if layout(self) != layout(last) {
             return None;
         }
-        let is_beside_picture = |area: &Rect| area.is_positive() && !self.picture.contains_rect(*area);
+        let leaves_picture = |area: &Rect| area.is_positive() && !self.picture.contains_rect(*area);
         let pairs = self.meshes.iter().zip(&last.meshes);
-        let pairs =
-            pairs.filter(|(new, old)| is_beside_picture(&covered_by(new)) || is_beside_picture(&covered_by(old)));
-        let areas = pairs.flat_map(|(new, old)| differences(new, old)).filter(is_beside_picture);
+        // Comparing meshes is slow, and those within the picture are painted anyway.
+        let pairs = pairs.filter(|(new, old)| leaves_picture(&covered_by(new)) || leaves_picture(&covered_by(old)));
+        let areas = pairs.flat_map(|(new, old)| differences(new, old)).filter(leaves_picture);
         let stale = bands(areas.map(|it| self.widened(it)).collect());
         let would_cover_picture = stale.iter().any(|band| band.intersect(self.picture).is_positive());
         let is_much = stale.iter().map(Rect::height).sum::<f32>() > MOST_STALE_SHARE * self.picture.height();
@@ -126,12 +126,17 @@ impl Shown {
             if !(clip_rect.is_positive() && covered.intersects(self.widened(zone))) {
                 return None;
             }
-            let primitive = match mesh_of(it).filter(|_| !zone.contains_rect(covered)) {
-                Some(mesh) => Primitive::Mesh(reaching(mesh, self.widened(clip_rect))),
-                None => it.primitive.clone(),
+            let primitive = match &it.primitive {
+                Primitive::Mesh(mesh) if !zone.contains_rect(covered) => {
+                    Primitive::Mesh(reaching(mesh, self.widened(clip_rect)))
+                }
+                whole => whole.clone(),
             };
-            // egui's renderer cannot take a mesh with no triangles.
-            Some(ClippedPrimitive { clip_rect, primitive }).filter(|it| !mesh_of(it).is_some_and(Mesh::is_empty))
+            match primitive {
+                // egui's renderer cannot take a mesh with no triangles.
+                Primitive::Mesh(mesh) if mesh.is_empty() => None,
+                _ => Some(ClippedPrimitive { clip_rect, primitive }),
+            }
         })
     }
 }

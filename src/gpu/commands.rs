@@ -18,7 +18,7 @@ pub enum Work {
         indices: wgpu::Buffer,
         arguments: wgpu::Buffer,
         offset: u64,
-        /// A guess at their number, for [`Handover`].
+        /// A guess at how much it draws, for [`Handover`].
         likely_vertices: u32,
     },
 }

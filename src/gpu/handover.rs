@@ -1,7 +1,7 @@
 //! Keeps all of a software adapter's threads busy.
 //!
 //! Lavapipe sets up a pass's triangles on one thread, and only then hands them to the threads that fill them. But it
-//! also hands over what it has at a timestamp. So one is written every few thousand triangles, and is never read.
+//! also hands over what it has at a timestamp. So one is written after each portion of the work, and is never read.
 
 use std::ops::Range;
 

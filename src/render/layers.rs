@@ -5,7 +5,7 @@
 
 use crate::gpu::Call;
 
-/// Each slice is a draw. With more layers than this, neighbours go without sprites between them.
+/// Each slice is at least one draw. With more layers than this, neighbours go without sprites between them.
 const MAX_CUTS: usize = 1024;
 
 pub struct Layer {

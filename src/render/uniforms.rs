@@ -277,7 +277,7 @@ crate::gpu::layout::gpu_structs! {
         first_key: u32,
         end_key: u32,
         count: u32,
-        slices: u32,
+        draws: u32,
     }
 }
 

@@ -18,7 +18,7 @@ struct Slice {
     first_index: u32,
     base_vertex: u32,
     first_instance: u32,
-    /// Its first place in the order, and the one after its last.
+    /// Its first place in the order, and the one after its last. Until it is cut, they are its portion's.
     start: u32,
     end: u32,
     /// The inner radius of a triangle that holds the first image, whose own sides are at 1.
@@ -26,7 +26,7 @@ struct Slice {
     /// The least key that it takes, and the least that the next one does.
     first_key: u32,
     end_key: u32,
-    /// How many sprites and slices there are in all.
+    /// How many sprites and draws there are in all.
     count: u32,
-    slices: u32,
+    draws: u32,
 }

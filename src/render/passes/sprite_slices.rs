@@ -1,7 +1,7 @@
 //! Cuts the sprites into indirect draws, whose sizes the CPU never learns.
 //!
-//! A slice is the sprites between two layers of the see-through order. A software adapter draws each in portions, so
-//! that it can fill one while it sets up the next.
+//! A slice is the sprites between two layers of the see-through order. Lavapipe draws each in portions, so that it
+//! can fill one while it sets up the next.
 
 use anyhow::Result;
 use wgpu::{Buffer, BufferUsages, ShaderStages};
@@ -13,8 +13,9 @@ use crate::render::prepared::Prepared;
 use crate::render::uniforms::{self, Slice};
 
 const WORKGROUP: u32 = 64;
-/// Any slice may lie in any portion, so most of the draws are empty. Portions grow to keep within this many.
-const MOST_DRAWS: u32 = 256;
+/// Any slice may lie in any portion, so most of the draws are empty. The slices share this many, but each has one at
+/// least.
+const SHARED_DRAWS: u32 = 128;
 /// The key of a sprite that does not show.
 pub const CULLED: u32 = u32::MAX;
 
@@ -44,10 +45,11 @@ pub struct Slices {
 }
 
 impl Slices {
-    /// Each holds all the sprites, until [`Self::plan_cuts`] has run. `sprites` is a multiple of [`CHUNK`].
+    /// Each draw holds its whole portion, until [`Self::plan_cuts`] has run. `sprites` is a multiple of [`CHUNK`].
     pub fn upload(prepared: &Prepared<'_>, sprites: u32, layers: &[Layer], polygon: Polygon) -> Result<Self> {
-        let (slices, corners) = (layers.len() as u32 + 1, polygon.indices.len() as u32);
-        let portions = prepared.gpu.portions_for(sprites.saturating_mul(corners)).min(MOST_DRAWS / slices).max(1);
+        let (slices, indices_each) = (layers.len() as u32 + 1, polygon.indices.len() as u32);
+        let portions =
+            prepared.gpu.portions_for(sprites.saturating_mul(indices_each)).min(SHARED_DRAWS / slices).max(1);
         let portion_start = |portion: u32| sprites / CHUNK * portion / portions * CHUNK;
         // A sprite whose key equals a layer's goes before it.
         let ends = layers.iter().map(|layer| layer.key.saturating_add(1));
@@ -58,7 +60,7 @@ impl Slices {
             for portion in 0..portions {
                 let (start, end) = (portion_start(portion), portion_start(portion + 1));
                 list.push(Slice {
-                    indices: CHUNK * corners,
+                    indices: CHUNK * indices_each,
                     instances: (end - start) / CHUNK,
                     start,
                     end,
@@ -66,7 +68,7 @@ impl Slices {
                     first_key: keys[0],
                     end_key: keys[1],
                     count: sprites,
-                    slices: slices * portions,
+                    draws: slices * portions,
                     ..Slice::default()
                 });
             }
@@ -93,6 +95,7 @@ impl Slices {
     /// Gives each slice's calls, from far to near. `inputs` must hold [`Self::window`].
     pub fn calls(&self, prepared: &Prepared<'_>, recipe: &Recipe, inputs: &Bound) -> Result<Vec<Vec<Call>>> {
         let indices = prepared.resources.repeated(self.polygon.indices, CHUNK)?;
+        // The mean of full and empty draws.
         let likely_vertices = self.sprites / (self.slices * self.portions) * self.polygon.indices.len() as u32;
         let call = |slice: u32, portion: u32| {
             let offset = (slice * self.portions + portion) * uniforms::stride::<Slice>() as u32;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
 use image::RgbaImage;
+use wgpu::Backend;
 
 use super::{loaded, renderer, renderer_on_each_adapter, shot, still};
 use crate::asset::mips::decode_color;
@@ -309,15 +310,25 @@ fn sprites_that_are_drawn_in_portions_are_all_drawn_once_and_in_order() {
         };
         String::from_iter((0..count).map(pane))
     };
-    // Unsorted, sorted, cut by a few layers, and by so many that portions grow. The last cloud is culled.
-    for (alpha, layers, samples) in [("add", 0, 1), ("blend", 0, 1), ("blend", 3, 1), ("add", 3, 4), ("blend", 99, 4)] {
-        let clouds = [(0.0, "#ff0000", 45_000), (0.3, "#0000ff", 19_001), (9.0, "#0000ff", 3_000)];
-        let clouds = clouds.map(|(x, color, count)| format!("{};color='{color}'", cloud(count, x, "glow", 0.05)));
-        let clouds = clouds.concat().replace("'add'", &format!("'{alpha}'")).replace("0.05;position", "0.5;position");
-        let toml = format!("render.background='#000000';render.msaa={samples}{clouds}{}", panes(layers));
-        let picture = picture_of(&in_portions, &toml);
-        assert!(light_in(&picture) > 100.0, "{alpha} behind {layers} is dark");
-        assert!(picture == picture_of(&at_once, &toml), "{alpha} behind {layers}");
+    let puff = |alpha: &str, (x, color, count): (f32, &str, u32)| {
+        format!(
+            ";[[object]];mesh='quad';texture='glow';shading='unlit';alpha='{alpha}';billboard=true;opacity=0.5\
+             ;color='{color}';position=[{x},0,0];scale=[0.05,0.05,1];scatter={{count={count},size=[1,3,1]}}"
+        )
+    };
+    let hands_over = in_portions.gpu.device.is_software() && in_portions.gpu.device.info.backend == Backend::Vulkan;
+    // Unsorted, sorted, cut by a few layers, by so many that portions grow, and by too many for portions.
+    let cases = [("add", 0, 1), ("blend", 0, 1), ("blend", 3, 1), ("add", 3, 4), ("blend", 50, 4), ("blend", 200, 1)];
+    for (alpha, layers, samples) in cases {
+        // The last is out of view.
+        let puffs = [(0.0, "#ff0000", 45_000), (0.3, "#0000ff", 19_001), (9.0, "#0000ff", 3_000)];
+        let puffs = puffs.map(|it| puff(alpha, it)).concat();
+        let toml = format!("render.background='#000000';render.msaa={samples}{puffs}{}", panes(layers));
+        let scene = Scene::parse(&toml.replace(';', "\n")).unwrap();
+        let stage = Stage::resolve(&Frame::new(&scene, &loaded(&scene), 0.0, UVec2::splat(256))).unwrap();
+        let ((picture, calls), (expected, fewest_calls)) = (drawn(&in_portions, &stage), drawn(&at_once, &stage));
+        assert_eq!(calls > fewest_calls, hands_over && layers < 200, "{alpha} among {layers}");
+        assert!(light_in(&picture) > 100.0 && picture == expected, "{alpha} among {layers}");
     }
 }
 
