@@ -79,7 +79,7 @@ const RULES: &[(&[&str], When, &[Engine], &str)] = &[
     (&["object.shading"], Is("toon"), &[Gltf], "the viewer lights it physically"),
     (&["object.alpha"], Is("add"), &[Gltf], "it is blended, and adds no light"),
     (&["object.billboard"], Changed, &[Gltf], "it faces the packed camera, and does not turn"),
-    (&["object.outline"], Changed, &[Gltf], "the hull is there, but has its width from the packed camera alone"),
+    (&["object.outline"], Changed, &[Gltf], "its response to the camera: the hull is fixed for the packed view"),
     (&["object.path", "object.period"], Changed, &[Gltf], "it stands where it is at the packed time"),
     (&["object.clip_offset"], Changed, &[Gltf], "it moves the packed pose, but the clip starts at its beginning"),
     (&["object.text"], Changed, &[Gltf], "other things can hide the caption"),

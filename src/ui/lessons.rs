@@ -3,7 +3,7 @@
 use egui::{Button, Key, Modifiers, RichText, Slider, Ui};
 
 use super::widgets::{Rows, hint};
-use super::{Panel, Session, code, theme};
+use super::{Panel, Session, code, theme, transport};
 use crate::capture::gauges::Figure;
 use crate::editor::Command;
 use crate::scene::Scene;
@@ -77,6 +77,9 @@ impl Panel {
             ui.label(RichText::new(&step.text).size(14.5).line_height(Some(20.5)).color(egui::Color32::from_gray(232)));
             ui.add_space(8.0);
             step.controls.iter().for_each(|control| self.control(ui, &mut session.editor.scene, place, control));
+            if session.editor.scene.has_motion() {
+                ui.horizontal(|ui| transport::play_button(ui, &mut session.editor.clock.playing));
+            }
             if let Some(gauge) = step.gauge {
                 let sides = session.status.figures.as_ref().filter(|it| it.0 == place).map_or(&[][..], |it| &it.1);
                 let names: &[&str] =

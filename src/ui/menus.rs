@@ -20,7 +20,7 @@ const KEYS: &[(&str, &str)] = &[
     ("L and drag", "Swing the sun"),
     ("Ctrl+F", "Search the settings"),
     ("B", "Paint the line's width"),
-    ("Esc", "End a search, put the brush down, or select nothing"),
+    ("Esc", "End a search, put the brush down, close Export, or select nothing"),
     ("W A S D", "Fly; Shift is faster"),
     ("Q E", "Roll"),
     ("F", "Frame the selection, or everything"),
@@ -28,7 +28,7 @@ const KEYS: &[(&str, &str)] = &[
     ("Space", "Play or pause"),
     ("C", "Compare"),
     ("M", "Magnifier"),
-    ("Page Down, Page Up", "A lesson's next or last step"),
+    ("Page Down, Page Up", "A lesson's next or previous step"),
     ("F12", "Save a screenshot"),
     ("Ctrl+N", "New scene"),
     ("Ctrl+O, Ctrl+S", "Open, save"),
@@ -94,6 +94,7 @@ impl Panel {
             && pressed(Modifiers::NONE, Key::Escape)
             && std::mem::take(&mut self.search).is_empty()
             && !std::mem::take(&mut self.is_painting)
+            && !std::mem::take(&mut self.tools.packing)
         {
             session.editor.selection = None;
         }

@@ -12,6 +12,11 @@ const DEFAULT_SPAN: f64 = 10.0;
 const SIZES: [(&str, [u32; 2]); 4] =
     [("Full HD", [1920, 1080]), ("4K", [3840, 2160]), ("4K portrait", [2160, 3840]), ("Square", [2048, 2048])];
 
+pub(super) fn play_button(ui: &mut Ui, is_playing: &mut bool) {
+    let button = Button::new(if *is_playing { "Pause" } else { "Play" });
+    *is_playing ^= ui.add_sized([48.0, 18.0], button).on_hover_text("Space").clicked();
+}
+
 impl Panel {
     fn capture_options(&mut self, ui: &mut Ui) {
         let capture = &mut self.capture;
@@ -43,10 +48,7 @@ impl Panel {
         let clip = f64::from(library.longest_clip(scene));
         let span = if scene.has_motion() || clip == 0.0 { clip.max(DEFAULT_SPAN) } else { clip };
         ui.horizontal(|ui| {
-            clock.playing ^= ui
-                .add_sized([48.0, 18.0], Button::new(if clock.playing { "Pause" } else { "Play" }))
-                .on_hover_text("Space")
-                .clicked();
+            play_button(ui, &mut clock.playing);
             // The slider shows the lap that the clock is in, so a long run can still be scrubbed finely.
             let lap = ((clock.time - 1e-9) / span).floor().max(0.0) * span;
             let mut within = (clock.time - lap).clamp(0.0, span);

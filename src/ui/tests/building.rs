@@ -222,3 +222,12 @@ fn escape_ends_a_search_before_it_drops_the_selection_and_expressions_are_found(
         );
     }
 }
+
+#[test]
+fn escape_closes_export_and_keeps_the_selection() {
+    let mut harness = with_starter("fox");
+    harness.state_mut().panel.tools.packing = true;
+    harness.key_press(egui::Key::Escape);
+    harness.run_steps(3);
+    assert!(!harness.state().panel.tools.packing && harness.state().editor.selection.is_some());
+}

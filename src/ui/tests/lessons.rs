@@ -115,6 +115,18 @@ fn a_slider_of_a_lesson_moves_its_scene_and_that_scene_can_be_taken_away() {
 }
 
 #[test]
+fn a_step_that_moves_can_be_paused() {
+    let mut harness = harness();
+    for (step, moves) in [(0, false), (5, true)] {
+        harness.state_mut().actions.push(Command::Learn(Place { lesson: 0, step }).into());
+        obey(&mut harness);
+        assert_eq!(harness.query_by_label("Pause").is_some(), moves);
+    }
+    click(&mut harness, "Pause");
+    assert!(!harness.state().editor.clock.playing);
+}
+
+#[test]
 fn every_pitfall_has_its_why_and_every_lesson_five_to_eight_steps() {
     assert!(LESSONS[..3].iter().all(|lesson| (5..=8).contains(&lesson.steps.len())));
     let explained =
