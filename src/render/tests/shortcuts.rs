@@ -89,8 +89,12 @@ fn height_and_occlusion_do_the_same_from_the_other_maps_alpha() {
 }
 
 fn cloud(count: u32, x: f32, texture: &str, width: f32) -> String {
+    cloud_with(count, x, width, &format!("texture='{texture}';alpha='add';opacity=0.05"))
+}
+
+fn cloud_with(count: u32, x: f32, width: f32, look: &str) -> String {
     format!(
-        ";[[object]];mesh='quad';texture='{texture}';shading='unlit';alpha='add';billboard=true;opacity=0.05\
+        ";[[object]];mesh='quad';shading='unlit';billboard=true;{look}\
          ;position=[{x},0,0];scale=[{width},{width},1];scatter={{count={count},size=[1,3,1]}}"
     )
 }
@@ -311,10 +315,7 @@ fn sprites_that_are_drawn_in_portions_are_all_drawn_once_and_in_order() {
         String::from_iter((0..count).map(pane))
     };
     let puff = |alpha: &str, (x, color, count): (f32, &str, u32)| {
-        format!(
-            ";[[object]];mesh='quad';texture='glow';shading='unlit';alpha='{alpha}';billboard=true;opacity=0.5\
-             ;color='{color}';position=[{x},0,0];scale=[0.05,0.05,1];scatter={{count={count},size=[1,3,1]}}"
-        )
+        cloud_with(count, x, 0.05, &format!("texture='glow';alpha='{alpha}';opacity=0.5;color='{color}'"))
     };
     let hands_over = in_portions.gpu.device.is_software() && in_portions.gpu.device.info.backend == Backend::Vulkan;
     // Unsorted, sorted, cut by a few layers, by so many that portions grow, and by too many for portions.
