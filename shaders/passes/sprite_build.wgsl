@@ -132,6 +132,22 @@ fn sort_key(world: vec3f, in_view: vec3f) -> u32 {
     return min(divided(divided(divided(by_distance, 2u, world), 1u, world), 0u, world), CULLED - 1u);
 }
 
+/// A box around a quad, in four bytes. `src/render/passes/sprite_tiles.rs` explains its use.
+fn footprint(centre: vec3f, sides: mat2x3f) -> u32 {
+    // The picture's y runs down.
+    let middle = to_display(centre) * vec4f(1.0, -1.0, 1.0, 1.0);
+    let reach = abs(view.display_from_view * vec4f(sides[0], 0.0)) + abs(view.display_from_view * vec4f(sides[1], 0.0));
+    // What reaches behind the eye runs off the picture.
+    let nearest = max(middle.w - reach.w, 1e-20);
+    let farthest = max(middle.w + reach.w, 1e-20);
+    let low = middle.xy - reach.xy;
+    let high = middle.xy + reach.xy;
+    let box = vec4f(min(low / nearest, low / farthest), max(high / nearest, high / farthest)) * 0.5 + 0.5;
+    // A driver may snap corners to a sixteenth of a pixel.
+    let margin = 0.0625 / view.size;
+    return pack4x8unorm(box + vec4f(-margin, margin));
+}
+
 /// Four numbers are cast at once, because Metal refuses to cast a three-number field of a struct.
 fn texel_of(vector: vec3f, bits: u32) -> vec4u {
     return vec4u(bitcast<vec4u>(vec4f(vector, 0.0)).xyz, bits);
@@ -181,6 +197,7 @@ fn cs_build(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) groups: v
     let slot = source.first_sprite + index;
     store(slot, Sprite(centre, number | (played << 16u), sides[0], pack2x16float(color.rg), sides[1], pack2x16float(color.ba)));
     if SORTED {
-        keys[slot] = Sorted(select(CULLED, sort_key(quad.centre, anchor), visible), slot);
+        let key = select(CULLED, sort_key(quad.centre, anchor), visible);
+        keys[slot] = Sorted(key, select(slot, footprint(centre, sides), FOOTPRINTS));
     }
 }

@@ -15,6 +15,8 @@ pub enum Processor {
     Gpu,
 }
 
+type Change = Box<dyn FnOnce(&[u8]) -> Vec<u32>>;
+
 enum Step {
     Render(Attachments, Vec<Call>),
     Compute(Dispatch),
@@ -26,7 +28,7 @@ enum Step {
     Rewrite {
         buffer: Buffer,
         size: u64,
-        change: fn(&[u8]) -> Vec<u64>,
+        change: Change,
     },
 }
 
@@ -47,7 +49,7 @@ impl Plan {
         self.0.push(("copy", Step::Copy { from, to }));
     }
 
-    pub fn rewrite(&mut self, label: &'static str, buffer: Buffer, size: u64, change: fn(&[u8]) -> Vec<u64>) {
+    pub fn rewrite(&mut self, label: &'static str, buffer: Buffer, size: u64, change: Change) {
         self.0.push((label, Step::Rewrite { buffer, size, change }));
     }
 

@@ -49,6 +49,10 @@ impl Look {
             packing::draw(part),
             Variant { taps, masks_branches: device.masks_branches, ..variant(part, picture_variant(stage)) },
         );
+        // Quads at a seam still give gradients, so a driver that runs both sides of that `if` would fetch twice.
+        let gains_by_quads = device.is_software() && !device.masks_branches;
+        // Hex tiles have seams of their own, which `note_choices` is not told of.
+        variant.quad_mips = gains_by_quads && taps == 1 && variant.triplanar && !variant.hex;
         if material.map(Slot::Base).is_some_and(|it| it.minify != Minify::SMOOTH) && material.triplanar.is_none() {
             variant.taps = 1;
         }

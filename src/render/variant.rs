@@ -244,6 +244,7 @@ switches! {
     TEXTURES: textures: Set<Slot> = Set::EMPTY,
     TAPS: taps: u32 = 1,
     MASKS_BRANCHES: masks_branches: bool = false,
+    QUAD_MIPS: quad_mips: bool = false,
 
     SOLE: sole: bool = false,
     SCATTERED: scattered: bool = false,
@@ -280,6 +281,7 @@ switches! {
     KINDS: kinds: Set<Kind> = Set::EMPTY,
     SHAPED: shaped: bool = false,
     SORTED: sorted: bool = false,
+    FOOTPRINTS: footprints: bool = false,
     BY_DISTANCE: by_distance: bool = false,
     TRIANGLES: triangles: bool = false,
 }

@@ -16,6 +16,29 @@ struct Projected {
     weights: vec3f,
 }
 
+/// Whether the four pixels of this one's quad have made all the same choices, so that no seam runs through it.
+var<private> is_quad_alike: bool = true;
+
+/// Call it before branching on the choices. In a quad that has split its derivatives mean nothing, but change nothing.
+@diagnostic(off, derivative_uniformity)
+fn note_choices(choices: vec3<bool>) {
+    if QUAD_MIPS {
+        let as_number = dot(vec3f(choices), vec3f(1.0, 2.0, 4.0));
+        let change = fwidthFine(as_number);
+        // The second step brings news of the pixel on the diagonal.
+        is_quad_alike &= change + fwidthFine(change) == 0.0;
+    }
+}
+
+/// A quad that is alike comes here whole, which the analysis of uniformity cannot see.
+@diagnostic(off, derivative_uniformity)
+fn sample_map(map: texture_2d<f32>, filtering: sampler, uv: vec2f, across: vec2f, down: vec2f) -> vec4f {
+    if QUAD_MIPS && is_quad_alike {
+        return textureSample(map, filtering, uv);
+    }
+    return sample_slanted(map, filtering, uv, across, down);
+}
+
 fn fetch(top: bool, tile: vec2f, tile_across: vec2f, tile_down: vec2f) -> Texel {
     let maps = select(MAPS, TOP_MAPS, top);
     // A map wider than it is tall repeats sooner down the tile, so that its texels stay square.
@@ -28,13 +51,13 @@ fn fetch(top: bool, tile: vec2f, tile_across: vec2f, tile_down: vec2f) -> Texel 
     var normal = vec4f(0.5, 0.5, 1.0, 1.0);
     var details = plain;
     if top {
-        if has(maps, MAP_ALBEDO) { albedo = sample_slanted(emissive_map, emissive_sampler, uv, across, down); }
-        if has(maps, MAP_NORMAL) { normal = sample_slanted(shift_map, shift_sampler, uv, across, down); }
-        if has(maps, MAP_DETAILS) { details = sample_slanted(rim_map, rim_sampler, uv, across, down); }
+        if has(maps, MAP_ALBEDO) { albedo = sample_map(emissive_map, emissive_sampler, uv, across, down); }
+        if has(maps, MAP_NORMAL) { normal = sample_map(shift_map, shift_sampler, uv, across, down); }
+        if has(maps, MAP_DETAILS) { details = sample_map(rim_map, rim_sampler, uv, across, down); }
     } else {
-        if has(maps, MAP_ALBEDO) { albedo = sample_slanted(shade_map, shade_sampler, uv, across, down); }
-        if has(maps, MAP_NORMAL) { normal = sample_slanted(normal_map, normal_sampler, uv, across, down); }
-        if has(maps, MAP_DETAILS) { details = sample_slanted(metal_map, metal_sampler, uv, across, down); }
+        if has(maps, MAP_ALBEDO) { albedo = sample_map(shade_map, shade_sampler, uv, across, down); }
+        if has(maps, MAP_NORMAL) { normal = sample_map(normal_map, normal_sampler, uv, across, down); }
+        if has(maps, MAP_DETAILS) { details = sample_map(metal_map, metal_sampler, uv, across, down); }
     }
     details = select(plain, details, vec4<bool>(true, true, has(maps, MAP_ROUGHNESS), has(maps, MAP_METALLIC)));
     details.x = select(details.x, albedo.a, has(maps, MAP_HEIGHT_IN_ALBEDO));
@@ -128,6 +151,7 @@ fn with_plane(so_far: Partial, axis: u32, spot: Spot, normal: vec3f, shares: vec
 fn blend_planes(spot: Spot, normal: vec3f, shares: vec3f, needed: vec3<bool>) -> Projected {
     var blend = Partial(Projected(), 1e-30);
     var left = needed & vec3<bool>(is_covered);
+    note_choices(left);
     if MASKS_BRANCHES {
         // Each turn takes a pixel's next plane, so neighbours that need different ones still share their turns.
         loop {
@@ -180,11 +204,16 @@ fn project(position: vec3f, normal: vec3f, uv: vec2f, tangent_frame: mat3x3f) ->
         limit += settings.top_edge.y * triplanar_top_noise(spot[0] * settings.top_edge.z);
     }
     let softness = settings.top_edge.x;
+    let shows_sides = !has_top || triplanar_soft_top_cover(normal, limit, softness, 0.0, 1.0) < 1.0;
+    let shows_top = triplanar_soft_top_cover(normal, limit, softness, 1.0, 0.0) > 0.0;
+    // A plane's frame flips with the side that the surface faces.
+    note_choices(normal < vec3f(0.0));
+    note_choices(vec3(shows_sides, has_top && shows_top, false));
     var result = Projected();
-    if !ALL_TOP && (!has_top || triplanar_soft_top_cover(normal, limit, softness, 0.0, 1.0) < 1.0) {
+    if !ALL_TOP && shows_sides {
         result = sample_sides(spot, normal);
     }
-    if has_top && triplanar_soft_top_cover(normal, limit, softness, 1.0, 0.0) > 0.0 {
+    if has_top && shows_top {
         let top = sample_plane(true, 1u, spot * settings.top_scale, normal);
         let cover = triplanar_soft_top_cover(normal, limit, softness, top.details.x, result.texel.details.x);
         result = Projected(triplanar_overlay(result.texel, top, cover), mix(result.weights, vec3f(0.0, 1.0, 0.0), cover));

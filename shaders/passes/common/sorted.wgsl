@@ -2,6 +2,7 @@
 
 struct Sorted {
     key: u32,
+    /// Its number. With `FOOTPRINTS` this holds its footprint until it is sorted, and its place gives the number.
     sprite: u32,
 }
 

@@ -34,6 +34,8 @@ override TEXTURES: u32;
 override TAPS: u32;
 /// The driver runs both sides of every `if`, and only masks what they write. A loop is then the one way to skip work.
 override MASKS_BRANCHES: bool;
+/// The sampler is faster when it finds one mip level for a 2x2 quad of pixels than when each gives it gradients.
+override QUAD_MIPS: bool;
 
 /// The batch has one placement. A scattered one always has, with an instance for each copy.
 /// Or a job builds the sprites of one source.
@@ -84,6 +86,8 @@ override KINDS: u32;
 /// Some emitter has a curve, a gradient or turbulence.
 override SHAPED: bool;
 override SORTED: bool;
+/// The CPU sorts the sprites, and is told where each lies in the picture.
+override FOOTPRINTS: bool;
 override BY_DISTANCE: bool;
 /// Each sprite is cut out of one triangle, which loses nothing without MSAA.
 override TRIANGLES: bool;

@@ -20,6 +20,7 @@ pub mod sky;
 pub mod sprite_build;
 pub mod sprite_slices;
 pub mod sprite_sort;
+pub mod sprite_tiles;
 pub mod sprites;
 pub mod surfaces;
 pub mod unwrapped;

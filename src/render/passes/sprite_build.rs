@@ -195,10 +195,10 @@ impl<'a> Sources<'a> {
             own_jobs.push(job(1 + number as usize, own, source.count.div_ceil(WORKGROUP))?);
         }
 
-        let Variant { sorted, by_distance, .. } = variant;
+        let Variant { sorted, footprints, by_distance, .. } = variant;
         let (kinds, shaped) = (Set::of(self.kinds.iter().copied()), self.are_shaped);
         for (sole, jobs) in [(false, shared_jobs), (true, own_jobs)] {
-            let variant = Variant { kinds, shaped, sorted, by_distance, sole, ..Variant::PLAIN };
+            let variant = Variant { kinds, shaped, sorted, footprints, by_distance, sole, ..Variant::PLAIN };
             plan.compute("sprite build", gpu.dispatch("sprite_build", variant.switches(), jobs)?);
         }
         Ok(built)

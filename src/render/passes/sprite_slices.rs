@@ -19,6 +19,13 @@ const SHARED_DRAWS: u32 = 128;
 /// The key of a sprite that does not show.
 pub const CULLED: u32 = u32::MAX;
 
+/// The least key of each slice, and then [`CULLED`].
+pub fn cuts(layers: &[Layer]) -> Vec<u32> {
+    // A sprite whose key equals a layer's goes before it.
+    let ends = layers.iter().map(|layer| layer.key.saturating_add(1));
+    [0].into_iter().chain(ends).chain([CULLED]).collect()
+}
+
 /// What each sprite is drawn as.
 #[derive(Clone, Copy)]
 pub struct Polygon {
@@ -51,12 +58,9 @@ impl Slices {
         let portions =
             prepared.gpu.portions_for(sprites.saturating_mul(indices_each)).min(SHARED_DRAWS / slices).max(1);
         let portion_start = |portion: u32| sprites / CHUNK * portion / portions * CHUNK;
-        // A sprite whose key equals a layer's goes before it.
-        let ends = layers.iter().map(|layer| layer.key.saturating_add(1));
-        let cuts: Vec<u32> = [0].into_iter().chain(ends).chain([CULLED]).collect();
 
         let mut list = Vec::new();
-        for keys in cuts.windows(2) {
+        for keys in cuts(layers).windows(2) {
             for portion in 0..portions {
                 let (start, end) = (portion_start(portion), portion_start(portion + 1));
                 list.push(Slice {

@@ -9,10 +9,10 @@ use wgpu::TextureView;
 use super::masks::IDENTITY_FORMAT;
 use super::scene_depth;
 use super::sprite_build::{Built, Sources};
-use super::sprite_slices::{Polygon, Slices};
+use super::sprite_slices::{self, Polygon, Slices};
 use super::sprite_sort;
 use crate::asset::Wrap;
-use crate::gpu::{Bound, Call, Depth, Plan, Recipe, Resource};
+use crate::gpu::{Bound, Call, Depth, Plan, Processor, Recipe, Resource};
 use crate::render::layers::Layer;
 use crate::render::prepared::{Entry, Prepared};
 use crate::render::resources::TRILINEAR;
@@ -77,13 +77,15 @@ impl<'a> Sprites<'a> {
         let are_plain = self.are_plain(output.view);
         let may_trim = are_plain && output.samples == 1 && prepared.gpu.device.is_software();
         let triangles = may_trim && self.0.mean_area(prepared.stage) < MOST_TRIANGLE_AREA;
+        // Light adds up the same in any order.
+        let sorted = !layers.is_empty() || materials.iter().any(|it| it.alpha == Alpha::Blend);
         let variant = Variant {
             shadings: Set::of(materials.iter().map(|it| it.lighting)),
             coarse_shadows: materials.iter().all(|it| matches!(it.lighting, Lighting::Ball | Lighting::Unlit)),
             styled: materials.iter().any(|it| !it.tones.is_plain()),
             alpha: materials[0].alpha,
-            // Light adds up the same in any order.
-            sorted: !layers.is_empty() || materials.iter().any(|it| it.alpha == Alpha::Blend),
+            sorted,
+            footprints: sorted && prepared.resources.processor == Processor::Cpu,
             by_distance: prepared.stage.order.by_distance,
             triangles,
             ..prepared.variant
@@ -94,8 +96,12 @@ impl<'a> Sprites<'a> {
             false => Polygon::QUAD,
         };
         let slices = Slices::upload(prepared, built.count, layers, polygon)?;
-        if variant.sorted {
-            sprite_sort::plan(prepared.gpu, prepared.resources.processor, &built.keys, built.count, plan)?;
+        if sorted {
+            if variant.footprints {
+                sprite_sort::on_cpu(&built.keys, built.count, sprite_slices::cuts(layers), output.size, plan);
+            } else {
+                sprite_sort::on_gpu(prepared.gpu, &built.keys, built.count, plan)?;
+            }
             slices.plan_cuts(prepared, &built.keys, plan)?;
         }
         let (entry, wrap) = if are_plain {
@@ -104,7 +110,9 @@ impl<'a> Sprites<'a> {
             (Entry::new("sprite_draw", "vs_sprite", "fs_sprite"), Wrap::Repeat)
         };
         let inputs = self.bind(prepared, built, &slices, wrap, distances)?;
-        slices.calls(prepared, &prepared.blended(entry, variant, Depth::Test), &inputs)
+        // Only batches write depth, so without any the sprites have nothing to hide behind.
+        let depth = if prepared.batches.is_empty() { Depth::Ignore } else { Depth::Test };
+        slices.calls(prepared, &prepared.blended(entry, variant, depth), &inputs)
     }
 
     /// Draws each sprite's source, for picking.

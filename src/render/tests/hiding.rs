@@ -4,8 +4,7 @@ use std::fmt::Write;
 
 use glam::{DVec3, UVec2, Vec3};
 
-use super::shortcuts::drawn;
-use super::{loaded, renderer};
+use super::{drawn, loaded, renderer};
 use crate::asset::{Bounds, Library};
 use crate::render::prepared::Prepared;
 use crate::render::{Renderer, occluders};

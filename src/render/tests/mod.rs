@@ -4,14 +4,17 @@ mod hiding;
 mod pairs;
 mod shadows;
 mod shortcuts;
+mod sprites;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use glam::Vec2;
 use image::RgbaImage;
 
 use super::*;
 use crate::asset::Library;
+use crate::asset::mips::decode_color;
 use crate::capture::{self, Shot};
 use crate::gpu;
 use crate::scene::Scene;
@@ -39,6 +42,25 @@ pub fn shot<'a>(scene: &'a Scene, library: &'a Library) -> Shot<'a> {
 
 pub fn still(renderer: &Renderer, shot: &Shot<'_>) -> RgbaImage {
     renderer.block_on(capture::still(renderer, shot)).unwrap()
+}
+
+/// The picture, and how many calls it took.
+pub fn drawn(renderer: &Renderer, stage: &Stage) -> (RgbaImage, usize) {
+    let target = renderer.gpu.target(Target::new("picture", stage.output.size, renderer.format)).unwrap();
+    let atlases = Vec::from_iter(stage.bakes.iter().map(|bake| renderer.block_on(renderer.atlas(bake)).unwrap()));
+    let plan = picture::prepare(renderer.resources(), stage, &atlases, &target, &mut None).unwrap();
+    let calls = plan.call_count();
+    renderer.block_on(renderer.gpu.record(plan)).unwrap();
+    (renderer.block_on(renderer.gpu.read_image(target.texture())).unwrap(), calls)
+}
+
+pub fn picture_of(renderer: &Renderer, toml: &str) -> RgbaImage {
+    let scene = Scene::parse(&toml.replace(';', "\n")).unwrap();
+    still(renderer, &Shot { size: Vec2::splat(256.0), ..shot(&scene, &loaded(&scene)) })
+}
+
+pub fn light_in(picture: &RgbaImage) -> f32 {
+    picture.pixels().map(|pixel| decode_color(pixel.0).x).sum()
 }
 
 #[test]
@@ -144,29 +166,6 @@ fn random_valid_settings_draw_no_nan_pixel() {
         varied += usize::from(halves.chunks(4).any(|pixel| pixel != &halves[..4]));
     }
     assert!(varied > 30, "only {varied} pictures show anything");
-}
-
-#[test]
-fn the_gpu_sort_and_the_cpu_sort_draw_the_same_picture() {
-    let copies = |color: &str, seed: u32| {
-        format!(
-            "[[object]]\nmesh='quad'\nalpha='blend'\nopacity=0.6\nbillboard=true\ncolor='{color}'\nscatter={{count=3000,seed={seed},size=[20,9,9]}}\n"
-        )
-    };
-    let glass = "[[object]]\nmesh='cube'\nopacity=0.5\nscatter={count=20,size=[9,9,9]}";
-    let scene = Scene::parse(&(copies("#ff0000", 1) + &copies("#00ff00", 2) + &copies("#0000ff", 1) + glass)).unwrap();
-    let library = loaded(&scene);
-    for mut renderer in renderer_on_each_adapter() {
-        let [on_cpu, on_gpu] = [Processor::Cpu, Processor::Gpu].map(|choice| {
-            renderer.processor = choice;
-            still(&renderer, &shot(&scene, &library))
-        });
-        assert!(
-            on_cpu == on_gpu
-                && on_cpu.pixels().any(|it| it[1] > 180 && it[2] < 150)
-                && on_cpu.pixels().any(|it| it[2] > 180 && it[1] < 100)
-        );
-    }
 }
 
 #[test]

@@ -2,36 +2,34 @@
 
 use std::sync::Arc;
 
-use glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
+use glam::{Mat4, Quat, UVec2, Vec3, Vec4};
 use image::RgbaImage;
-use wgpu::Backend;
 
-use super::{loaded, renderer, renderer_on_each_adapter, shot, still};
+use super::{drawn, light_in, loaded, picture_of, renderer, renderer_on_each_adapter, shot, still};
 use crate::asset::mips::decode_color;
 use crate::asset::scatter::{Cell, Points};
 use crate::asset::{AssetId, Bounds, Mesh, Slot, Wrap};
-use crate::capture::Shot;
-use crate::gpu::{Plan, Processor, Shaders, Target};
+use crate::gpu::{Plan, Processor, Shaders};
+use crate::render::Renderer;
 use crate::render::passes::deform;
 use crate::render::prepared::Prepared;
 use crate::render::resources::Tails;
-use crate::render::{Renderer, picture};
 use crate::scene::{Override, Scene, presets};
-use crate::stage::{Frame, Part, Stage, is_in_view};
+use crate::stage::{Frame, Part, Purpose, Stage, is_in_view};
 
-/// The picture, and how many calls it took.
-pub fn drawn(renderer: &Renderer, stage: &Stage) -> (RgbaImage, usize) {
-    let target = renderer.gpu.target(Target::new("picture", stage.output.size, renderer.format)).unwrap();
-    let atlases = Vec::from_iter(stage.bakes.iter().map(|bake| renderer.block_on(renderer.atlas(bake)).unwrap()));
-    let plan = picture::prepare(renderer.resources(), stage, &atlases, &target, &mut None).unwrap();
-    let calls = plan.call_count();
-    renderer.block_on(renderer.gpu.record(plan)).unwrap();
-    (renderer.block_on(renderer.gpu.read_image(target.texture())).unwrap(), calls)
-}
-
-fn picture_of(renderer: &Renderer, toml: &str) -> RgbaImage {
-    let scene = Scene::parse(&toml.replace(';', "\n")).unwrap();
-    still(renderer, &Shot { size: Vec2::splat(256.0), ..shot(&scene, &loaded(&scene)) })
+/// Each edit names a different file in `shaders/passes/common`, some text in it, and what takes its place.
+fn renderer_with_edits(edits: &[(&str, &str, &str)]) -> Renderer {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir_all(folder.path().join("passes/common")).unwrap();
+    for (file, old, new) in edits {
+        let name = format!("passes/common/{file}.wgsl");
+        let text = std::fs::read_to_string(format!("{}/shaders/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        assert!(text.contains(old), "{file}");
+        std::fs::write(folder.path().join(name), text.replace(old, new)).unwrap();
+    }
+    let renderer = renderer();
+    renderer.gpu.set_shaders(Shaders::from_folder(folder.path()).unwrap());
+    renderer
 }
 
 /// A scattered mesh is not cut into runs.
@@ -39,10 +37,6 @@ fn draw_whole(part: &mut Part) {
     let bounds = Bounds::at(Vec3::ZERO);
     let cells = vec![Cell { points: 0..1, bounds }];
     part.copies = Some(Arc::new(Points { id: AssetId::fresh(), offsets: vec![Vec3::ZERO], cells, bounds }));
-}
-
-fn light_in(picture: &RgbaImage) -> f32 {
-    picture.pixels().map(|pixel| decode_color(pixel.0).x).sum()
 }
 
 #[test]
@@ -85,42 +79,6 @@ fn height_and_occlusion_do_the_same_from_the_other_maps_alpha() {
         // Drivers filter colours and plain numbers with different rounding.
         let (error, effect) = (gap(&in_three), gap(&rock("")));
         assert!(error * 10 < effect, "{detail}: {error}, {effect}");
-    }
-}
-
-fn cloud(count: u32, x: f32, texture: &str, width: f32) -> String {
-    cloud_with(count, x, width, &format!("texture='{texture}';alpha='add';opacity=0.05"))
-}
-
-fn cloud_with(count: u32, x: f32, width: f32, look: &str) -> String {
-    format!(
-        ";[[object]];mesh='quad';shading='unlit';billboard=true;{look}\
-         ;position=[{x},0,0];scale=[{width},{width},1];scatter={{count={count},size=[1,3,1]}}"
-    )
-}
-
-#[test]
-fn large_and_small_sources_of_sprites_draw_together_as_they_do_alone() {
-    let renderer = renderer();
-    let light = |clouds: &str| light_in(&picture_of(&renderer, &format!("render.background='#000000'{clouds}")));
-    let clouds = [(5000, -1.0), (900, -0.3), (4096, 0.3), (4095, 1.0)].map(|(count, x)| cloud(count, x, "glow", 0.1));
-    let (alone, together) = (clouds.each_ref().map(|it| light(it)), light(&clouds.concat()));
-    assert!((together / alone.iter().sum::<f32>() - 1.0).abs() < 0.01, "{alone:?}, {together}");
-    assert!((alone[2] / alone[3] - 1.0).abs() < 0.03, "one sprite either side of the limit: {alone:?}");
-}
-
-#[test]
-fn one_triangle_around_a_small_sprite_holds_the_light_of_its_quad() {
-    let renderer = renderer();
-    // A round image and a square one, from 1.5 to 9 px wide.
-    for (texture, width) in
-        ["glow", "shockwave", "letter"].into_iter().flat_map(|it| [0.025, 0.06, 0.14].map(|width| (it, width)))
-    {
-        let [triangles, quads] = [1, 4].map(|samples| {
-            let render = format!("render.background='#000000';render.msaa={samples}");
-            light_in(&picture_of(&renderer, &(render + &cloud(4000, 0.0, texture, width))))
-        });
-        assert!((triangles / quads - 1.0).abs() < 0.03, "{texture} at {width}: {triangles}, {quads}");
     }
 }
 
@@ -214,17 +172,6 @@ fn a_flood_on_the_lattice_is_as_one_on_every_pixel() {
 }
 
 #[test]
-fn small_sprites_on_either_side_of_glass_keep_their_light_as_triangles() {
-    let renderer = renderer();
-    let glass = ";[[object]];mesh='cube';shading='unlit';color='#000000';opacity=0.5;scale=[9,9,0.01]";
-    let [triangles, quads] = [1, 4].map(|samples| {
-        let render = format!("render.background='#000000';render.msaa={samples}");
-        light_in(&picture_of(&renderer, &(render + &cloud(700, 0.0, "glow", 0.1) + glass)))
-    });
-    assert!((triangles / quads - 1.0).abs() < 0.03, "{triangles}, {quads}");
-}
-
-#[test]
 fn ground_that_shows_only_its_top_set_looks_the_same_without_the_sides() {
     let (mut renderer, mut apart) = (renderer(), 0);
     renderer.gpu.device.masks_branches = true;
@@ -304,50 +251,53 @@ fn work_that_is_handed_over_in_portions_is_all_drawn_once() {
 }
 
 #[test]
-fn sprites_that_are_drawn_in_portions_are_all_drawn_once_and_in_order() {
-    let (in_portions, mut at_once) = (renderer(), renderer());
-    at_once.gpu.stop_handing_over();
-    let panes = |count: u32| {
-        let pane = |index: u32| {
-            let z = index as f32 / count as f32 - 0.4;
-            format!(";[[object]];mesh='cube';color='#00ff00';opacity=0.03;scale=[1,1,0.001];position=[0,0,{z}]")
-        };
-        String::from_iter((0..count).map(pane))
-    };
-    let puff = |alpha: &str, (x, color, count): (f32, &str, u32)| {
-        cloud_with(count, x, 0.05, &format!("texture='glow';alpha='{alpha}';opacity=0.5;color='{color}'"))
-    };
-    let hands_over = in_portions.gpu.device.is_software() && in_portions.gpu.device.info.backend == Backend::Vulkan;
-    // Unsorted, sorted, cut by a few layers, by so many that portions grow, and by too many for portions.
-    let cases = [("add", 0, 1), ("blend", 0, 1), ("blend", 3, 1), ("add", 3, 4), ("blend", 50, 4), ("blend", 200, 1)];
-    for (alpha, layers, samples) in cases {
-        // The last is out of view.
-        let puffs = [(0.0, "#ff0000", 45_000), (0.3, "#0000ff", 19_001), (9.0, "#0000ff", 3_000)];
-        let puffs = puffs.map(|it| puff(alpha, it)).concat();
-        let toml = format!("render.background='#000000';render.msaa={samples}{puffs}{}", panes(layers));
+fn mip_levels_that_are_found_by_the_quad_leave_no_seam() {
+    // The last takes every quad to be alike, and shows that each case has seams to get wrong.
+    let mut renderers = ["false", "QUAD_MIPS && is_quad_alike", "QUAD_MIPS"]
+        .map(|condition| renderer_with_edits(&[("projected", "QUAD_MIPS && is_quad_alike", condition)]));
+    renderers.iter_mut().for_each(|it| it.gpu.device.masks_branches = false);
+    let is_software = renderers[0].gpu.device.is_software();
+    let cases = [
+        ("sphere", "blend='average'", 1, Purpose::Picture, true),
+        ("sphere", "projection='x'", 1, Purpose::Picture, true),
+        ("gear", "blend='average';projection='biplanar';space='object'", 1, Purpose::Picture, true),
+        ("torus", "top_albedo='cobbles-albedo';top_slope=85;top_softness=1", 1, Purpose::Picture, true),
+        ("torus", "blend='average';top_albedo='cobbles-albedo';top_noise=0.5", 1, Purpose::Picture, true),
+        ("sphere", "projection='x'", 8, Purpose::Draft, true),
+        ("sphere", "projection='x'", 8, Purpose::Picture, false),
+        ("sphere", "projection='x';hex=true", 1, Purpose::Picture, false),
+    ];
+    for (mesh, settings, anisotropy, purpose, goes_by_quads) in cases {
+        let toml = format!(
+            "render.anisotropy={anisotropy};render.view='albedo';[triplanar];albedo='tiles-albedo';{settings}\
+             ;[[object]];mesh='{mesh}';position=[0.3,0.2,0.1];rotation=[50,20,0];scale=[3,3,3];triplanar=true"
+        );
         let scene = Scene::parse(&toml.replace(';', "\n")).unwrap();
-        let stage = Stage::resolve(&Frame::new(&scene, &loaded(&scene), 0.0, UVec2::splat(256))).unwrap();
-        let ((picture, calls), (expected, fewest_calls)) = (drawn(&in_portions, &stage), drawn(&at_once, &stage));
-        assert_eq!(calls > fewest_calls, hands_over && layers < 200, "{alpha} among {layers}");
-        assert!(light_in(&picture) > 100.0 && picture == expected, "{alpha} among {layers}");
+        let library = loaded(&scene);
+        let stage = Stage::resolve(&Frame { purpose, ..Frame::new(&scene, &library, 0.0, UVec2::splat(256)) }).unwrap();
+        let [expected, careful, careless] = renderers.each_ref().map(|it| drawn(it, &stage).0);
+        let wrong =
+            |picture: &RgbaImage| picture.iter().zip(expected.iter()).filter(|(a, b)| a.abs_diff(**b) > 4).count();
+        let counts = (wrong(&careful), wrong(&careless));
+        if goes_by_quads && is_software {
+            // A draft does not blend mip levels, and the border between two then follows the quads.
+            let allowed = if purpose == Purpose::Draft { counts.1 / 5 } else { 0 };
+            assert!(counts.0 <= allowed && counts.1 > 50, "{toml}: {counts:?}");
+        } else {
+            assert!(careful == expected && careless == expected, "{toml}: {counts:?}");
+        }
     }
 }
 
 #[test]
 fn loops_that_end_early_and_branches_in_their_place_change_no_pixel() {
     // The long way is the same shaders without their early ends.
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::create_dir_all(folder.path().join("passes/common")).unwrap();
-    for (file, early_end) in
-        [("shading", " || !matters"), ("draw", " || !is_covered"), ("projected", " & vec3<bool>(is_covered)")]
-    {
-        let name = format!("passes/common/{file}.wgsl");
-        let text = std::fs::read_to_string(format!("{}/shaders/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        assert!(text.contains(early_end), "{file}");
-        std::fs::write(folder.path().join(name), text.replace(early_end, "")).unwrap();
-    }
-    let (mut short, long) = (renderer(), renderer());
-    long.gpu.set_shaders(Shaders::from_folder(folder.path()).unwrap());
+    let long = renderer_with_edits(&[
+        ("shading", " || !matters", ""),
+        ("draw", " || !is_covered", ""),
+        ("projected", " & vec3<bool>(is_covered)", ""),
+    ]);
+    let mut short = renderer();
     for (name, blend) in [("showcase", "height"), ("showcase", "normal"), ("billboards", "normal")] {
         let mut scene = presets::find(name).unwrap().scene().unwrap();
         scene.apply(&Override::new("triplanar.blend", blend)).unwrap();
