@@ -119,17 +119,16 @@ fn is_in_view(centre: vec3f, radius: f32) -> bool {
     return radius > 0.0 && max(max(outside.x, outside.y), centre.z) < radius;
 }
 
-/// Puts the sprite's side of a divider above the rest of its key.
-fn divided(key: u32, divider: u32, world: vec3f) -> u32 {
-    let is_in_front = dot(job.dividers[divider], vec4f(world, 1.0)) >= 0.0;
-    return select(key, (u32(is_in_front) << 31u) | (key >> 1u), divider < job.divider_count);
-}
-
 /// What has a smaller key is drawn first. `src/stage/order.rs` explains the order.
 fn sort_key(world: vec3f, in_view: vec3f) -> u32 {
     let bits = bitcast<u32>(select(-in_view.z, length(in_view), BY_DISTANCE));
-    let by_distance = select(~bits & 0x7fffffffu, bits, bits >= 0x80000000u);
-    return min(divided(divided(divided(by_distance, 2u, world), 1u, world), 0u, world), CULLED - 1u);
+    var key = select(~bits & 0x7fffffffu, bits, bits >= 0x80000000u);
+    // Each divider puts the sprite's side of it above the rest of the key, so the first counts most.
+    for (var left = job.divider_count; left > 0u; left--) {
+        let is_in_front = dot(job.dividers[left - 1u], vec4f(world, 1.0)) >= 0.0;
+        key = (u32(is_in_front) << 31u) | (key >> 1u);
+    }
+    return min(key, CULLED - 1u);
 }
 
 /// A box around a quad, in four bytes. `src/render/passes/sprite_tiles.rs` explains its use.
