@@ -205,15 +205,15 @@ fn project(position: vec3f, normal: vec3f, uv: vec2f, tangent_frame: mat3x3f) ->
     }
     let softness = settings.top_edge.x;
     let shows_sides = !has_top || triplanar_soft_top_cover(normal, limit, softness, 0.0, 1.0) < 1.0;
-    let shows_top = triplanar_soft_top_cover(normal, limit, softness, 1.0, 0.0) > 0.0;
+    let shows_top = has_top && triplanar_soft_top_cover(normal, limit, softness, 1.0, 0.0) > 0.0;
     // A plane's frame flips with the side that the surface faces.
     note_choices(normal < vec3f(0.0));
-    note_choices(vec3(shows_sides, has_top && shows_top, false));
+    note_choices(vec3(shows_sides, shows_top, false));
     var result = Projected();
     if !ALL_TOP && shows_sides {
         result = sample_sides(spot, normal);
     }
-    if has_top && shows_top {
+    if shows_top {
         let top = sample_plane(true, 1u, spot * settings.top_scale, normal);
         let cover = triplanar_soft_top_cover(normal, limit, softness, top.details.x, result.texel.details.x);
         result = Projected(triplanar_overlay(result.texel, top, cover), mix(result.weights, vec3f(0.0, 1.0, 0.0), cover));
