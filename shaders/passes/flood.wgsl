@@ -4,24 +4,26 @@
 
 struct FloodStyle {
     color: vec3f,
+    spare: f32,
     width: f32,
     glow: f32,
     is_lit: f32,
     /// The object writes no depth, so it cannot hide the line that runs under its edge.
     is_sheer: f32,
-    spare: f32,
 }
 
 /// Each texel is an identity and a depth. There are SUPERSAMPLE of them each way to a pixel.
 @group(1) @binding(0) var mask: texture_2d<u32>;
 /// What the pass before this one left.
 @group(1) @binding(1) var seeds: texture_2d<u32>;
-@group(1) @binding(2) var<storage> styles: array<FloodStyle>;
+/// Two texels for each rank. Llvmpipe reads a texture much faster than a storage buffer.
+@group(1) @binding(2) var styles: texture_2d<u32>;
 /// The silhouettes' own seeds, before any jump.
 @group(1) @binding(3) var first_seeds: texture_2d<u32>;
 
 /// Added to an identity, it stands for every copy of the object.
 const EVERY_COPY = 0x100000u;
+const STYLES_IN_ROW = 128u;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -52,7 +54,11 @@ fn owner_of(pixel: vec2i) -> vec2u {
 }
 
 fn style_of(tag: u32) -> FloodStyle {
-    return styles[max(flood_rank(tag), 1u) - 1u];
+    let index = max(flood_rank(tag), 1u) - 1u;
+    let place = vec2u(index % STYLES_IN_ROW * 2u, index / STYLES_IN_ROW);
+    let first = bitcast<vec4f>(textureLoad(styles, place, 0));
+    let second = bitcast<vec4f>(textureLoad(styles, place + vec2u(1u, 0u), 0));
+    return FloodStyle(first.rgb, first.w, second.x, second.y, second.z, second.w);
 }
 
 fn inset() -> f32 {

@@ -49,6 +49,8 @@ pub struct Attachments {
     pub depth: Option<wgpu::TextureView>,
     /// Clears the colours to this, and the depth to 0. Otherwise both are kept.
     pub clear: Option<wgpu::Color>,
+    /// The depth is kept even if the colours are cleared.
+    pub keeps_depth: bool,
 }
 
 impl Attachments {
@@ -60,9 +62,9 @@ impl Attachments {
     pub fn cleared(colors: &[&wgpu::TextureView], depth: Option<&wgpu::TextureView>) -> Self {
         Self {
             colors: colors.iter().copied().cloned().collect(),
-            resolve: None,
             depth: depth.cloned(),
             clear: Some(wgpu::Color::TRANSPARENT),
+            ..Self::default()
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use bytemuck::Pod;
-use glam::UVec2;
+use glam::{UVec2, UVec4};
 use image::{ImageBuffer, Pixel, RgbaImage};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
@@ -117,6 +117,19 @@ impl Gpu {
         let buffer = self.scratch(label, slot, size_of_val(values) as u64, usage | BufferUsages::COPY_DST)?;
         self.device.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(values));
         Ok(buffer)
+    }
+
+    /// As [`Self::upload`], but into a texture of integers with `in_row` values to a row. Each fills whole texels.
+    pub fn upload_texels<T: Pod>(&self, label: &'static str, values: &[T], in_row: u32) -> Result<wgpu::TextureView> {
+        let row = in_row * size_of::<T>() as u32;
+        let size = UVec2::new(row / size_of::<UVec4>() as u32, (values.len() as u32).div_ceil(in_row));
+        let mut padded = values.to_vec();
+        padded.resize((size.y * in_row) as usize, T::zeroed());
+        let view = self.target(Target::new(label, size, TextureFormat::Rgba32Uint))?;
+        let rows = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None };
+        let texture = view.texture();
+        self.device.queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(&padded), rows, texture.size());
+        Ok(view)
     }
 
     pub fn check_picture_size(&self, size: UVec2) -> Result<()> {

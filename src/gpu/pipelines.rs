@@ -60,6 +60,8 @@ pub enum Depth {
     /// Written, whatever is there.
     Replace,
     Test,
+    /// What lies at the far plane shows only where something has been drawn.
+    Occupied,
     /// Attached, but neither tested nor written.
     Ignore,
 }
@@ -112,10 +114,10 @@ impl Recipe {
         (self.depth != Depth::None).then(|| wgpu::DepthStencilState {
             format: wgpu::TextureFormat::Depth32Float,
             depth_write_enabled: Some(matches!(self.depth, Depth::Write | Depth::Shadow | Depth::Replace)),
-            depth_compare: Some(if matches!(self.depth, Depth::Ignore | Depth::Replace) {
-                wgpu::CompareFunction::Always
-            } else {
-                wgpu::CompareFunction::GreaterEqual
+            depth_compare: Some(match self.depth {
+                Depth::Ignore | Depth::Replace => wgpu::CompareFunction::Always,
+                Depth::Occupied => wgpu::CompareFunction::Less,
+                _ => wgpu::CompareFunction::GreaterEqual,
             }),
             stencil: wgpu::StencilState::default(),
             bias: wgpu::DepthBiasState { slope_scale, ..Default::default() },

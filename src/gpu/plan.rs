@@ -112,7 +112,7 @@ impl<'a> Recorder<'a> {
             }
         }
         self.gpu.compile_orders()?;
-        let Attachments { colors, resolve, depth, clear } = attachments;
+        let Attachments { colors, resolve, depth, clear, keeps_depth } = attachments;
         let size = colors.iter().chain(depth).next().map(|view| view.texture().size()).unwrap_or_default();
         let color = |view| {
             Some(wgpu::RenderPassColorAttachment {
@@ -124,7 +124,7 @@ impl<'a> Recorder<'a> {
         };
         let depth = depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
             view,
-            depth_ops: Some(operations(clear.map(|_| 0.0))),
+            depth_ops: Some(operations((clear.is_some() && !keeps_depth).then_some(0.0))),
             stencil_ops: None,
         });
         let timestamp_writes = self.timestamps(label).map(|(query_set, first)| wgpu::RenderPassTimestampWrites {

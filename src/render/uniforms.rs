@@ -182,11 +182,11 @@ crate::gpu::layout::gpu_structs! {
     }
     FloodStyle {
         color: Vec3,
+        spare: f32,
         width: f32,
         glow: f32,
         is_lit: f32,
         is_sheer: f32,
-        spare: f32,
     }
     Particles {
         velocity: Vec3,

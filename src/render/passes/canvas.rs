@@ -71,7 +71,7 @@ impl Canvas {
 
     pub fn pass(&self, is_last: bool) -> Attachments {
         let resolve = self.resolve.clone().filter(|_| is_last);
-        Attachments { colors: vec![self.color.clone()], resolve, depth: Some(self.depth.clone()), clear: None }
+        Attachments { resolve, depth: Some(self.depth.clone()), ..Attachments::over(&self.color) }
     }
 
     pub fn plan_finish(&self, prepared: &Prepared<'_>, plan: &mut Plan) -> Result<()> {

@@ -24,6 +24,7 @@ const MAX_RANK: usize = (1 << 14) - 1;
 const MAX_REACH: f32 = 2040.0;
 /// Added to an identity, it stands for every copy of the object.
 pub const EVERY_COPY: u32 = 1 << 20;
+pub const STYLES_IN_ROW: u32 = 128;
 
 /// Which flood a line belongs to.
 #[derive(Clone, Copy, PartialEq)]
@@ -193,7 +194,7 @@ impl<'a> Floods<'a> {
         let silhouettes = Silhouettes {
             slot,
             mask: masks::plan(prepared, "flood mask", slot, calls, plan)?,
-            styles: prepared.gpu.upload("flood styles", slot, &styles, wgpu::BufferUsages::STORAGE)?,
+            styles: prepared.gpu.upload_texels("flood styles", &styles, STYLES_IN_ROW)?,
             covered: objects().map(Flooded::every_copy).fold(Bounds::EMPTY, Bounds::union),
             reach,
             narrowest: objects().map(|it| it.style().width).fold(f32::MAX, f32::min),

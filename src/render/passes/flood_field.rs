@@ -7,9 +7,9 @@ use anyhow::Result;
 use glam::{UVec2, Vec2};
 use wgpu::TextureView;
 
-use super::masks::{self, IDENTITY_FORMAT};
+use super::masks::{self, IDENTITY_FORMAT, Mask};
 use crate::asset::Bounds;
-use crate::gpu::{Attachments, Bound, Call, Depth, Gpu, Plan, Resource, Target, Work};
+use crate::gpu::{Attachments, Bound, Call, Depth, Gpu, Plan, Recipe, Resource, Target, Work};
 use crate::render::prepared::{Entry, Prepared};
 use crate::render::variant::{Portion, Variant};
 use crate::stage::Stage;
@@ -21,8 +21,8 @@ const LEAST_LATTICE_WIDTH: f32 = 8.0;
 pub struct Silhouettes {
     /// A number of its own among the frame's floods.
     pub slot: usize,
-    pub mask: TextureView,
-    pub styles: wgpu::Buffer,
+    pub mask: Mask,
+    pub styles: TextureView,
     /// Holds all that the mask shows.
     pub covered: Bounds,
     /// Of the widest line with its glow, in pixels.
@@ -41,9 +41,9 @@ pub struct Field {
 impl Silhouettes {
     fn inputs(&self, gpu: &Gpu, seeds: &TextureView, first_seeds: &TextureView) -> Bound {
         gpu.bind(vec![
-            Resource::Integers(self.mask.clone()),
+            Resource::Integers(self.mask.identities.clone()),
             Resource::Integers(seeds.clone()),
-            Resource::Storage(self.styles.clone()),
+            Resource::Integers(self.styles.clone()),
             Resource::Integers(first_seeds.clone()),
         ])
     }
@@ -55,41 +55,57 @@ impl Silhouettes {
         gpu.target(Target { slot: 2 * self.slot + turn % 2, ..Target::new(label, size, IDENTITY_FORMAT) })
     }
 
+    /// Finds the pixels on the mask's edges.
+    fn seed(&self, prepared: &Prepared<'_>, variant: Variant, plan: &mut Plan) -> Result<TextureView> {
+        let gpu = prepared.gpu;
+        let seeds = self.target(gpu, false, 0, prepared.stage.output.size)?;
+        // The mask's depth skips the empty pixels, but a finer mask's does not fit.
+        let occupied = (variant.supersample == 1).then_some(&self.mask.depth);
+        let depth = if occupied.is_some() { Depth::Occupied } else { Depth::None };
+        let recipe = Recipe { depth, ..Entry::new("flood", "vs_cover", "fs_seed").recipe(variant, &[IDENTITY_FORMAT]) };
+        // Seeding reads no seeds, so the mask stands in for them.
+        let groups =
+            vec![prepared.camera.bound.clone(), self.inputs(gpu, &self.mask.identities, &self.mask.identities)];
+        let call = gpu.call(recipe, groups, Work::Vertices(0..3))?.within(around(prepared.stage, self.covered, 0));
+        plan.render(
+            "flood",
+            Attachments { keeps_depth: true, ..Attachments::cleared(&[&seeds], occupied) },
+            vec![call],
+        );
+        Ok(seeds)
+    }
+
+    /// It must come straight after the mask's own pass.
     pub fn spread(&self, prepared: &Prepared<'_>, plan: &mut Plan) -> Result<Field> {
         let (gpu, size) = (prepared.gpu, prepared.stage.output.size);
         let lattice = self.narrowest >= LEAST_LATTICE_WIDTH;
         let variant = Variant { supersample: masks::supersample(prepared), lattice, ..prepared.variant };
         let near = |reach: u32| around(prepared.stage, self.covered, reach);
 
-        // Seeding reads no seeds, so the mask stands in for them.
-        let (mut seeds, mut spread) = (self.mask.clone(), 0);
-        for (turn, (fragment, jump)) in passes(self.reach, lattice).into_iter().enumerate() {
-            let on_lattice = lattice && turn > 0;
-            let written = self.target(gpu, on_lattice, turn, size)?;
+        let first_seeds = self.seed(prepared, variant, plan)?;
+        let (mut seeds, mut spread) = (first_seeds.clone(), 0);
+        for ((fragment, jump), turn) in passes(self.reach, lattice).into_iter().zip(1..) {
+            let written = self.target(gpu, lattice, turn, size)?;
             let recipe = Entry::new("flood", "vs_cover", fragment).recipe(variant, &[IDENTITY_FORMAT]);
             let groups = vec![prepared.camera.bound.clone(), self.inputs(gpu, &seeds, &seeds)];
             let call = gpu.call(recipe, groups, Work::Vertices(0..3))?.instanced(jump..jump + 1);
             spread += jump;
-            let call = call.within(if on_lattice { halved(near(2 * spread + 1)) } else { near(spread) });
+            let call = call.within(if lattice { halved(near(2 * spread + 1)) } else { near(spread) });
             plan.render("flood", Attachments::cleared(&[&written], None), vec![call]);
             seeds = written;
         }
-        let first_seeds = self.target(gpu, false, 0, size)?;
         Ok(Field { inputs: self.inputs(gpu, &seeds, &first_seeds), variant, scissor: near(self.reach) })
     }
 }
 
-/// Each pass's entry point and the length of its jump. One more jump is taken as the line is drawn.
+/// The entry point and the length of jump of each pass after the seeding. One more jump is taken as the line is drawn.
 fn passes(reach: u32, lattice: bool) -> Vec<(&'static str, u32)> {
     let jumping = |reach: u32| jumps(reach).into_iter().map(|jump| ("fs_jump", jump));
-    let mut passes = vec![("fs_seed", 0)];
     if lattice {
-        passes.push(("fs_gather", 0));
-        passes.extend(jumping(reach.div_ceil(2)));
-    } else {
-        passes.extend(jumping(reach));
-        passes.pop();
+        return [("fs_gather", 0)].into_iter().chain(jumping(reach.div_ceil(2))).collect();
     }
+    let mut passes = Vec::from_iter(jumping(reach));
+    passes.pop();
     passes
 }
 

@@ -92,7 +92,7 @@ fn plan_masks(prepared: &Prepared<'_>, plan: &mut Plan) -> Result<Viewpoint> {
             let variant = Variant { farthest, portion: batch.sheer_portion(), ..batch.look.variant };
             (is_drawn_here(batch) && batch.material().is_see_through()).then_some(variant)
         })?;
-        planned.push(Resource::Integers(masks::plan(prepared, "hull masks", slot, calls, plan)?));
+        planned.push(Resource::Integers(masks::plan(prepared, "hull masks", slot, calls, plan)?.identities));
     }
     Ok(prepared.camera.with_inputs(prepared.gpu, planned))
 }

@@ -63,6 +63,12 @@ pub fn supersample(prepared: &Prepared<'_>) -> u32 {
     if output.samples > 1 && has_room { 2 } else { 1 }
 }
 
+pub struct Mask {
+    pub identities: wgpu::TextureView,
+    /// It is shared, and holds only until the next pass that draws meshes.
+    pub depth: wgpu::TextureView,
+}
+
 /// Plans a mask of identities. `label` and `slot` tell it from the frame's others.
 pub fn plan(
     prepared: &Prepared<'_>,
@@ -70,10 +76,10 @@ pub fn plan(
     slot: usize,
     calls: Vec<Call>,
     plan: &mut Plan,
-) -> Result<wgpu::TextureView> {
+) -> Result<Mask> {
     let size = prepared.stage.output.size * supersample(prepared);
-    let mask = prepared.gpu.target(Target { slot, ..Target::new(label, size, IDENTITY_FORMAT) })?;
+    let identities = prepared.gpu.target(Target { slot, ..Target::new(label, size, IDENTITY_FORMAT) })?;
     let depth = prepared.gpu.target(Target::new("depth", size, DEPTH))?;
-    plan.render(label, Attachments::cleared(&[&mask], Some(&depth)), calls);
-    Ok(mask)
+    plan.render(label, Attachments::cleared(&[&identities], Some(&depth)), calls);
+    Ok(Mask { identities, depth })
 }
