@@ -4,6 +4,7 @@
 
 struct FloodStyle {
     color: vec3f,
+    /// It leaves all that seeding needs in the second texel.
     spare: f32,
     width: f32,
     glow: f32,

@@ -124,8 +124,8 @@ fn sort_key(world: vec3f, in_view: vec3f) -> u32 {
     let bits = bitcast<u32>(select(-in_view.z, length(in_view), BY_DISTANCE));
     var key = select(~bits & 0x7fffffffu, bits, bits >= 0x80000000u);
     // Each divider puts the sprite's side of it above the rest of the key, so the first counts most.
-    for (var left = job.divider_count; left > 0u; left--) {
-        let is_in_front = dot(job.dividers[left - 1u], vec4f(world, 1.0)) >= 0.0;
+    for (var remaining = job.divider_count; remaining > 0u; remaining--) {
+        let is_in_front = dot(job.dividers[remaining - 1u], vec4f(world, 1.0)) >= 0.0;
         key = (u32(is_in_front) << 31u) | (key >> 1u);
     }
     return min(key, CULLED - 1u);

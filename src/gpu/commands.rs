@@ -47,9 +47,8 @@ pub struct Attachments {
     pub colors: Vec<wgpu::TextureView>,
     pub resolve: Option<wgpu::TextureView>,
     pub depth: Option<wgpu::TextureView>,
-    /// Clears the colours to this, and the depth to 0. Otherwise both are kept.
+    /// Clears the colours to this, and the depth to 0 unless `keeps_depth`. Otherwise both are kept.
     pub clear: Option<wgpu::Color>,
-    /// The depth is kept even if the colours are cleared.
     pub keeps_depth: bool,
 }
 

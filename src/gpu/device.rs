@@ -170,6 +170,11 @@ impl Device {
         self.info.backend != wgpu::Backend::Gl
     }
 
+    /// GL maps depth to -1..1 and back, which rounds what is very far to the far plane.
+    pub fn keeps_far_depths(&self) -> bool {
+        self.info.backend != wgpu::Backend::Gl
+    }
+
     /// Ends when wgpu calls the function that `ask` gives it. On a desktop it does so only while the device is polled.
     pub async fn until(&self, ask: impl FnOnce(Box<dyn FnOnce() + Send>)) -> Result<()> {
         // Whoever is waiting, until the answer comes.

@@ -10,7 +10,7 @@ use super::Gpu;
 
 type Level<P> = ImageBuffer<P, Vec<<P as Pixel>::Subpixel>>;
 
-/// A texture that passes draw into. Equal descriptions share one.
+/// A texture that each frame fills anew. Equal descriptions share one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Target {
     pub label: &'static str,
@@ -119,8 +119,9 @@ impl Gpu {
         Ok(buffer)
     }
 
-    /// As [`Self::upload`], but into a texture of integers with `in_row` values to a row. Each fills whole texels.
+    /// A texture of integers, with `in_row` values to a row. A label can be used once between submits.
     pub fn upload_texels<T: Pod>(&self, label: &'static str, values: &[T], in_row: u32) -> Result<wgpu::TextureView> {
+        const { assert!(size_of::<T>().is_multiple_of(size_of::<UVec4>())) };
         let row = in_row * size_of::<T>() as u32;
         let size = UVec2::new(row / size_of::<UVec4>() as u32, (values.len() as u32).div_ceil(in_row));
         let mut padded = values.to_vec();

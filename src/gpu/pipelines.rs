@@ -60,7 +60,7 @@ pub enum Depth {
     /// Written, whatever is there.
     Replace,
     Test,
-    /// What lies at the far plane shows only where something has been drawn.
+    /// For a covering triangle: it passes only where depth has been written.
     Occupied,
     /// Attached, but neither tested nor written.
     Ignore,

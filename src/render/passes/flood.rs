@@ -5,6 +5,7 @@
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
+use wgpu::TextureView;
 
 use super::flood_field::{Field, Silhouettes, around};
 use super::masks::{self, COPY_BITS};
@@ -24,6 +25,7 @@ const MAX_RANK: usize = (1 << 14) - 1;
 const MAX_REACH: f32 = 2040.0;
 /// Added to an identity, it stands for every copy of the object.
 pub const EVERY_COPY: u32 = 1 << 20;
+/// One row for every rank would be too wide for a texture.
 pub const STYLES_IN_ROW: u32 = 128;
 
 /// Which flood a line belongs to.
@@ -163,10 +165,15 @@ impl<'a> Floods<'a> {
 
     /// Plans the floods, and gives the calls that draw their lines.
     pub fn plan(&self, prepared: &Prepared<'_>, plan: &mut Plan) -> Result<Lines> {
+        if self.objects.is_empty() {
+            return Ok(Lines::default());
+        }
+        let styles = Vec::from_iter(self.objects.iter().map(Flooded::style));
+        let styles = prepared.gpu.upload_texels("flood styles", &styles, STYLES_IN_ROW)?;
         let has_see_through = prepared.stage.has_see_through();
         let mut lines = Lines::default();
         for group in [Group::Solid, Group::Sheer, Group::ThroughWalls] {
-            let Some(field) = self.spread(prepared, group, plan)? else { continue };
+            let Some(field) = self.spread(prepared, group, &styles, plan)? else { continue };
             if group == Group::ThroughWalls {
                 lines.through_walls.push(field.line_call(prepared, "fs_line_through_walls", Portion::Whole)?);
             } else if has_see_through {
@@ -183,18 +190,24 @@ impl<'a> Floods<'a> {
         Ok(lines)
     }
 
-    fn spread(&self, prepared: &Prepared<'_>, group: Group, plan: &mut Plan) -> Result<Option<Field>> {
+    fn spread(
+        &self,
+        prepared: &Prepared<'_>,
+        group: Group,
+        styles: &TextureView,
+        plan: &mut Plan,
+    ) -> Result<Option<Field>> {
         let objects = || self.objects.iter().filter(|it| it.group() == group);
         let Some(reach) = objects().map(Flooded::reach).max() else { return Ok(None) };
         let is_in_group = |part: &Part| {
             self.id_of(part).is_some_and(|id| self.objects[(id >> COPY_BITS) as usize - 1].group() == group)
         };
         let calls = masks::identity_calls(prepared, |batch| is_in_group(batch.part).then_some(batch.look.variant))?;
-        let (slot, styles) = (group as usize, Vec::from_iter(self.objects.iter().map(Flooded::style)));
+        let slot = group as usize;
         let silhouettes = Silhouettes {
             slot,
             mask: masks::plan(prepared, "flood mask", slot, calls, plan)?,
-            styles: prepared.gpu.upload_texels("flood styles", &styles, STYLES_IN_ROW)?,
+            styles: styles.clone(),
             covered: objects().map(Flooded::every_copy).fold(Bounds::EMPTY, Bounds::union),
             reach,
             narrowest: objects().map(|it| it.style().width).fold(f32::MAX, f32::min),

@@ -59,8 +59,8 @@ impl Silhouettes {
     fn seed(&self, prepared: &Prepared<'_>, variant: Variant, plan: &mut Plan) -> Result<TextureView> {
         let gpu = prepared.gpu;
         let seeds = self.target(gpu, false, 0, prepared.stage.output.size)?;
-        // The mask's depth skips the empty pixels, but a finer mask's does not fit.
-        let occupied = (variant.supersample == 1).then_some(&self.mask.depth);
+        // The mask's depth skips the empty pixels. A finer mask's cannot, as attachments must all be one size.
+        let occupied = (variant.supersample == 1 && gpu.device.keeps_far_depths()).then_some(&self.mask.depth);
         let depth = if occupied.is_some() { Depth::Occupied } else { Depth::None };
         let recipe = Recipe { depth, ..Entry::new("flood", "vs_cover", "fs_seed").recipe(variant, &[IDENTITY_FORMAT]) };
         // Seeding reads no seeds, so the mask stands in for them.
@@ -75,7 +75,7 @@ impl Silhouettes {
         Ok(seeds)
     }
 
-    /// It must come straight after the mask's own pass.
+    /// It must come straight after the mask's own pass, because seeding reads the mask's depth.
     pub fn spread(&self, prepared: &Prepared<'_>, plan: &mut Plan) -> Result<Field> {
         let (gpu, size) = (prepared.gpu, prepared.stage.output.size);
         let lattice = self.narrowest >= LEAST_LATTICE_WIDTH;

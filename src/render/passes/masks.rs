@@ -65,7 +65,7 @@ pub fn supersample(prepared: &Prepared<'_>) -> u32 {
 
 pub struct Mask {
     pub identities: wgpu::TextureView,
-    /// It is shared, and holds only until the next pass that draws meshes.
+    /// It is shared: the next mask or the canvas clears it.
     pub depth: wgpu::TextureView,
 }
 

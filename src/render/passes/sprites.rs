@@ -97,7 +97,11 @@ impl<'a> Sprites<'a> {
         };
         let slices = Slices::upload(prepared, built.count, layers, polygon)?;
         if sorted {
-            plan_sort(prepared, &built, layers, plan)?;
+            if variant.footprints {
+                sprite_sort::on_cpu(&built.keys, built.count, sprite_slices::cuts(layers), output.size, plan);
+            } else {
+                sprite_sort::on_gpu(prepared.gpu, &built.keys, built.count, plan)?;
+            }
             slices.plan_cuts(prepared, &built.keys, plan)?;
         }
         let (entry, wrap) = if are_plain {
@@ -141,13 +145,4 @@ impl<'a> Sprites<'a> {
             slices.window(),
         ]))
     }
-}
-
-fn plan_sort(prepared: &Prepared<'_>, built: &Built, layers: &[Layer], plan: &mut Plan) -> Result<()> {
-    let (cuts, picture) = (sprite_slices::cuts(layers), prepared.stage.output.size);
-    match prepared.resources.processor {
-        Processor::Cpu => sprite_sort::on_cpu(&built.keys, built.count, cuts, picture, plan),
-        Processor::Gpu => sprite_sort::on_gpu(prepared.gpu, &built.keys, built.count, plan)?,
-    }
-    Ok(())
 }

@@ -1,5 +1,6 @@
 mod bench;
 mod drawables;
+mod floods;
 mod hiding;
 mod pairs;
 mod shadows;
@@ -93,9 +94,9 @@ fn rust_and_wgsl_agree_on_the_numbers_that_both_use() {
         ("surface", "COPY_BITS", U32(passes::masks::COPY_BITS)),
         ("flood", "FLOOD_COPY_BITS", U32(passes::masks::COPY_BITS)),
         ("flood", "EVERY_COPY", U32(passes::flood::EVERY_COPY)),
+        ("flood", "STYLES_IN_ROW", U32(passes::flood::STYLES_IN_ROW)),
         ("sprite_draw", "EFFECT", U32(pick::EFFECT)),
         ("sprite_draw", "CHUNK", U32(passes::sprite_build::CHUNK)),
-        ("flood", "STYLES_IN_ROW", U32(passes::flood::STYLES_IN_ROW)),
         ("sprite_draw", "ROW", U32(passes::sprite_build::ROW)),
         ("sprite_draw", "CULLED", U32(passes::sprite_slices::CULLED)),
     ] {
@@ -167,49 +168,6 @@ fn random_valid_settings_draw_no_nan_pixel() {
         varied += usize::from(halves.chunks(4).any(|pixel| pixel != &halves[..4]));
     }
     assert!(varied > 30, "only {varied} pictures show anything");
-}
-
-#[test]
-fn each_of_many_flooded_objects_has_its_own_color_on_every_backend() {
-    // They fill more than two rows of styles, and take turns to be solid, glass, and seen through walls.
-    let color = |index: u32| [255, (index % 20 * 12) as u8, (index / 20 * 16) as u8];
-    let cube = |index: u32| {
-        let ([red, green, blue], x, y) = (color(index), (index % 20) as f32 - 9.5, (index / 20) as f32 - 7.0);
-        let (opacity, through_walls) = [(1.0, false), (0.5, false), (1.0, true)][index as usize % 3];
-        format!(
-            ";[[object]];mesh='cube';shading='unlit';opacity={opacity};scale=[0.3,0.3,0.01];position=[{x},{y},0]\
-             ;outline={{mode='flood',thickness=2,through_walls={through_walls},color='#{red:02x}{green:02x}{blue:02x}'}}"
-        )
-    };
-    for renderer in renderer_on_each_adapter() {
-        for samples in [1, 4] {
-            let cubes = String::from_iter((0..300).map(cube));
-            let picture = picture_of(&renderer, &format!("render.msaa={samples};camera.position=[0,0,26]{cubes}"));
-            for index in 0..300 {
-                let is_own =
-                    |pixel: &&image::Rgba<u8>| color(index).iter().zip(pixel.0).all(|(a, b)| a.abs_diff(b) < 2);
-                let count = picture.pixels().filter(is_own).count();
-                assert!((12..70).contains(&count), "{count} pixels for cube {index}, with {samples} samples");
-            }
-        }
-    }
-}
-
-#[test]
-fn flood_takes_the_same_calls_for_any_number_of_objects() {
-    let renderer = renderer();
-    let [one, many] = [1, 300].map(|count| {
-        let cube = |index: u32| {
-            format!("[[object]]\nmesh='cube'\nposition=[{},0,0]\noutline={{mode='flood'}}\n", f64::from(index) / 100.0)
-        };
-        let scene = Scene::parse(&(0..count).map(cube).collect::<String>()).unwrap();
-        let stage = Stage::resolve(&shot(&scene, &loaded(&scene)).frame()).unwrap();
-        let picture = renderer.gpu.target(Target::new("picture", stage.output.size, renderer.format)).unwrap();
-        let calls = picture::prepare(renderer.resources(), &stage, &[], &picture, &mut None).unwrap().call_count();
-        // Each shadow map takes one call, and a longer row of cubes needs more maps.
-        calls - stage.shadows.unwrap().cascades.len()
-    });
-    assert_eq!(one, many);
 }
 
 #[test]

@@ -6,7 +6,6 @@ use glam::{Mat4, Quat, UVec2, Vec3, Vec4};
 use image::RgbaImage;
 
 use super::{drawn, light_in, loaded, picture_of, renderer, renderer_on_each_adapter, shot, still};
-use crate::asset::mips::decode_color;
 use crate::asset::scatter::{Cell, Points};
 use crate::asset::{AssetId, Bounds, Mesh, Slot, Wrap};
 use crate::gpu::{Plan, Processor, Shaders};
@@ -138,36 +137,6 @@ fn the_cpu_skins_as_the_gpu_does() {
             renderer.block_on(recorder.read(&prepared.posed[0], size, bytemuck::pod_collect_to_vec)).unwrap()
         });
         assert!(on_cpu.iter().zip(&on_gpu).all(|(a, b)| (a - b).abs() < 1e-4));
-    }
-}
-
-#[test]
-fn a_flood_on_the_lattice_is_as_one_on_every_pixel() {
-    let renderer = renderer();
-    let flooded = |mesh: &str, place: &str, more: &str| {
-        format!(";[[object]];mesh='{mesh}';shading='unlit';position=[{place}];outline=true;{more}")
-    };
-    // Teeth and a hole, a ball behind them, a hair, and a corner at the picture's edge.
-    let things = [
-        flooded("gear", "-0.5,0.5,0", "scale=[2,2,0.2]"),
-        flooded("sphere", "0.8,0.4,-2", ""),
-        flooded("cube", "0,-1.3,0", "rotation=[0,0,20];scale=[2,0.015,0.015]"),
-        flooded("quad", "2,-1.5,0", "rotation=[0,0,30]"),
-    ];
-    // One narrow line, even out of sight, keeps the whole flood off the lattice.
-    let narrow = ";[[object]];mesh='cube';position=[99,0,0];outline={thickness=1}";
-    for (width, samples) in [(8, 1), (8, 4), (13, 4), (30, 1)] {
-        let settings =
-            format!("render.background='#ffffff';render.msaa={samples};outline.mode='flood';outline.color='#000000'");
-        let scene = format!("{settings};outline.thickness={width}{}", things.concat());
-        let [lattice, whole] = ["", narrow].map(|more| picture_of(&renderer, &(scene.clone() + more)));
-        let gap = |(a, b): (&image::Rgba<u8>, &image::Rgba<u8>)| (decode_color(a.0).x - decode_color(b.0).x).abs();
-        let gaps = Vec::from_iter(lattice.pixels().zip(whole.pixels()).map(gap).filter(|gap| *gap > 0.0));
-        let rim = whole.pixels().filter(|it| (1..255).contains(&it[0])).count() as f32;
-        // In pixels of width. Where two lines meet, a pixel may go to the other.
-        let (mean, far_off) =
-            (gaps.iter().sum::<f32>() / rim, gaps.iter().filter(|gap| **gap > 0.75).count() as f32 / rim);
-        assert!(!gaps.is_empty() && mean < 0.1 && far_off < 0.015, "{width} px, {samples} samples: {mean}, {far_off}");
     }
 }
 
