@@ -18,7 +18,7 @@ pub enum Processor {
 type Change = Box<dyn FnOnce(&[u8]) -> Vec<u32>>;
 
 enum Step {
-    Render(Attachments, Vec<Call>),
+    Render(Box<Attachments>, Vec<Call>),
     Compute(Dispatch),
     Copy {
         from: Buffer,
@@ -38,7 +38,7 @@ pub struct Plan(Vec<(&'static str, Step)>);
 
 impl Plan {
     pub fn render(&mut self, label: &'static str, attachments: Attachments, calls: Vec<Call>) {
-        self.0.push((label, Step::Render(attachments, calls)));
+        self.0.push((label, Step::Render(Box::new(attachments), calls)));
     }
 
     pub fn compute(&mut self, label: &'static str, dispatch: Option<Dispatch>) {
