@@ -1,21 +1,28 @@
 // Holds the importers and MToon against three.js and three-vrm, and fails if a picture is past the limits.
 // usage: node fidelity.js FOLDER_FOR_PICTURES [MODEL[#EXPRESSION=WEIGHT,...] ...]    With no models, each of materials.js.
+// A VRM is also tuned and packed. three-vrm then draws what came back, and shadelab the original with the look on it.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { PNG } from 'pngjs';
 import { drawWith, withEachPack } from './browser.js';
-import { featureFiles } from './materials.js';
+import { avatarFiles, featureFiles } from './materials.js';
 
 const SHADELAB = process.env.SHADELAB ?? fileURLToPath(new URL('../../target/debug/shadelab', import.meta.url));
 const [LEAST_OVERLAP, MOST_LEVELS, SIDE] = [0.985, 4, 256];
+const TUNING = [
+  'color = "#ffe0c0"',
+  'toon = { shade = "#7080d0", threshold = 0.3, softness = 0.3, linear = true, rim = 0.4, rim_power = 3, rim_color = "#40c0ff" }',
+  'outline = { mode = "pixels", thickness = 3, color = "#802000", welded = false }',
+];
 
 /**
  * @typedef {object} Job
  * @property {string} name
  * @property {string} pack The model's folder.
  * @property {string} file
+ * @property {string} [original] The avatar that `file` was packed from.
  * @property {number[]} size
  * @property {number[]} eye
  * @property {number[]} target
@@ -68,7 +75,8 @@ function drawOwn(job, view, output) {
     `camera = { position = [${job.eye}], target = [${job.target}], near = ${near} }`,
     `light = { direction = [${job.sun}], ${light} }`,
     `render = { view = "${view}", background = "transparent", msaa = 1, shadows = false }`,
-    `[[object]]\nmesh = ${JSON.stringify(path.join(job.pack, job.file))}\nshading = "${shading}"\noutline = ${job.outline && view === 'shaded'}`,
+    `[[object]]\nmesh = ${JSON.stringify(job.original ?? path.join(job.pack, job.file))}\nshading = "${shading}"`,
+    ...(job.original ? TUNING : [`outline = ${job.outline && view === 'shaded'}`]),
     ...Object.entries(job.morphs).map(([name, weight]) => `morphs.${name} = ${weight}`),
   ];
   fs.writeFileSync(`${output}.toml`, scene.join('\n'));
@@ -91,10 +99,25 @@ function measure(...files) {
   return { overlap: both / either, levels: levels / both };
 }
 
+/**
+ * @param {string} folder
+ * @param {string} original
+ * @returns {Job}
+ */
+function returned(folder, original) {
+  const name = `returned-${path.parse(original).name}`;
+  const [scene, pack] = [path.join(folder, `${name}.toml`), path.join(folder, name)];
+  fs.writeFileSync(scene, ['[[object]]', `mesh = ${JSON.stringify(path.resolve(original))}`, ...TUNING].join('\n'));
+  execFileSync(SHADELAB, ['pack', scene, '--engine', 'vrm', '--size', `${SIDE}x${SIDE}`, '-o', pack], { stdio: 'pipe' });
+  const job = jobFor(folder, { name, file: path.join(pack, path.basename(original)), outline: true });
+  return { ...job, original: path.resolve(original), views: job.views.filter((it) => it.view === 'shaded') };
+}
+
 const [folder, ...named] = process.argv.slice(2);
 fs.mkdirSync(folder, { recursive: true });
 const models = named.map((file, place) => ({ name: `${place}-${path.parse(file.split('#')[0]).name}`, file, outline: false }));
 const jobs = (named.length > 0 ? models : featureFiles()).map((model) => jobFor(folder, model));
+jobs.push(...(named.length > 0 ? named.filter((it) => it.endsWith('.vrm')) : avatarFiles()).map((it) => returned(folder, it)));
 await withEachPack(jobs, async (page, job) => {
   const failure = await drawWith(page, '/pages/reference.js', job).catch((error) => error.message);
   const results = (failure ? [] : job.views).map(({ view, output }) => {

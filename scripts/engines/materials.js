@@ -148,3 +148,27 @@ export function featureFiles() {
     return { name, file, outline: feature.outline ?? false };
   });
 }
+
+/**
+ * @param {string} kind
+ * @param {Buffer} bytes
+ */
+function chunk(kind, bytes) {
+  const padded = Buffer.concat([bytes, Buffer.alloc(-bytes.length & 3, ' ')]);
+  return Buffer.concat([Buffer.from(Uint32Array.of(padded.length).buffer), Buffer.from(kind), padded]);
+}
+
+/** Writes a ball as an avatar of each version of VRM, and gives the files. */
+export function avatarFiles() {
+  fs.mkdirSync(FOLDER, { recursive: true });
+  return ['mtoon-shade-map', 'mtoon0-shading'].map((name) => {
+    const { buffers, extensions, ...document } = documentOf(FEATURES[name]);
+    const bytes = buffers.map((it) => Buffer.from(it.uri.split(',')[1], 'base64'));
+    const bufferViews = bytes.map((it, at) => ({ buffer: 0, byteOffset: Buffer.concat(bytes.slice(0, at)).length, byteLength: it.length }));
+    const json = { ...document, extensions: FEATURES[name].legacy ? extensions : { VRMC_vrm: {} }, bufferViews, buffers: [{ byteLength: Buffer.concat(bytes).length }] };
+    const body = Buffer.concat([chunk('JSON', Buffer.from(JSON.stringify(json))), chunk('BIN\0', Buffer.concat(bytes))]);
+    const file = path.join(FOLDER, `${name}.vrm`);
+    fs.writeFileSync(file, Buffer.concat([Buffer.from('glTF'), Buffer.from(Uint32Array.of(2, body.length + 12).buffer), body]));
+    return file;
+  });
+}

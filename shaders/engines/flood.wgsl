@@ -1,35 +1,13 @@
 // A flood outline, in passes over the picture: `flood_seed` once, `flood_jump` for each halving of the line's reach,
 // and `flood_line` to draw it. A seed is its offset from the pixel that holds it, its object's number, and its depth.
-//#include materials/contract.wgsl
+// Edges take the same passes, with seeds of their own.
+//#include engines/edges.wgsl
 //#include lib/flood.wgsl
-
-override SHOWS_THROUGH_WALLS: bool; // outline.through_walls
-
-//#group Outline
-/// The line's width in pixels.
-var<uniform> outline_thickness: f32;
-var<uniform> outline_color: Color; // outline.color
-var<uniform> outline_glow: f32; // outline.glow
-/// Where the camera is that the line is flooded for. The add-on sets it.
-var<uniform> flood_eye: vec3f;
-/// The flooded objects, at twice the picture's size.
-var mask_map: DataMap;
-/// The seeds of the pass before.
-var seed_map: DataMap;
-
-struct FloodLine {
-    color: vec3f,
-    opacity: f32,
-    /// Along the view, in metres.
-    depth: f32,
-}
 
 /// The number and the depth of what a texel of the mask shows. No object is number 0, a long way off.
 fn mask_at(texel: vec2i) -> vec2f {
-    let inside = clamp(texel, vec2i(0), vec2i(textureDimensions(mask_map)) - 1);
-    let code = (textureLoad(mask_map, inside, 0).rgb - 0.2) / 0.8;
-    let octaves = round(code.x * 20.0 - 6.0 - code.y) + code.y;
-    return select(vec2f(floor(code.z * 24.0) + 1.0, exp2(octaves)), vec2f(0.0, 60000.0), code.z < -0.1);
+    let code = mask_code(texel);
+    return select(vec2f(floor(code.z * 24.0) + 1.0, mask_depth(code)), vec2f(0.0, 60000.0), code.z < -0.1);
 }
 
 fn nearer(one: vec2f, other: vec2f) -> vec2f {
@@ -49,6 +27,9 @@ fn as_words(found: vec2f) -> vec2u {
 
 /// A seed where a silhouette passes through this pixel, and otherwise zero.
 fn flood_seed(pixel: vec2i) -> vec4f {
+    if HAS_EDGES {
+        return edges_seed(pixel);
+    }
     let owner = owner_of(pixel);
     if owner.x == 0.0 {
         return vec4f(0.0);
@@ -63,13 +44,16 @@ fn flood_seed(pixel: vec2i) -> vec4f {
 
 /// The best of the nine seeds around a pixel that are `jump` pixels apart.
 fn flood_jump(pixel: vec2i, jump: i32) -> vec4f {
+    if HAS_EDGES {
+        return edges_jump(vec2f(pixel), jump);
+    }
     let own = mask_at(pixel * 2).x;
-    let reach = outline_thickness + outline_glow + 2.0;
+    let reach = outline_thickness + outline_glow + select(2.0, 2.0 + outline_wobble, WOBBLES);
     var best = vec4f(0.0);
     var least_cost = 0xffffffffu;
     for (var index = 0u; index < 9u; index++) {
         let neighbour = pixel + (vec2i(vec2u(index % 3u, index / 3u)) - 1) * jump;
-        let source = clamp(neighbour, vec2i(0), vec2i(textureDimensions(seed_map)) - 1);
+        let source = in_seed_map(neighbour);
         let seed = textureLoad(seed_map, source, 0);
         let offset = seed.xy + vec2f(source - pixel);
         let gap = length(offset);
@@ -88,13 +72,17 @@ fn flood_jump(pixel: vec2i, jump: i32) -> vec4f {
 }
 
 /// Takes the last jump and gives the line, at the depth of the edge that it grew from.
-fn flood_line(pixel: vec2i) -> FloodLine {
+fn flood_line(pixel: vec2i, ray: PixelRay) -> FloodLine {
+    if HAS_EDGES {
+        return edges_line(pixel, ray);
+    }
     let seed = flood_jump(pixel, 1);
+    let width = select(outline_thickness, max(outline_thickness + wobble_on_ray(ray, seed.w).x, 0.0), WOBBLES);
     let corner = pixel * 2;
     let found = vec4f(mask_at(corner).x, mask_at(corner + vec2i(1, 0)).x, mask_at(corner + vec2i(0, 1)).x, mask_at(corner + 1).x);
     let share_left = dot(min(abs(found - seed.z), vec4f(1.0)), vec4f(0.25));
     // It is blended over the whole pixel, so its own share alone would leave a fringe of the background.
-    let opacity = flood_opacity(length(seed.xy) - 0.25, outline_thickness, outline_glow) * saturate(2.0 * share_left) * sign(seed.z);
+    let opacity = flood_opacity(length(seed.xy) - 0.25, width, outline_glow) * saturate(2.0 * share_left) * sign(seed.z);
     // Where the object shares the pixel, the line must pass the depth test against it.
     let depth = seed.w * select(1.0, 0.99, share_left < 1.0);
     return FloodLine(outline_color, opacity, depth);

@@ -68,21 +68,21 @@ fn axes_of_rows(x: vec4f, y: vec4f, z: vec4f) -> mat3x3f {
     return transpose(mat3x3f(x.xyz, y.xyz, z.xyz));
 }
 
-/// A billboard's meshes all turn together, about their object's origin.
+/// A billboard's meshes all turn together, and a flattened object's are flattened, about their object's origin.
 fn place_model(model: mat4x4f, copy: f32, camera: Camera) -> Placement {
     var placement: Placement;
     placement.axes = model_axes(model);
     placement.origin = model[3].xyz;
     let mesh_axes = axes_of_rows(object_x, object_y, object_z);
     let mesh_origin = vec3f(object_x.w, object_y.w, object_z.w);
-    if BILLBOARD != BILLBOARD_OFF && OWN_SPACE {
+    if (BILLBOARD != BILLBOARD_OFF || FLATTENS) && OWN_SPACE {
         placement.axes *= inverse_of(mesh_axes);
         placement.origin -= placement.axes * mesh_origin;
     }
     placement.scale = select(axis_lengths(placement.axes), axis_lengths(placement.axes) * billboard_scale, CORRECTS_SCALE);
     placement.copy = u32(copy);
     placement = place(placement, camera);
-    if BILLBOARD != BILLBOARD_OFF && OWN_SPACE {
+    if (BILLBOARD != BILLBOARD_OFF || FLATTENS) && OWN_SPACE {
         placement.origin += placement.axes * mesh_origin;
         placement.axes *= mesh_axes;
     }

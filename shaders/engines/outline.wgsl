@@ -15,7 +15,7 @@ fn strip_of(vertex: Vertex, kind: f32, number: f32, angles: vec2f, placement: Pl
     let beside = cross(along, raised);
     let view_from_mesh = transpose(camera.axes) * placement.axes;
     var strip: Strip;
-    strip.start = drawn_position(placement.origin + placement.axes * vertex.position, camera);
+    strip.start = position_in_view(vertex.position, placement, camera);
     let reach = length(strip.start) * 0.01;
     strip.end = strip.start + reach * unit_or_up(view_from_mesh * along);
     strip.left = strip.start + reach * unit_or_up(view_from_mesh * (raised * cos(angles.x) + beside * sin(angles.x)));

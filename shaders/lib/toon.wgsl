@@ -13,10 +13,10 @@ fn toon_nearest_border(NoL: f32, threshold: f32, steps: f32, softness: f32) -> v
     return vec2f(nearest, saturate((NoL - threshold - nearest * spacing) / blur + 0.5));
 }
 
-/// 1 within `width` of the silhouette, fading on the side that is turned from the light, and 0 elsewhere.
-fn toon_rim_band(NoV: f32, NoL: f32, width: f32, softness: f32) -> f32 {
+/// 1 where n.v is under `width`, and 0 elsewhere.
+fn toon_rim_band(NoV: f32, width: f32, softness: f32) -> f32 {
     let blur = max(softness * 0.5, 1e-3);
-    return (1.0 - smoothstep(-blur, blur, NoV - width)) * saturate(NoL + 0.7);
+    return 1.0 - smoothstep(-blur, blur, NoV - width);
 }
 
 fn toon_rim_glow(NoV: f32, power: f32, lift: f32) -> f32 {
@@ -52,4 +52,11 @@ fn toon_moved_uv(uv: vec2f, motion: vec3f) -> vec2f {
 /// model, since that side's own shadow would hide any light that a low threshold gives it.
 fn toon_shadow_clearance(NoL: f32, span: f32) -> f32 {
     return span * saturate((0.12 - NoL) * 10.0);
+}
+
+/// How many pixels inside its silhouette a point is, from how fast n.v falls. It is exact on a sphere or a cylinder, and
+/// a flat face has no silhouette to find.
+fn toon_silhouette_distance(NoV: f32) -> f32 {
+    let sine = max(sqrt(max(1.0 - NoV * NoV, 0.0)), 0.5);
+    return sine * max(NoV, 0.0) / ((1.0 + sine) * max(length(vec2f(dpdx(NoV), dpdy(NoV))), 1e-6));
 }

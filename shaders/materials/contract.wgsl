@@ -134,6 +134,14 @@ struct Varyings {
     @location(18) @interpolate(flat) last_cell: vec4f,
     /// An impostor's share of its pixels, its brightness, its radius, and its line's width in pixels.
     @location(19) @interpolate(flat) impostor: vec4f,
+    /// In the head's own space: the way that a face counts as facing, and then the way to the sun.
+    @location(21) face: vec4f,
+    /// From where a flattened point is drawn to where it is.
+    @location(22) flattening: vec3f,
+    /// For a line that wobbles: its place in the object, and the size of a pixel there.
+    @location(23) stroke: vec4f,
+    /// Its offset from its edge and its reach, both times that size, and 1 if it is an inner line.
+    @location(24) stroke_offset: vec4f,
     /// For the host's own use.
     @location(20) @interpolate(flat) instance: u32,
 }
@@ -148,6 +156,8 @@ struct Pixel {
     gap: f32,
     /// How many samples a cut-out can cover one by one.
     samples: f32,
+    /// How many pixels it is inside its surface's silhouette, if the host has found that.
+    silhouette_distance: f32,
 }
 
 //#trim
@@ -174,6 +184,10 @@ struct Surface {
     shade: vec3f,
     /// It is added to n.l in toon shading.
     shading_shift: f32,
+    /// It takes the place of n.l on a face.
+    face_light: f32,
+    /// How many pixels it is inside its silhouette.
+    silhouette_distance: f32,
     /// The colour of a toon's band of rim light.
     rim: vec3f,
     /// A matcap and a glowing rim, which the sun multiplies.

@@ -70,7 +70,8 @@ fn widest_share() -> f32 {
 }
 
 /// `corner` is two signs. The tangent, the bitangent and the normal carry the atlas's normals into the world.
-fn impostor_vertex(corner: vec2f, placement: Placement, camera: Camera) -> Varyings {
+fn impostor_vertex(corner: vec2f, placement: Placement, drawing_camera: Camera) -> Varyings {
+    let camera = flattened_camera(placement.centre, drawing_camera);
     let world_from_ball = placement.axes * baked_radius();
     let ball_from_world = inverse_of(world_from_ball);
     let centre = placement.origin + placement.axes * atlas_ball.xyz;
@@ -86,17 +87,17 @@ fn impostor_vertex(corner: vec2f, placement: Placement, camera: Camera) -> Varyi
     var on_card = impostor_corner(corner, atlas_cone, direction, nearness);
     var line_width = 0.0;
     if HAS_LINE {
-        let pixel_size = max(metres_per_pixel(to_view(centre, camera), camera.clip_from_view, camera.height), 1e-20);
-        line_width = plain_width(to_view(centre, camera), pixel_size, camera);
+        let pixel_size = max(metres_per_pixel(to_view(centre, drawing_camera), camera.clip_from_view, camera.height), 1e-20);
+        line_width = plain_width(to_view(centre, drawing_camera), pixel_size, camera);
         // The quad's sides slope, so they need more room than its ends.
-        on_card += corner * vec2f(2.0, 1.2) * (line_width * widest_share() + 1.0) * pixel_size / max(length(world_from_ball * card[0]), 1e-20);
+        on_card += corner * vec2f(2.0, 1.2) * (line_width * widest_share() + select(1.0, strip_margin(), WOBBLES)) * pixel_size / max(length(world_from_ball * card[0]), 1e-20);
     }
     let in_ball = card * vec3f(on_card, 0.0);
     let world = centre + world_from_ball * in_ball;
     let share = select(1.0, placement.impostor_share, FADES_TO_IMPOSTOR);
 
     var varyings: Varyings;
-    varyings.position = vec4f(to_view(select(world, centre, FADES_TO_IMPOSTOR && share <= 0.0), camera), 1.0);
+    varyings.position = vec4f(flattened(to_view(select(world, centre, FADES_TO_IMPOSTOR && share <= 0.0), drawing_camera), placement.centre, drawing_camera), 1.0);
     varyings.world = world;
     varyings.impostor = vec4f(share, select(1.0, placement.brightness, VARIES_COPIES), radius, line_width);
     var views = impostor_views(select(direction, vec3f(0.0, 0.0, 1.0), IS_FLAT), atlas_views, IS_HEMISPHERE);
@@ -207,6 +208,9 @@ fn with_line(cut_out: Surface, texel: AtlasTexel, varyings: Varyings, pixel: Pix
     if FOLLOWS_LIGHT {
         width *= outline_light_factor(cut_out.normal, camera.to_sun, outline_lit_ratio);
     }
+    if WOBBLES {
+        width += line_wobble(vec3f(varyings.first_ray.xy, 0.0), reading.pixel_size).x;
+    }
     let own = cutout_coverage(texel.color.a, 0.5, pixel);
     var reach = floor(within_line(texel, width, varyings, reading) * pixel.samples + 0.5) / pixel.samples;
     if FADES_TO_IMPOSTOR {
@@ -248,7 +252,8 @@ fn impostor_pixel(varyings: Varyings, pixel: Pixel, camera: Camera) -> Surface {
     }
     surface.normal = unit_or_zero(mat3x3f(varyings.tangent, varyings.bitangent, varyings.normal) * baked.xyz);
     surface.geometric_normal = surface.normal;
-    surface.to_eye = pixel.to_eye;
+    surface.to_eye = flattened_to_eye(pixel.to_eye, camera);
+    surface.silhouette_distance = toon_silhouette_distance(dot(surface.normal, surface.to_eye));
     surface.metallic = surface_metallic;
     surface.roughness = surface_roughness;
     surface.occlusion = 1.0;

@@ -3,7 +3,10 @@
 // A hull's vertices each move by the line's width, so it falls short where a welded normal is far from the
 // silhouette's own. There, a strip with a quarter disc at each end is drawn on the outer side of every crease that is a
 // silhouette. Without strips, a miter makes up some of the loss. An inner line is two strips, one in each face.
+//
+// A hull wobbles vertex by vertex. A strip may be long, so it is drawn wider and cut to its wobbling shape pixel by pixel.
 //#include materials/finish.wgsl
+//#include materials/wobble.wgsl
 //#include lib/outline.wgsl
 
 const OUTLINE_OFF = 0u;
@@ -11,6 +14,7 @@ const OUTLINE_WORLD = 1u;
 const OUTLINE_FOV_SCALED = 2u;
 const OUTLINE_PIXELS = 3u;
 const OUTLINE_FLOOD = 4u;
+const OUTLINE_EDGES = 5u;
 
 override OUTLINE: u32; // outline.mode
 override TAPERS: bool; // outline.taper
@@ -21,6 +25,8 @@ override HAS_SETBACK: bool; // outline.depth_offset
 override TINTS_BY_SURFACE: bool; // outline.surface_tint
 override HAS_MASK_MAP: bool; // mask_map
 override MASKS_BY_VERTEX: bool;
+/// Its line is found in the picture, so its surface says how wide that is.
+override HAS_EDGES: bool;
 override IS_PAINTED: bool;
 override HAS_MITERS: bool;
 /// Its width may fall below a pixel. It would break up there, so it stays one pixel wide and fades instead.
@@ -43,6 +49,7 @@ var<uniform> outline_max_width: f32; // outline.max_width
 var<uniform> outline_surface_tint: f32; // outline.surface_tint
 var<uniform> outline_light_tint: f32; // outline.light_tint
 var<uniform> outline_inner_width: f32; // outline.inner
+var<uniform> outline_inner_angle: f32; // outline.inner_angle
 
 //#group Masks
 var mask_map: DataMap; // outline.mask
@@ -135,6 +142,11 @@ fn hull_width(vertex: Vertex, position: vec3f, normal: vec3f, pixel_size: f32, c
     return painted(width, vertex);
 }
 
+/// A vertex's place in its object in metres, and the size of a pixel there, as wobble takes them.
+fn stroke_at(vertex: Vertex, position: vec3f, placement: Placement, camera: Camera) -> vec4f {
+    return vec4f(vertex.position * axis_lengths(placement.axes), wobble_pixel_size(position, camera.clip_from_view, camera.height));
+}
+
 /// A vertex of a line that is `width` pixels wide, once it has moved to `moved` in view space.
 fn line_varyings(vertex: Vertex, placement: Placement, camera: Camera, moved: vec3f, normal: vec3f, width: f32) -> Varyings {
     var varyings = color_varyings(vertex, placement, camera);
@@ -142,25 +154,39 @@ fn line_varyings(vertex: Vertex, placement: Placement, camera: Camera, moved: ve
     varyings.world = placement.origin + placement.axes * vertex.position;
     varyings.normal = normal;
     varyings.line_opacity = saturate(width);
+    varyings.stroke = stroke_at(vertex, position_in_view(vertex.position, placement, camera), placement, camera);
     return varyings;
 }
 
+/// How much wider than its line a strip is drawn.
+fn strip_margin() -> f32 {
+    return outline_wobble + 1.0;
+}
+
 /// Moves a vertex along `outward`, in view space. `sink` pushes it away by that many of the line's own widths.
-fn expanded(vertex: Vertex, placement: Placement, camera: Camera, normal: vec3f, outward: vec3f, sink: f32) -> Varyings {
-    let position = drawn_position(placement.origin + placement.axes * vertex.position, camera);
+fn expanded(vertex: Vertex, placement: Placement, camera: Camera, normal: vec3f, outward: vec3f, sink: f32, is_strip: bool) -> Varyings {
+    let position = position_in_view(vertex.position, placement, camera);
     let pixel_size = max(metres_per_pixel(position, camera.clip_from_view, camera.height), 1e-20);
     let width = hull_width(vertex, position, normal, pixel_size, camera);
     var pixels = select(width, max(width, 1.0), MAY_THIN);
     if HAS_MITERS {
         pixels *= vertex.miter;
     }
-    let moved = select(
-        outline_world(position, outward, pixels * pixel_size),
-        outline_pixels(position, outward, pixels, camera.clip_from_view, camera.height),
+    let reach = select(pixels, pixels + select(0.0, strip_margin(), is_strip), WOBBLES);
+    // A flattened object is seen along the view's axis, so moving along that must not move it on screen.
+    let unslanted = select(outward, outward + vec3f(position.xy * (flatten_share * outward.z / min(position.z, -1e-6)), 0.0), FLATTENS && !is_orthographic(camera));
+    var moved = select(
+        outline_world(position, unslanted, reach * pixel_size),
+        outline_pixels(position, outward, reach, camera.clip_from_view, camera.height),
         OUTLINE == OUTLINE_PIXELS,
     );
     // A quarter of a pixel keeps the hull behind a two-sided surface that it would otherwise coincide with.
-    var setback = (0.25 + sink * pixels) * pixel_size;
+    var setback = (0.25 + sink * reach) * pixel_size;
+    if WOBBLES && !is_strip {
+        let stroke = stroke_at(vertex, position, placement, camera);
+        moved += vec3f(line_wobble(stroke.xyz, stroke.w) * pixel_size * saturate(width), 0.0);
+        setback += 2.0 * outline_wobble * pixel_size;
+    }
     if HAS_SETBACK {
         setback += masked(outline_setback, vertex, setback_from_map, setback_from_vertex);
     }
@@ -168,7 +194,9 @@ fn expanded(vertex: Vertex, placement: Placement, camera: Camera, normal: vec3f,
         // The twin of a thin tube's far wall would be pushed out through its near wall.
         setback += max(moved.z - position.z, 0.0);
     }
-    return line_varyings(vertex, placement, camera, outline_depth_offset(moved, setback, camera.clip_from_view), normal, width);
+    var varyings = line_varyings(vertex, placement, camera, outline_depth_offset(moved, setback, camera.clip_from_view), normal, width);
+    varyings.stroke_offset = vec4f(select(vec3f(0.0, 0.0, 1e4), vec3f(outward.xy * reach, pixels), is_strip) * varyings.stroke.w, 0.0);
+    return varyings;
 }
 
 /// Draw it with front faces culled, and give it welded normals.
@@ -177,7 +205,7 @@ fn hull_vertex(vertex: Vertex, placement: Placement, camera: Camera) -> Varyings
     let outward = normal * camera.axes;
     // Moved across the screen alone, a sliver that faces the eye can turn over and rise out of its slanting surface.
     let sink = select(0.0, clamp(4.0 * outward.z, 0.0, 2.0), OUTLINE == OUTLINE_PIXELS);
-    return expanded(vertex, placement, camera, normal, outward, sink);
+    return expanded(vertex, placement, camera, normal, outward, sink, false);
 }
 
 /// Which way on screen a strip's vertex moves, if the strip lies to `side` of its edge.
@@ -192,7 +220,7 @@ fn crease_vertex(vertex: Vertex, strip: Strip, placement: Placement, camera: Cam
     let outward = strip_direction(strip, unit_or_zero(vec3f(across.xy, 0.0)).xy, camera);
     // An open edge often lies on another surface, as a decal's does, and should stay under it.
     let sink = select(0.0, 2.0, strip.is_open);
-    return expanded(vertex, placement, camera, transform_normal(placement.axes, vertex.normal), vec3f(outward, 0.0), sink);
+    return expanded(vertex, placement, camera, transform_normal(placement.axes, vertex.normal), vec3f(outward, 0.0), sink, true);
 }
 
 /// The strip has no width where its edge is a silhouette, or its face is hidden.
@@ -204,8 +232,21 @@ fn inner_vertex(vertex: Vertex, strip: Strip, placement: Placement, camera: Came
     }
     let width = painted(outline_inner_width, vertex);
     let position = select(strip.start, strip.end, strip.is_at_end);
-    let moved = outline_inner_corner(position, strip_direction(strip, side, camera), max(width, 1.0) / 2.0, face, camera.clip_from_view, camera.height);
-    return line_varyings(vertex, placement, camera, moved, transform_normal(placement.axes, vertex.normal), width);
+    let outward = strip_direction(strip, side, camera);
+    let half_width = max(width, 1.0) / 2.0;
+    let reach = select(half_width, half_width + strip_margin(), WOBBLES);
+    let moved = outline_inner_corner(position, outward, reach, face, camera.clip_from_view, camera.height);
+    var varyings = line_varyings(vertex, placement, camera, moved, transform_normal(placement.axes, vertex.normal), width);
+    varyings.stroke_offset = vec4f(vec3f(outward * reach, half_width) * varyings.stroke.w, 1.0);
+    return varyings;
+}
+
+/// The share of a strip's pixel that its wobbling line covers. Dividing by the pixel's size undoes perspective.
+fn stroke_coverage(varyings: Varyings) -> f32 {
+    let offset = varyings.stroke_offset.xyz / varyings.stroke.w;
+    let gap = length(offset.xy);
+    let stray = gap - dot(line_wobble(varyings.stroke.xyz, varyings.stroke.w), offset.xy / max(gap, 1e-4));
+    return saturate(offset.z + 0.5 - select(stray, abs(stray), varyings.stroke_offset.w > 0.5));
 }
 
 /// A surface that gives `ink` times the light on the line. The rest of the ink glows, whatever the light.
@@ -239,6 +280,9 @@ fn outline_pixel(varyings: Varyings, pixel: Pixel, camera: Camera) -> Surface {
         surface.albedo = ink;
     }
     surface.opacity = select(1.0, saturate(varyings.line_opacity), MAY_THIN);
+    if WOBBLES {
+        surface.opacity *= stroke_coverage(varyings);
+    }
     // An opacity below one level in 255 would only write depth.
     surface.coverage = step(0.004, surface.opacity);
     if ALPHA_MODE != ALPHA_OPAQUE {

@@ -1,5 +1,6 @@
 // Where an object, or one scattered copy of it, stands.
 //#include materials/directional.wgsl
+//#include materials/flatten.wgsl
 
 override VARIES_COPIES: bool;
 override TURNS_COPIES: bool;
@@ -78,6 +79,11 @@ fn place(given: Placement, camera: Camera) -> Placement {
         placement.origin -= placement.axes * vec3f(billboard_pivot, 0.0);
     }
     return placement;
+}
+
+/// Where a point of the mesh is drawn, in view space.
+fn position_in_view(position: vec3f, placement: Placement, camera: Camera) -> vec3f {
+    return flattened(drawn_position(placement.origin + placement.axes * position, camera), placement.centre, camera);
 }
 
 /// Shrinks a mesh to its centre once its impostor has `share` of the pixels, so that it draws nothing.

@@ -9,6 +9,8 @@ override HAS_OCCLUSION_MAP: bool; // occlusion_map
 override HAS_TANGENTS: bool;
 /// A pixel's normal is its triangle's, as that is posed.
 override IS_FACETED: bool;
+/// The host gives each pixel's distance from the silhouette. Otherwise the surface's curve has to tell.
+override KNOWS_SILHOUETTES: bool;
 
 //#group Surface
 /// The tangent-space normal map.
@@ -46,7 +48,7 @@ fn surface_vertex(given: Vertex, placement: Placement, camera: Camera) -> Varyin
     }
     var varyings = color_varyings(vertex, placement, camera);
     let world = placement.origin + placement.axes * vertex.position;
-    varyings.position = vec4f(unless_replaced(drawn_position(world, camera), 1.0, placement, camera), 1.0);
+    varyings.position = vec4f(unless_replaced(position_in_view(vertex.position, placement, camera), 1.0, placement, camera), 1.0);
     if IS_DIRECTIONAL && BILLBOARD != BILLBOARD_GROUND {
         varyings.position = vec4f(lifted(varyings.position.xyz, sprite_lift * placement.width, camera), 1.0);
     }
@@ -59,7 +61,9 @@ fn surface_vertex(given: Vertex, placement: Placement, camera: Camera) -> Varyin
     varyings.rest_position = vertex.rest_position;
     varyings.rest_normal = vertex.rest_normal;
     varyings.impostor_share = placement.impostor_share;
-    varyings.shadow_clearance = billboard_radius * placement.width;
+    varyings.shadow_clearance = select(billboard_radius * placement.width, face_shadow_clearance(), IS_FACE);
+    varyings.face = face_varying(vertex, placement, camera);
+    varyings.flattening = camera.axes * (to_view(world, camera) - varyings.position.xyz);
     return varyings;
 }
 
@@ -104,7 +108,8 @@ fn surface_pixel(varyings: Varyings, pixel: Pixel, camera: Camera) -> Surface {
     surface.geometric_normal = on_visible_side(normal, pixel);
     surface.normal = on_visible_side(select(normal, mapped_normal(varyings, normal), HAS_NORMAL_MAP), pixel);
     surface.roundness = length(varyings.normal);
-    surface.to_eye = pixel.to_eye;
+    surface.to_eye = flattened_to_eye(pixel.to_eye, camera);
+    surface.silhouette_distance = select(toon_silhouette_distance(dot(surface.geometric_normal, surface.to_eye)), pixel.silhouette_distance, KNOWS_SILHOUETTES);
     surface.metallic = surface_metallic;
     surface.roughness = surface_roughness;
     surface.occlusion = 1.0;
@@ -122,6 +127,9 @@ fn surface_pixel(varyings: Varyings, pixel: Pixel, camera: Camera) -> Surface {
     }
     if CLEARS_OWN_SHADOW {
         surface.shadow_clearance = varyings.shadow_clearance;
+    }
+    if UNDOES_FLATTENING {
+        surface.offset = varyings.flattening;
     }
     if TRIPLANAR {
         surface = with_triplanar(surface, varyings, pixel);

@@ -1,6 +1,6 @@
 // One toon model, whose inputs cover MToon's. The glowing rim and the matcap follow the specification of
 // VRMC_materials_mtoon 1.0. Under a white sun and an ambient light of 1, it is MToon under a light of pi.
-//#include materials/base_color.wgsl
+//#include materials/face.wgsl
 
 /// MToon's shade colour stands alone, where the toon setting multiplies the surface's.
 override SHADE_STANDS_ALONE: bool;
@@ -14,7 +14,9 @@ override HAS_LINEAR_BORDERS: bool; // toon.linear
 override HAS_HIGHLIGHT: bool; // toon.highlight
 override HAS_RIM: bool; // toon.rim
 override RIM_GLOWS: bool; // toon.rim_power
+override RIM_IN_PIXELS: bool; // toon.rim_pixels
 override HAS_RIM_BAND = HAS_RIM && !RIM_GLOWS;
+override HAS_PIXEL_RIM = SHADING == SHADING_TOON && HAS_RIM && RIM_IN_PIXELS;
 override HAS_GLEAM = HAS_MATCAP || (HAS_RIM && RIM_GLOWS);
 override RIM_IGNORES_SUN: bool; // toon.rim_lighting != 1
 
@@ -30,6 +32,7 @@ var<uniform> toon_highlight_size: f32; // toon.highlight_size
 var<uniform> toon_rim_strength: f32; // toon.rim
 var<uniform> toon_rim_color: Color; // toon.rim_color
 var<uniform> toon_rim_width: f32; // toon.rim_width
+var<uniform> toon_rim_pixels: f32; // toon.rim_pixels
 var<uniform> toon_rim_power: f32; // toon.rim_power
 var<uniform> toon_rim_lift: f32; // toon.rim_lift
 var<uniform> toon_rim_lighting: f32; // toon.rim_lighting
@@ -103,7 +106,13 @@ fn with_toon_inputs(plain: Surface, varyings: Varyings, camera: Camera) -> Surfa
     if HAS_SHIFT_MAP {
         surface.shading_shift = shift_scale * textureSample(shift_map, filtering, map_uv(varyings, shift_transform, shift_offset)).r;
     }
+    if IS_FACE {
+        surface.face_light = face_light(varyings);
+    }
     surface.rim = plain_rim();
+    if RIM_IN_PIXELS {
+        surface.rim *= saturate(toon_rim_pixels + 0.5 - surface.silhouette_distance);
+    }
     surface.gleam = toon_gleam(surface, camera);
     if HAS_RIM_MAP {
         let mask = textureSample(rim_map, filtering, map_uv(varyings, rim_transform, rim_offset)).rgb;
@@ -135,7 +144,7 @@ fn toon_specular(surface: Surface, to_light: vec3f) -> f32 {
 
 /// What the sun adds to the shade. `ambient` is the light that the shade has.
 fn toon_sun_light(surface: Surface, to_sun: vec3f, sunlight: vec3f, shadow: f32, ambient: vec3f) -> vec3f {
-    let NoL = dot(surface.normal, to_sun);
+    let NoL = select(dot(surface.normal, to_sun), shade_border(surface) + surface.face_light, IS_FACE);
     var albedo = surface.albedo;
     if HAS_RAMP {
         albedo *= textureSampleLevel(ramp_map, filtering, toon_ramp_uv(NoL, shade_border(surface)), 0.0).rgb;
@@ -154,7 +163,11 @@ fn toon_sun_light(surface: Surface, to_sun: vec3f, sunlight: vec3f, shadow: f32,
         color += sunlight * surface.gleam;
     }
     if HAS_RIM_BAND {
-        let band = toon_rim_band(dot(surface.normal, surface.to_eye), NoL, toon_rim_width, toon_softness);
+        // It fades on the side that is turned from the light.
+        var band = saturate(NoL + 0.7);
+        if !RIM_IN_PIXELS {
+            band *= toon_rim_band(dot(surface.normal, surface.to_eye), toon_rim_width, toon_softness);
+        }
         color += surface.rim * band * (albedo * 0.7 + 0.3) * select(sunlight, mix(vec3f(1.0), sunlight, toon_rim_lighting), RIM_IGNORES_SUN);
     }
     return color;

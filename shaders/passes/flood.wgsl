@@ -1,6 +1,5 @@
 // Flood outlines: seeding, the jumps, and drawing the line. `lib/flood.wgsl` explains the method.
-//#include passes/common/view.wgsl
-//#include lib/flood.wgsl
+//#include passes/common/edge_seeds.wgsl
 
 struct FloodStyle {
     color: vec3f,
@@ -11,13 +10,14 @@ struct FloodStyle {
     is_lit: f32,
     /// The object writes no depth, so it cannot hide the line that runs under its edge.
     is_translucent: f32,
+    wobble: Wobble,
 }
 
 /// Each texel is an identity and a depth. There are SUPERSAMPLE of them each way to a pixel.
 @group(1) @binding(0) var mask: texture_2d<u32>;
 /// What the pass before this one left.
 @group(1) @binding(1) var seeds: texture_2d<u32>;
-/// Two texels for each rank.
+/// Four texels for each rank.
 @group(1) @binding(2) var styles: texture_2d<u32>;
 /// The silhouettes' own seeds, before any jump.
 @group(1) @binding(3) var first_seeds: texture_2d<u32>;
@@ -56,10 +56,11 @@ fn owner_of(pixel: vec2i) -> vec2u {
 
 fn style_of(tag: u32) -> FloodStyle {
     let index = max(flood_rank(tag), 1u) - 1u;
-    let place = vec2u(index % STYLES_IN_ROW * 2u, index / STYLES_IN_ROW);
+    let place = vec2u(index % STYLES_IN_ROW * 4u, index / STYLES_IN_ROW);
     let first = bitcast<vec4f>(textureLoad(styles, place, 0));
     let second = bitcast<vec4f>(textureLoad(styles, place + vec2u(1u, 0u), 0));
-    return FloodStyle(first.rgb, first.w, second.x, second.y, second.z, second.w);
+    let wobble = wobble_of(textureLoad(styles, place + vec2u(2u, 0u), 0), textureLoad(styles, place + vec2u(3u, 0u), 0));
+    return FloodStyle(first.rgb, first.w, second.x, second.y, second.z, second.w, wobble);
 }
 
 fn inset() -> f32 {
@@ -100,7 +101,7 @@ fn fs_seed(in: CoverVaryings) -> @location(0) vec2u {
     let share = sums.z / f32(side * side);
     let style = style_of(owner.x);
     let offset = flood_edge_offset(share, sums.xy, f32(side) / f32(SUPERSAMPLE), inset());
-    return select(vec2u(0u), flood_pack(offset, flood_tag(owner.x, style.width + style.glow)), share < 1.0);
+    return select(vec2u(0u), flood_pack(offset, flood_tag(owner.x, style.width + style.glow + select(0.0, style.wobble.reach, ANY_WOBBLES))), share < 1.0);
 }
 
 /// A pixel in search of a seed, among texels that lie `spacing` pixels apart.
@@ -160,10 +161,6 @@ fn last_seed(pixel: vec2i, own: u32) -> FloodSeed {
     return better(best, search, corner + 1);
 }
 
-fn behind(depth: f32, pixels: f32) -> f32 {
-    return flood_depth_behind(depth, pixels, view.clip_from_view, view.size.y);
-}
-
 /// How much of a pixel an object does not cover, in a mask of 2 x 2 texels to a pixel.
 fn share_left_by(pixel: vec2i, identity: u32) -> f32 {
     let corner = pixel * 2;
@@ -185,7 +182,12 @@ fn line_at(in: CoverVaryings, through_walls: bool) -> Composited {
         discard;
     }
     let style = style_of(best.tag);
-    var opacity = flood_opacity(length(best.offset) - inset(), style.width, style.glow);
+    let edge = bitcast<f32>(owner_of(vec2i(in.clip.xy + best.offset)).y);
+    var width = style.width;
+    if ANY_WOBBLES {
+        width = max(width + wobble_at(world_at(in.clip.xy + best.offset, edge), style.wobble).x, 0.0);
+    }
+    var opacity = flood_opacity(length(best.offset) - inset(), width, style.glow);
     let covers_own = owner.x == flood_identity(best.tag);
     if SUPERSAMPLE == 2u && covers_own && style.is_translucent > 0.0 {
         opacity *= share_left_by(pixel, owner.x);
@@ -193,18 +195,14 @@ fn line_at(in: CoverVaryings, through_walls: bool) -> Composited {
     if opacity <= 0.0 || (covers_own && SUPERSAMPLE == 1u) || is_for_other_draw(opacity, best.tag, in.number) {
         discard;
     }
-    let edge = bitcast<f32>(owner_of(vec2i(in.clip.xy + best.offset)).y);
     // A twentieth of a pixel keeps a written depth from fighting with the faint rim of the object itself.
-    var depth = select(behind(edge, select(0.0, 0.05, TEXELS == TEXELS_SOLID)), 1.0, through_walls);
+    var depth = select(depth_behind(edge, select(0.0, 0.05, TEXELS == TEXELS_SOLID)), 1.0, through_walls);
     if covers_own && style.is_translucent == 0.0 {
         // The line shows only in the samples that the object leaves. 16 pixels clear even a steep silhouette.
-        depth = behind(min(edge, bitcast<f32>(owner.y)), 16.0);
+        depth = depth_behind(min(edge, bitcast<f32>(owner.y)), 16.0);
     }
-    let world = view.world_from_display * vec4f((in.clip.xy / view.size - 0.5) * vec2f(2.0, -2.0), edge, 1.0);
-    // A seed whose pixel has no depth would be at infinity.
-    let from_eye = world.xyz / max(world.w, 1e-9);
     let color = vec4f(style.color, 1.0) * opacity;
-    return Composited(finish(select(color, hazed(color, from_eye), HAZE && style.is_lit > 0.0)), depth);
+    return Composited(finish(select(color, hazed(color, world_at(in.clip.xy, edge)), HAZE && style.is_lit > 0.0)), depth);
 }
 
 @fragment

@@ -5,8 +5,8 @@
 override IS_WELDED: bool; // outline.welded
 
 /// Of the translucent objects that have a hull: the identity and depth of the nearest, and the identity of the farthest.
-@group(0) @binding(6) var nearest_mask: texture_2d<u32>;
-@group(0) @binding(7) var farthest_mask: texture_2d<u32>;
+@group(0) @binding(7) var nearest_mask: texture_2d<u32>;
+@group(0) @binding(8) var farthest_mask: texture_2d<u32>;
 
 @group(3) @binding(2) var<storage> miters: array<f32>;
 /// An edge's two ends, then the far corner of each of its triangles.
@@ -57,10 +57,10 @@ fn pulled_vertex(number: u32) -> Vertex {
 fn pulled_strip(number: u32, placement: Placement) -> Strip {
     let crease = crease_of(number);
     var strip: Strip;
-    strip.start = position_in_view(posed_vector(crease.x, 0u), placement);
-    strip.end = position_in_view(posed_vector(crease.y, 0u), placement);
-    strip.left = position_in_view(posed_vector(crease.z, 0u), placement);
-    strip.right = position_in_view(posed_vector(crease.w, 0u), placement);
+    strip.start = position_in_view(posed_vector(crease.x, 0u), placement, view_camera());
+    strip.end = position_in_view(posed_vector(crease.y, 0u), placement, view_camera());
+    strip.left = position_in_view(posed_vector(crease.z, 0u), placement, view_camera());
+    strip.right = position_in_view(posed_vector(crease.w, 0u), placement, view_camera());
     strip.is_open = crease.z == crease.w;
     strip.is_at_end = is_at_end(number);
     strip.turn = (f32(number % (ARC_POINTS + 1u)) - 1.0) / f32(ARC_POINTS - 1u);
@@ -86,7 +86,7 @@ fn line_color(varyings: Varyings) -> vec4f {
     if HAS_HOLES && surface.coverage == 0.0 {
         discard;
     }
-    return blended(select(surface.albedo, lit_color(surface, varyings.world), IS_LIT), surface, varyings.world);
+    return blended(select(surface.albedo, lit_color(surface, varyings.world, varyings.position.xy), IS_LIT), surface, varyings.world);
 }
 
 @fragment

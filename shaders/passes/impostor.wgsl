@@ -21,7 +21,7 @@ fn fs_impostor(varyings: Varyings) -> Drawn {
         discard;
     }
     let position = to_display(to_view(varyings.world + surface.offset, view_camera()));
-    return Drawn(shaded(surface, varyings.world), saturate(position.z / max(position.w, 1e-9)));
+    return Drawn(shaded(surface, varyings.world, varyings.position.xy), saturate(position.z / max(position.w, 1e-9)));
 }
 
 @fragment

@@ -24,7 +24,7 @@ fn in_front(position: vec3f) -> vec3f {
 
 @vertex
 fn vs_wire(attributes: Attributes) -> LineVaryings {
-    return LineVaryings(to_display(in_front(position_in_view(attributes.position, placement_of(attributes)))), vec3f(0.02, 0.25, 1.0));
+    return LineVaryings(to_display(in_front(position_in_view(attributes.position, placement_of(attributes), view_camera()))), vec3f(0.02, 0.25, 1.0));
 }
 
 /// Twelve corners a vertex: its shading normal, then its welded one.
@@ -33,7 +33,7 @@ fn vs_normals(@builtin(vertex_index) number: u32, @builtin(instance_index) index
     let placement = place_mesh(index);
     let object = place_object(index);
     let welded = number / 6u % 2u;
-    let start = position_in_view(posed_vector(number / 12u, 0u), placement);
+    let start = position_in_view(posed_vector(number / 12u, 0u), placement, view_camera());
     let normal = transform_normal(placement.axes, posed_vector(number / 12u, 1u + welded)) * view_camera().axes;
     let reach = draw.radius * length(object.axes[1]) * select(0.11, 0.15, welded == 1u);
     return thick_line(start, start + normal * reach, number % 6u, 1.5, select(vec3f(0.0, 0.75, 0.9), vec3f(1.0, 0.35, 0.0), welded == 1u));

@@ -78,7 +78,7 @@ fn surface_at(varyings: Varyings) -> Surface {
 @fragment
 fn fs_sprite(varyings: Varyings) -> @location(0) vec4f {
     let surface = surface_at(varyings);
-    return shaded(surface, varyings.world);
+    return shaded(surface, varyings.world, varyings.position.xy);
 }
 
 @fragment

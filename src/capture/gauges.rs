@@ -30,6 +30,7 @@ pub async fn read(renderer: &Renderer, shot: &Shot<'_>, gauge: Gauge) -> Result<
         sides.push(match gauge {
             Gauge::Card => card(renderer, &shot).await?,
             Gauge::Line => line(renderer, &shot).await?,
+            Gauge::Ink => ink(renderer, &shot).await?,
             Gauge::Blend => blend(renderer, &shot).await?,
             Gauge::Normals => normals(renderer, &shot).await?,
         });
@@ -68,6 +69,18 @@ async fn line(renderer: &Renderer, shot: &Shot<'_>) -> Result<Vec<Reading>> {
     let widths = measure::outline_widths(renderer, shot).await?;
     let named = widths.into_iter().flat_map(|it| [("least", it.min), ("mean", it.mean), ("greatest", it.max)]);
     Ok(named.map(|(name, pixels)| Reading { name, value: pixels / shot.scale, unit: " px" }).collect())
+}
+
+/// The share of all that is drawn that its lines darken.
+async fn ink(renderer: &Renderer, shot: &Shot<'_>) -> Result<Vec<Reading>> {
+    let mut lined = shot.scene.clone();
+    (lined.render.background, lined.render.view) = (Background::Transparent, View::Albedo);
+    let mut bare = lined.clone();
+    bare.outline.mode = OutlineMode::Off;
+    let lined = super::pixels(renderer, &Frame { scene: &lined, ..shot.frame() }).await?;
+    let bare = super::pixels(renderer, &Frame { scene: &bare, ..shot.frame() }).await?;
+    let share = mean_of(&lined, &bare, |a, b| f32::from(channels(a).length() < 0.7 * channels(b).length()));
+    Ok(Vec::from_iter(share.map(|it| Reading { name: "ink", value: 100.0 * it, unit: "%" })))
 }
 
 /// The floor is triplanar too, and is not what a lesson is about.

@@ -153,7 +153,7 @@ impl Probe {
     ) -> Result<Vec<Curve>> {
         let thickness = self.outline.reference_pixels(self.height as f32);
         let mut curves = Vec::new();
-        for mode in [OutlineMode::World, OutlineMode::FovScaled, OutlineMode::Pixels, OutlineMode::Flood] {
+        for mode in [OutlineMode::World, OutlineMode::FovScaled, OutlineMode::Pixels, OutlineMode::Flood, OutlineMode::Edges] {
             let mut points = Vec::new();
             for (x, camera) in cameras {
                 let scale =
@@ -161,7 +161,7 @@ impl Probe {
                 let sphere =
                     Object { mesh: MeshName("sphere".into()), scale, outline: Usage::new(true), ..Object::default() };
                 let outline =
-                    Outline { mode, thickness, unit: ThicknessUnit::Pixels, glow: 0.0, ..self.outline.clone() };
+                    Outline { mode, thickness, unit: ThicknessUnit::Pixels, glow: 0.0, wobble: 0.0, ..self.outline.clone() };
                 let scene = Scene { camera: camera.clone(), outline, objects: vec![sphere], ..Scene::default() };
                 library.load(&scene, &|_| {})?;
                 let size = glam::UVec2::new(Self::WIDTH_PIXELS + 4 * thickness as u32, self.height);

@@ -1,6 +1,7 @@
 //! Pictures, sequences, measurements and benchmarks. None of them needs a window.
 
 pub mod bench;
+mod face_maps;
 pub mod gauges;
 pub mod measure;
 pub mod png;
@@ -14,6 +15,7 @@ use anyhow::{Context, Result};
 use glam::{IVec2, UVec2, Vec2};
 use image::{RgbaImage, imageops};
 
+pub use self::face_maps::save_face_maps;
 use crate::asset::{Library, mips, text};
 use crate::files;
 use crate::render::Renderer;

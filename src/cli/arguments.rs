@@ -197,6 +197,14 @@ pub enum Command {
         #[arg(short, long, value_name = "DIR")]
         output: PathBuf,
     },
+    /// Save the shadow of each part that has toon.face as a face map, for painting
+    FaceMap {
+        #[command(flatten)]
+        picture: Picture,
+        /// The folder to write them in
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+    },
     /// Draw a model's clips from all round it, as a sprite sheet with its JSON
     Sheet(SheetArguments),
     /// Write the scene as a folder that opens in an engine and shows the same picture

@@ -209,6 +209,11 @@ fn run(arguments: Arguments, started: Instant) -> Result<()> {
                 picture.with(|renderer, shot| renderer.block_on(capture::save_atlases(renderer, shot, &output)))?;
             paths.iter().try_for_each(|path| print(&path.display().to_string()))
         }
+        Command::FaceMap { picture, output } => {
+            let paths =
+                picture.with(|renderer, shot| renderer.block_on(capture::save_face_maps(renderer, shot, &output)))?;
+            paths.iter().try_for_each(|path| print(&path.display().to_string()))
+        }
         Command::Sheet(arguments) => sheet::run(arguments),
         Command::Pack { input, engine, output, size, only, creases, graphics } => {
             packing::pack(&input, &packing::Order { engine, output, size, creases, graphics }, only)

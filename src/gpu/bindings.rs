@@ -16,6 +16,7 @@ pub enum Resource {
     Unfiltered(wgpu::TextureView),
     Samples(wgpu::TextureView),
     Integers(wgpu::TextureView),
+    IntegerSamples(wgpu::TextureView),
     WritableTexels(wgpu::TextureView),
     Depth(wgpu::TextureView),
     Sampler(wgpu::Sampler),
@@ -70,6 +71,10 @@ impl Resource {
                 (BindingType::Texture { sample_type, view_dimension: flat, multisampled: true }, view(it))
             }
             Self::Integers(it) => (texture(TextureSampleType::Uint, flat), view(it)),
+            Self::IntegerSamples(it) => {
+                let sample_type = TextureSampleType::Uint;
+                (BindingType::Texture { sample_type, view_dimension: flat, multisampled: true }, view(it))
+            }
             Self::WritableTexels(it) => {
                 let (access, format) = (wgpu::StorageTextureAccess::WriteOnly, it.texture().format());
                 (BindingType::StorageTexture { access, format, view_dimension: flat }, view(it))

@@ -47,7 +47,7 @@ pub struct Attachments {
     pub colors: Vec<wgpu::TextureView>,
     pub resolve: Option<wgpu::TextureView>,
     pub depth: Option<wgpu::TextureView>,
-    /// Clears the colours to this, and the depth to 0 unless `keeps_depth`. Otherwise both are kept.
+    /// Clears the first colour to this, any others to 0, and the depth to 0 unless `keeps_depth`. Otherwise both are kept.
     pub clear: Option<wgpu::Color>,
     pub keeps_depth: bool,
     /// Nothing reads the depth afterwards, or the samples that have been resolved. A tiled GPU then never writes them out.

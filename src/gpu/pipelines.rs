@@ -108,12 +108,12 @@ impl Order {
         let (Self { recipe, layout, .. }, module) = (self, self.module.compiled(device));
         let [vertex, fragment] = recipe.shader.entries;
         let blend = recipe.blend.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let write_mask = if recipe.alpha_is_cover { wgpu::ColorWrites::COLOR } else { wgpu::ColorWrites::ALL };
-        let targets: Vec<_> = recipe
-            .formats
-            .iter()
-            .map(|format| Some(wgpu::ColorTargetState { format: *format, blend, write_mask }))
-            .collect();
+        let target = |(place, format): (usize, &wgpu::TextureFormat)| {
+            let is_cover = recipe.alpha_is_cover && place == 0;
+            let write_mask = if is_cover { wgpu::ColorWrites::COLOR } else { wgpu::ColorWrites::ALL };
+            Some(wgpu::ColorTargetState { format: *format, blend, write_mask })
+        };
+        let targets = Vec::from_iter(recipe.formats.iter().enumerate().map(target));
         let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: vertex,
             layout: Some(layout),

@@ -136,12 +136,13 @@ impl<'a> Recorder<'a> {
         self.gpu.compile_orders()?;
         let Attachments { colors, resolve, depth, clear, keeps_depth, is_last_use } = attachments;
         let size = colors.iter().chain(depth).next().map(|view| view.texture().size()).unwrap_or_default();
-        let color = |view| {
+        let color = |(place, view)| {
+            let clear = clear.map(|it| if place == 0 { it } else { wgpu::Color::TRANSPARENT });
             Some(wgpu::RenderPassColorAttachment {
                 view,
                 depth_slice: None,
                 resolve_target: resolve.as_ref(),
-                ops: operations(*clear, *is_last_use && resolve.is_some()),
+                ops: operations(clear, *is_last_use && resolve.is_some()),
             })
         };
         let depth = depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
@@ -156,7 +157,7 @@ impl<'a> Recorder<'a> {
         });
         let mut pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(label),
-            color_attachments: &colors.iter().map(color).collect::<Vec<_>>(),
+            color_attachments: &colors.iter().enumerate().map(color).collect::<Vec<_>>(),
             depth_stencil_attachment: depth,
             timestamp_writes,
             ..Default::default()

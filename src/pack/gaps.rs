@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use glam::Vec3;
 
-use super::request::Engine::{self, Bevy, Gltf, Godot, Three, Unity};
+use super::request::Engine::{self, Bevy, Gltf, Godot, Three, Unity, Vrm};
 use super::request::Request;
 use super::triangles::Triangles;
+use super::vrm;
 use crate::asset::{Library, Slot, Wrap};
-use crate::scene::{self, Alpha, Group, Scene, Shading};
-use crate::stage::{Material, Stage, Thing};
+use crate::scene::{self, Alpha, Group, MaskSource, Scene, Shading};
+use crate::stage::{Line, Material, Part, Stage, Thing};
 
 /// Godot gives each look of flood outline a render layer of its own.
 pub const MOST_GODOT_FLOODS: usize = 8;
@@ -36,7 +37,8 @@ enum When {
 
 use When::{Changed, Is};
 
-const ALL: &[Engine] = &Engine::ALL;
+/// A VRM holds no scene, so it has rules of its own.
+const ALL: &[Engine] = &[Three, Godot, Unity, Bevy, Gltf];
 const WITH_SHADERS: &[Engine] = &[Three, Godot, Unity, Bevy];
 
 /// Keys, or whole tables, with the engines that lack them. The first rule that fits a key counts.
@@ -47,9 +49,27 @@ const RULES: &[(&[&str], When, &[Engine], &str)] = &[
     (&["compare"], Changed, ALL, "only the left side of a comparison is packed"),
     (&["render.sort"], Changed, ALL, "the engine chooses the order of what is translucent"),
     (&["billboard.version", "triplanar.layout"], Changed, ALL, "the correct maths takes the tutorial's place"),
+    (&["outline.version"], Changed, ALL, "the correct maths takes the tutorial's place"),
+    (&["outline.mode"], Is("edges"), &[Unity, Bevy], "a hull with inner lines takes its place, and draws none where things meet"),
+    (&["outline.mode"], Is("edges"), &[Gltf, Vrm], "a hull of the same width draws the silhouettes alone"),
+    (&["toon.rim_pixels"], Changed, WITH_SHADERS, "the width is found from the surface's curve, so a flat face has no rim"),
+    (&["outline.wobble", "outline.wobble_rate"], Changed, &[Gltf, Vrm], "the line is even"),
+    (&["object.flatten"], Changed, &[Gltf, Vrm], "it keeps its perspective"),
+    (&["toon.face", "toon.face_map"], Changed, &[Vrm], "the face is shaded by its normals"),
+    (&["toon.steps", "toon.ramp"], Changed, &[Vrm], "MToon has two tones"),
+    (&["toon.highlight"], Changed, &[Vrm], "MToon has no highlight; a matcap can draw one"),
+    (&["toon.sphere"], Changed, &[Vrm], "the mesh keeps its own normals"),
+    (&["toon.receive_shadows"], Changed, &[Vrm], "only VRM 0.x holds this"),
+    (&["object.shading"], Is("pbr"), &[Vrm], "an MToon material stays one"),
+    (&["object.shading"], Is("unlit"), &[Vrm], "its shade has the colour of its lit side, and the light still tints both"),
+    (&["object.triplanar"], Changed, &[Vrm], "MToon reads its maps by UVs"),
+    (&["object.billboard", "object.impostor"], Changed, &[Vrm], "the mesh is drawn as it is"),
+    (&["object.visible", "object.hidden"], Changed, &[Vrm], "hidden parts stay in the file, as they were"),
+    (&["object.shadow"], Changed, &[Vrm], "this is up to the viewer"),
+    (&["object.paint", "outline.lit_ratio", "outline.taper", "outline.min_width", "outline.max_width"], Changed, &[Vrm], "only a mask texture varies the line's width"),
     (&["triplanar.normal_blend"], Is("tutorial"), WITH_SHADERS, "surface-gradient takes the tutorial's place"),
-    (&["outline.mode"], Is("flood"), &[Gltf], "a hull of the same width takes the flood's place"),
-    (&["outline.glow", "outline.through_walls"], Changed, &[Gltf], "only a flood has this"),
+    (&["outline.mode"], Is("flood"), &[Gltf, Vrm], "a hull of the same width takes the flood's place"),
+    (&["outline.glow", "outline.through_walls"], Changed, &[Gltf, Vrm], "only a flood has this"),
     (&["render.bloom"], Changed, WITH_SHADERS, "the engine's own bloom spreads the light, in a shape of its own"),
     (
         &["render.occlusion"],
@@ -64,12 +84,12 @@ const RULES: &[(&[&str], When, &[Engine], &str)] = &[
         "the pack's materials take no ambient occlusion",
     ),
     (&["light.environment"], Changed, &[Unity], "its diffuse light is three colours: from above, the sides and below"),
-    (&["object.intensity"], Changed, &[Gltf], "a colour goes no higher than white"),
+    (&["object.intensity"], Changed, &[Gltf, Vrm], "a colour goes no higher than white"),
     (&["billboard.soft"], Changed, &[Gltf], "quads meet surfaces with a hard edge"),
     (&["emitter"], Changed, &[Gltf], "there are no particles"),
     (&["beam"], Changed, &[Gltf], "there are no beams"),
     (&["impostor", "object.impostor"], Changed, &[Gltf], "the mesh itself is drawn"),
-    (&["outline.inner", "outline.inner_angle"], Changed, &[Gltf], "there are no inner lines"),
+    (&["outline.inner", "outline.inner_angle"], Changed, &[Gltf, Vrm], "there are no inner lines"),
     (
         &["toon.sphere", "toon.sphere_offset"],
         Changed,
@@ -78,7 +98,7 @@ const RULES: &[(&[&str], When, &[Engine], &str)] = &[
     ),
     (&["toon", "object.toon"], Changed, &[Gltf], "the viewer lights every surface physically"),
     (&["object.shading"], Is("toon"), &[Gltf], "the viewer lights it physically"),
-    (&["object.alpha"], Is("add"), &[Gltf], "it is blended, and adds no light"),
+    (&["object.alpha"], Is("add"), &[Gltf, Vrm], "it is blended, and adds no light"),
     (&["object.sheet"], Changed, &[Gltf], "it shows its first frame from the front, and does not turn"),
     (&["object.billboard"], Changed, &[Gltf], "it faces the packed camera, and does not turn"),
     (&["object.outline"], Changed, &[Gltf], "its response to the camera: the hull is fixed for the packed view"),
@@ -92,8 +112,9 @@ const RULES: &[(&[&str], When, &[Engine], &str)] = &[
         "it holds still at the packed time",
     ),
     (&["billboard.near_fade"], Changed, &[Gltf], "quads do not fade near the camera"),
-    (&["outline.depth_offset", "outline.depth_mask"], Changed, &[Gltf], "the hull is not pushed back"),
+    (&["outline.depth_offset", "outline.depth_mask"], Changed, &[Gltf, Vrm], "the hull is not pushed back"),
     (&["outline.surface_tint", "outline.light_tint"], Changed, &[Gltf], "the line has one colour"),
+    (&["outline.surface_tint"], Changed, &[Vrm], "the line has one colour"),
     (&["scatter.vary"], Changed, &[Gltf], "copies differ in size, but not in brightness"),
     (&["render.background"], Is("sky"), &[Gltf], "the viewer has its own background"),
     (
@@ -157,9 +178,14 @@ fn rule_for(engine: Engine, key: &str, value: Option<&str>, is_changed: bool) ->
 }
 
 pub fn find(request: &Request<'_>) -> Result<Vec<Gap>> {
-    let (scene, engine, stage) =
-        (&*request.library.dressed(request.scene), request.engine, &request.stage(request.time)?);
-    let mut gaps = BTreeSet::new();
+    let (scene, engine) = (&*request.library.dressed(request.scene), request.engine);
+    let (mut stage, mut gaps) = (request.stage(request.time)?, BTreeSet::new());
+    if engine == Vrm {
+        let avatar = vrm::avatar_of(scene, &stage)?;
+        stage.parts.retain(|part| part.object == avatar);
+        gaps.extend(vrm::gaps(&stage, avatar));
+    }
+    let stage = &stage;
     each_in_force(scene, stage, |table, own, default| {
         for (key, value) in own.values() {
             let (is_changed, key) = (default.get(&key).as_ref() != Some(&value), format!("{table}.{key}"));
@@ -246,7 +272,7 @@ fn of_pairs(
     let floods = stage
         .parts
         .iter()
-        .filter_map(|it| Some((it.material.line.as_ref().filter(|it| it.is_flood())?, it.material.is_lit())));
+        .filter_map(|it| Some((it.material.line.as_ref().filter(|it| it.is_flood() || it.has_edges())?, it.material.is_lit())));
     let flood_looks = BTreeSet::from_iter(floods.map(|(it, is_lit)| {
         (
             [it.thickness, it.glow, it.color.x, it.color.y, it.color.z].map(f32::to_bits),
@@ -254,7 +280,22 @@ fn of_pairs(
             is_lit,
         )
     }));
+    let any_edges = |test: &dyn Fn(&Part, &Line) -> bool| {
+        stage.parts.iter().any(|part| part.material.line.as_ref().is_some_and(|it| it.has_edges() && test(part, it)))
+    };
     vec![
+        (
+            "outline.mode",
+            any_edges(&|_, _| true),
+            WITH_SHADERS,
+            "two things that meet get a line between them only if they have the same line",
+        ),
+        (
+            "outline.width_mask",
+            any_edges(&|part, line| line.settings.width_mask != MaskSource::None || !part.mesh.geometry.widths.is_empty()),
+            WITH_SHADERS,
+            "masks and paint do not vary the width of edges",
+        ),
         (
             "object.shadow",
             any(&|it| it.casts_shadow && it.holds_its_size()),
@@ -347,7 +388,7 @@ fn of_pairs(
             "outline.color",
             flood_looks.len() > MOST_GODOT_FLOODS,
             &[Godot],
-            "floods past the eighth look take the eighth's",
+            "floods and edges past the eighth look take the eighth's",
         ),
         (
             "outline.mode",

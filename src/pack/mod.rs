@@ -2,7 +2,7 @@
 //!
 //! `looks/` turns materials into shaders, values and textures that know no engine, and `contents/` turns a stage into
 //! nodes and models that wear them. Each file of `engines/` joins `shaders/engines` to its adaptor in `assets/packs`,
-//! and writes it all out. `baked/` is for glTF, which has no shaders.
+//! and writes it all out. `baked/` is for glTF, which has no shaders, and `vrm/` writes a look back into an avatar.
 
 mod baked;
 mod baker;
@@ -18,6 +18,7 @@ mod templates;
 #[cfg(test)]
 pub mod tests;
 mod triangles;
+mod vrm;
 
 use anyhow::{Context, Result};
 
@@ -42,6 +43,9 @@ pub async fn pack(request: &Request<'_>, baker: &Baker<'_>) -> Result<Pack> {
     let (scene, library) = request.at_own_size()?;
     let request = &Request { scene: &library.dressed(&scene), library: &library, ..*request };
     let (mut gaps, next_step) = (gaps::find(request)?, "Its README says how to use it.".into());
+    if request.engine == Engine::Vrm {
+        return Ok(Pack { folder: vrm::write(request)?, gaps, next_step: "Open it wherever you use the avatar.".into() });
+    }
     let Some(writer) = engines::writer(request.engine) else {
         return Ok(Pack { folder: baked::write(request, baker, &gaps).await?, gaps, next_step });
     };
@@ -56,7 +60,7 @@ pub async fn pack(request: &Request<'_>, baker: &Baker<'_>) -> Result<Pack> {
 /// Each of the scene's objects stands for a look of its name, as in [`scene_of_looks`].
 pub async fn addon(request: &Request<'_>, baker: &Baker<'_>) -> Result<Pack> {
     let writer =
-        engines::writer(request.engine).context("glTF has no add-on; `shadelab pack` writes a model for it")?;
+        engines::writer(request.engine).with_context(|| format!("{} has no add-on; `shadelab pack` writes a model for it", request.engine.title()))?;
     let request = &Request { scene: &request.library.dressed(request.scene), ..*request };
     let mut tailor = Tailor::new(request, baker, writer.shader);
     for object in &request.scene.objects {

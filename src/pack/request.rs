@@ -22,13 +22,15 @@ pub enum Engine {
     Bevy,
     /// One GLB that needs no shader
     Gltf,
+    /// The VRM avatar that was opened, with the look in its MToon materials
+    Vrm,
 }
 
 impl Engine {
     /// How many of a vertex's joints its importer reads.
     pub fn most_joints(self) -> usize {
         match self {
-            Self::Gltf => crate::asset::influences::MOST_JOINTS,
+            Self::Gltf | Self::Vrm => crate::asset::influences::MOST_JOINTS,
             Self::Godot => 8,
             Self::Three | Self::Unity | Self::Bevy => 4,
         }
@@ -39,7 +41,7 @@ impl Engine {
         if matches!(self, Self::Godot | Self::Bevy) { 7 } else { usize::MAX }
     }
 
-    pub const ALL: [Self; 5] = [Self::Godot, Self::Three, Self::Unity, Self::Bevy, Self::Gltf];
+    pub const ALL: [Self; 6] = [Self::Godot, Self::Three, Self::Unity, Self::Bevy, Self::Gltf, Self::Vrm];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -48,7 +50,13 @@ impl Engine {
             Self::Unity => "Unity",
             Self::Bevy => "Bevy",
             Self::Gltf => "glTF",
+            Self::Vrm => "VRM",
         }
+    }
+
+    /// Otherwise it is a format for models, and has no add-on.
+    pub fn has_shaders(self) -> bool {
+        !matches!(self, Self::Gltf | Self::Vrm)
     }
 
     /// As it is typed.
@@ -103,14 +111,18 @@ impl Request<'_> {
         object.and_then(|it| self.library.model(it)).map_or(DVec3::ZERO, |model| model.origin)
     }
 
+    pub(super) fn frame(&self, time: f64) -> Frame<'_> {
+        let (plain_hulls, edges_as_hulls) = (!self.creases, !matches!(self.engine, Engine::Godot | Engine::Three));
+        Frame { plain_hulls, edges_as_hulls, ..Frame::new(self.scene, self.library, time, self.size) }
+    }
+
     /// With only what is to be packed on it.
     pub(super) fn stage(&self, time: f64) -> Result<Stage> {
         self.library.check_nothing_is_missing(self.scene)?;
         let (scene, hierarchy) = (self.scene, self.scene.hierarchy());
         let is_chosen = |id: Id| self.only.is_none_or(|only| only == id);
         let is_under_chosen = |index: usize| hierarchy.lineage(index).any(|it| is_chosen(scene.objects[it].identity.0));
-        let mut stage =
-            Stage::resolve(&Frame { plain_hulls: !self.creases, ..Frame::new(scene, self.library, time, self.size) })?;
+        let mut stage = Stage::resolve(&self.frame(time))?;
         let has_no_copies = |part: &Part| part.copies.as_ref().is_some_and(|it| it.offsets.is_empty());
         stage.parts.retain(|part| is_under_chosen(part.object) && !has_no_copies(part));
         let is_carried = |id: Id, parent: &str| is_chosen(id) || hierarchy.find(parent).is_some_and(is_under_chosen);

@@ -26,8 +26,8 @@ impl Triangles {
                 let edges = part.strips().map_or(0, |strips| {
                     known.entry((part.mesh.id, strips)).or_insert_with(|| part.mesh.creases(strips))[part.section].len()
                 });
-                // Only glTF has a hull in a flood's place.
-                let has_hull = |line: &Line| !line.is_flood() || line.inner > 0.0 || request.engine == Engine::Gltf;
+                // Only a model's file has a hull in a flood's place.
+                let has_hull = |line: &Line| line.has_geometry() || !request.engine.has_shaders();
                 let hull = if part.material.line.as_ref().is_some_and(has_hull) {
                     own + edges * TRIANGLES_PER_STRIP
                 } else {
@@ -37,6 +37,7 @@ impl Triangles {
             };
             Ok(Request { creases, ..*request }.stage(request.time)?.parts.iter().map(of_part).sum())
         };
-        Ok(Self { plain: count(false)?, exact: count(true)? })
+        // MToon has no strips.
+        Ok(Self { plain: count(false)?, exact: count(request.engine != Engine::Vrm)? })
     }
 }

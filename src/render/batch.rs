@@ -61,6 +61,7 @@ impl PartialEq for Key<'_> {
             && has_same_shape
             && own.form == theirs.form
             && (own.fade, own.radius, own.pivot.is_some()) == (theirs.fade, theirs.radius, theirs.pivot.is_some())
+            && own.face == theirs.face
             && own.material == theirs.material
     }
 }
@@ -190,7 +191,7 @@ impl<'a> Batch<'a> {
     /// Whether it is one large mesh that stands where its vertices say, and whose triangles may come in any order.
     pub fn can_cull_by_clusters(&self) -> bool {
         let (part, material) = (self.part, self.material());
-        let is_moved = part.deformation.is_some() || material.facing.turns() || material.turn || material.vary > 0.0;
+        let is_moved = part.deformation.is_some() || material.facing.turns() || material.turn || material.vary > 0.0 || material.flatten > 0.0;
         let is_alone = self.members.len() == 1 && part.copies.is_none();
         is_alone && !is_moved && !material.is_translucent() && part.mesh.is_worth_cutting(part.section)
     }

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::resources::Tails;
 use super::uniforms::{self, rows};
-use crate::stage::{Part, Placement, Stage, Stream};
+use crate::stage::{Line, Part, Placement, Stage, Stream};
 
 pub fn view(stage: &Stage) -> uniforms::View {
     let Stage { lens, light, output, .. } = stage;
@@ -58,7 +58,7 @@ pub fn draw(part: &Part, sole: uniforms::Instance) -> uniforms::Draw {
     uniforms::Draw { sole, tangents_at: tangents as u32, widths_at: widths as u32, radius, solidity }
 }
 
-pub fn instance(it: &Placement, id: u32) -> uniforms::Instance {
+pub fn instance(it: &Placement, id: u32, object: usize) -> uniforms::Instance {
     uniforms::Instance {
         world_from_mesh: rows(it.world_from_mesh()),
         world_from_object: rows(it.world_from_object),
@@ -67,8 +67,14 @@ pub fn instance(it: &Placement, id: u32) -> uniforms::Instance {
         scale: it.scale,
         id,
         anchor: it.anchor,
-        spare: 0.0,
+        object: object as u32,
     }
+}
+
+pub fn wobble(part: &Part, line: &Line) -> uniforms::Wobble {
+    let (origin, wobble) = (part.placements[0].world_from_object.w_axis.truncate(), line.wobble);
+    let drawing = wobble.drawing.floor();
+    uniforms::Wobble { origin, reach: wobble.reach, wavelength: wobble.wavelength, drawing, spare: Vec2::ZERO }
 }
 
 /// The stream's trail and its curves are added to `lists`, which holds those of the whole frame.

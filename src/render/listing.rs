@@ -5,8 +5,9 @@ use anyhow::Result;
 use super::passes::sprite_build::Kind as SpriteKind;
 use super::variant::Variant;
 use crate::export::Technique;
+use crate::scene::EdgeVersion;
 use crate::shader::{Shaders, Switches, items};
-use crate::stage::{Form, Frame, Inputs, Part, Shape, Stage};
+use crate::stage::{Form, Frame, Inputs, Line, Part, Shape, Stage};
 
 /// One technique, as one thing has it.
 struct Use {
@@ -49,8 +50,9 @@ fn uses_of_sprites(kind: SpriteKind, mut inputs: Inputs<'_>) -> Vec<Pending<'_>>
 
 fn uses_of_line(part: &Part) -> Vec<Pending<'_>> {
     Vec::from_iter(part.material.line.as_ref().map(|line| {
-        if line.is_flood() {
-            return (Technique::Outline, "flood", vec!["vs_cover", "fs_seed", "fs_jump", "fs_line"], Inputs::default());
+        if line.is_flood() || line.has_edges() {
+            let pass = if line.is_flood() { "flood" } else { "edges" };
+            return (Technique::Outline, pass, vec!["vs_cover", "fs_seed", "fs_jump", "fs_line"], Inputs::default());
         }
         let strips = [part.strips().map(|_| "vs_crease"), (line.inner > 0.0).then_some("vs_inner")];
         let entries = ["vs_hull", "fs_line"].into_iter().chain(strips.into_iter().flatten());
@@ -65,7 +67,10 @@ fn uses(frame: &Frame<'_>, shaders: &Shaders) -> Result<Vec<Use>> {
         let kind = if let Shape::Particles(_) = effect.shape { SpriteKind::Particles } else { SpriteKind::Beam };
         uses_of_sprites(kind, Inputs::of_effect(effect)).into_iter().map(|it| (None, it))
     });
-    let host = Variant::of_picture(&stage).switches();
+    let lines = || stage.materials().filter_map(|it| it.line.as_ref());
+    let (any_wobbles, any_sobel) =
+        (lines().any(Line::wobbles), lines().any(|it| it.settings.version == EdgeVersion::Sobel));
+    let host = Variant { any_wobbles, any_sobel, multisampled: true, ..Variant::of_picture(&stage) }.switches();
     let one = |(object, (technique, pass, entries, inputs)): (_, Pending<'_>)| Use {
         technique,
         object,
@@ -77,13 +82,13 @@ fn uses(frame: &Frame<'_>, shaders: &Shaders) -> Result<Vec<Use>> {
 }
 
 impl Use {
-    /// Without the workbench's own part, and with the technique's files first. A flood is a pass, and has no material.
+    /// Without the workbench's own part, and with the technique's files first. Floods and edges are passes, and have no material.
     fn wgsl(&self, shaders: &Shaders) -> Result<String> {
         let mut program =
             shaders.source(&format!("passes/{}.wgsl", self.pass))?.specialise(&self.entries, &self.switches);
         let name = format!("{:?}", self.technique).to_lowercase();
         program.arrange(|file| {
-            let is_shown = self.pass == "flood" || !file.starts_with("passes/");
+            let is_shown = ["flood", "edges"].contains(&self.pass) || !file.starts_with("passes/");
             is_shown.then_some((!file.contains(&name), !file.starts_with("materials/")))
         });
         Ok(program.wgsl("2", None, |_, _, _| None))

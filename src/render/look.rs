@@ -28,10 +28,10 @@ impl<'a> Look<'a> {
         let (material, picture) = (&part.material, Variant::of_picture(stage));
         let mut surface = Inputs::of_surface(part, true);
         let mut line =
-            material.line.as_ref().filter(|it| it.has_hull() || it.inner > 0.0).map(|it| Inputs::of_outline(part, it));
+            material.line.as_ref().filter(|it| it.has_geometry()).map(|it| Inputs::of_outline(part, it));
         adjust(&mut surface);
         if !resources.can_pull(&part.mesh) {
-            surface.set("HAS_TANGENTS", false);
+            ["HAS_TANGENTS", "IS_PAINTED"].into_iter().for_each(|name| surface.set(name, false));
             line.iter_mut()
                 .for_each(|it| ["IS_PAINTED", "HAS_MITERS"].into_iter().for_each(|name| it.set(name, false)));
         }
@@ -42,6 +42,7 @@ impl<'a> Look<'a> {
             variant: Variant {
                 ssao: picture.ssao && !is_impostor && (material.faded.is_none() || material.is_nearly_solid()),
                 coarse_shadows: is_impostor,
+                knows_silhouettes: part.form == Form::Mesh && material.has_pixel_rim() && material.has_solid_texels(),
                 scattered: part.copies.is_some(),
                 centroid_uvs: material.map(Slot::Base).is_some_and(|it| it.nearest),
                 ..picture

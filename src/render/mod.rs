@@ -26,11 +26,11 @@ use glam::UVec2;
 
 pub use self::atlas::Atlas;
 pub use self::passes::present::Patch;
-use self::passes::{bake, pick, present, shadows, unwrapped};
+use self::passes::{bake, face_map, pick, present, shadows, unwrapped};
 use self::resources::{Resources, Uploads, asset_cache};
 use crate::gpu::{Cache, Device, Gpu, PassTime, Recorder, Target};
 use crate::shader::Shaders;
-use crate::stage::{Bake, Frame, Purpose, Stage, Thing};
+use crate::stage::{Bake, Frame, Part, Purpose, Stage, Thing};
 
 pub struct Drawn {
     /// Premultiplied. It is drawn over by the next frame of the same size and slot.
@@ -90,6 +90,13 @@ impl Renderer {
         let maps = unwrapped::run(self.resources(), stage).await?;
         self.end_frame();
         Ok(maps)
+    }
+
+    /// One map for some of a stage's parts that are a face.
+    pub async fn face_map(&self, stage: &Stage, parts: &[&Part]) -> Result<image::RgbaImage> {
+        let map = face_map::run(self.resources(), stage, parts).await?;
+        self.end_frame();
+        Ok(map)
     }
 
     /// What lies under a pixel.

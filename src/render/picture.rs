@@ -8,6 +8,8 @@ use wgpu::TextureView;
 use super::atlas::Atlas;
 use super::layers;
 use super::passes::canvas::Canvas;
+use super::passes::edge_field::{self, Samples};
+use super::passes::edges::Edges;
 use super::passes::flood::Floods;
 use super::passes::sprites::Sprites;
 use super::passes::{
@@ -33,9 +35,10 @@ pub fn prepare(
 ) -> Result<Plan> {
     let sprites = Sprites::gather(resources, stage)?;
     let reads_depth = sprites.have_soft_edges() || stage.flare.is_some();
-    let canvas = Canvas::new(resources.gpu, stage, picture, reads_depth)?;
-    let floods = Floods::rank(stage);
-    let id_of = |part: &Part| floods.id_of(part).unwrap_or(hull::id_of(part));
+    let (floods, edges) = (Floods::rank(stage), Edges::gather(stage));
+    let edge_samples = edges.target(resources.gpu, stage)?;
+    let canvas = Canvas::new(resources.gpu, stage, picture, reads_depth || edge_samples.is_some())?;
+    let id_of = |part: &Part| floods.id_of(part).or(edges.id_of(part)).unwrap_or(hull::id_of(part));
     let parts = stage.parts.iter().filter(|part| needs_batch(stage, part)).map(|part| (part, id_of(part)));
     let prepared = &Prepared::new(resources, stage, parts, atlases, canvas.format())?;
     let distances = scene_depth::target(prepared, reads_depth)?;
@@ -45,6 +48,7 @@ pub fn prepare(
     deform::plan(prepared, &mut plan)?;
     *kept = shadows::plan(prepared, kept.take(), &mut plan)?;
     ssao::plan(prepared, &mut plan)?;
+    edge_field::plan_rims(prepared, &mut plan)?;
     let hulls = hull::plan(prepared, &mut plan)?;
     let flood_lines = floods.plan(prepared, &mut plan)?;
     let layers = [translucent::plan(prepared, &mut plan)?, impostor::layers(prepared)?, flood_lines.fringes];
@@ -52,10 +56,20 @@ pub fn prepare(
     let slices = sprites.plan(prepared, &layers, &distances, &mut plan)?;
 
     // Then the picture, from what is solid to what lies on top.
-    let solid = [surfaces::opaque(prepared)?, impostor::calls(prepared)?, sky::calls(prepared)?].concat();
+    let mut solid = surfaces::opaque(prepared, edge_samples.is_some())?;
+    let kept_samples = edge_samples.map(|surfaces| Samples { surfaces, depth: canvas.depth.clone() });
+    if let Some(samples) = &kept_samples {
+        let mut with_samples = canvas.first_pass(stage, false, true);
+        with_samples.colors.push(samples.surfaces.clone());
+        plan.render("surfaces", with_samples, std::mem::take(&mut solid));
+    }
+    let has_begun = kept_samples.is_some();
+    let edge_lines = edges.plan(prepared, kept_samples, &mut plan)?;
+    solid.extend([impostor::calls(prepared)?, sky::calls(prepared)?].concat());
     let see_through_label = if layers.is_empty() { "sprites" } else { "transparent" };
     let mut later = vec![
         ("hulls", hulls),
+        ("edge lines", edge_lines),
         ("flood lines", flood_lines.in_the_scene),
         (see_through_label, layers::interleave(layers, slices)),
         ("flood lines", flood_lines.through_walls),
@@ -63,7 +77,8 @@ pub fn prepare(
     ];
     later.retain(|(_, calls)| !calls.is_empty());
     let last = later.len();
-    plan.render("surfaces", canvas.first_pass(stage, last == 0, reads_depth), solid);
+    let solid_pass = if has_begun { canvas.pass(false) } else { canvas.first_pass(stage, last == 0, reads_depth) };
+    plan.render("surfaces", solid_pass, solid);
     if reads_depth {
         scene_depth::plan(prepared, &canvas.depth, &distances, &mut plan)?;
     }

@@ -19,6 +19,7 @@ use crate::scene::View;
 use crate::stage::{Deformation, Part, ShadeNeeds, Stage};
 
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+pub const EDGE_SEED_FORMAT: TextureFormat = TextureFormat::Rgba32Uint;
 const SSAO_FORMAT: TextureFormat = TextureFormat::R8Unorm;
 
 /// The camera, or the sun for one shadow map.
@@ -50,6 +51,8 @@ pub struct Prepared<'a> {
     pub sun: Vec<Viewpoint>,
     /// The share of its light that each pixel keeps, if there is ambient occlusion.
     pub ssao: Option<wgpu::TextureView>,
+    /// Each pixel's nearest silhouette, if something has a rim of constant width.
+    pub rim_seeds: Option<wgpu::TextureView>,
     /// Where each of the stage's deformations leaves its vertices.
     pub posed: Vec<wgpu::Buffer>,
     draws: Bound,
@@ -103,7 +106,7 @@ impl Viewpoint {
         })
     }
 
-    /// The same, for the passes that draw the ambient occlusion, which cannot have it bound too.
+    /// The same, for the passes that draw the ambient occlusion or the rims, which cannot have those bound too.
     pub fn without_ambient(&self, gpu: &Gpu) -> Self {
         Self { bound: gpu.bind(self.inputs.clone()), ..self.clone() }
     }
@@ -165,7 +168,7 @@ impl<'a> Prepared<'a> {
         let gpu = resources.gpu;
         gpu.upload_uniforms();
         let members = batches.iter().flat_map(|batch| &batch.members);
-        let placements: Vec<_> = members.map(|it| fill::instance(it.placement, it.id)).collect();
+        let placements: Vec<_> = members.map(|it| fill::instance(it.placement, it.id, it.part.object)).collect();
         let draws = batches.iter().map(|it| fill::draw(it.part, placements[it.first_placement as usize]));
         let draws = gpu.upload("draws", 0, &uniforms::spaced(draws), BufferUsages::UNIFORM)?;
         let placements = gpu.upload("placements", 0, &placements, BufferUsages::STORAGE | BufferUsages::VERTEX)?;
@@ -185,12 +188,16 @@ impl<'a> Prepared<'a> {
             }
         }
         let ssao = ssao_target(gpu, stage)?;
+        let has_rims = batches.iter().any(|it| it.look.variant.knows_silhouettes);
+        let rim_size = if has_rims { stage.output.size } else { UVec2::ONE };
+        let rim_seeds = gpu.target(Target::new("rims", rim_size, EDGE_SEED_FORMAT))?;
         let environment = stage.environment.as_ref().map(|panorama| resources.panorama(panorama));
         let or_white = |it: Option<wgpu::TextureView>| it.unwrap_or_else(|| resources.white());
         let ambient = vec![
             Resource::Texture(or_white(environment)),
             Resource::Sampler(resources.sampler([Wrap::Repeat, Wrap::Clamp], TRILINEAR)),
             Resource::Texture(or_white(ssao.clone())),
+            Resource::Integers(rim_seeds.clone()),
         ];
         let camera = Viewpoint::new(resources, view, 0, &shadow_map, ambient)?;
         let posed = stage.deformations.iter().enumerate().map(|(slot, it)| room_to_pose(resources, slot, it));
@@ -206,13 +213,14 @@ impl<'a> Prepared<'a> {
             shadow_map,
             sun,
             ssao,
+            rim_seeds: has_rims.then_some(rim_seeds),
             posed,
             draws,
             placements,
         })
     }
 
-    fn counts_layers(&self) -> bool {
+    pub fn counts_layers(&self) -> bool {
         self.stage.output.view == View::Overdraw
     }
 

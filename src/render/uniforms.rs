@@ -58,7 +58,7 @@ crate::gpu::layout::gpu_structs! {
         scale: Vec3,
         id: u32,
         anchor: Vec3,
-        spare: f32,
+        object: u32,
     }
     Draw {
         sole: Instance,
@@ -79,6 +79,22 @@ crate::gpu::layout::gpu_structs! {
         vertex: u32,
         gains: [Vec3; 3],
     }
+    Wobble {
+        origin: Vec3,
+        reach: f32,
+        wavelength: f32,
+        drawing: f32,
+        spare: Vec2,
+    }
+    EdgeStyle {
+        color: Vec3,
+        is_lit: f32,
+        thickness: f32,
+        inner_width: f32,
+        is_sobel: f32,
+        spare: f32,
+        wobble: Wobble,
+    }
     FloodStyle {
         color: Vec3,
         spare: f32,
@@ -86,6 +102,7 @@ crate::gpu::layout::gpu_structs! {
         glow: f32,
         is_lit: f32,
         is_translucent: f32,
+        wobble: Wobble,
     }
     Births {
         newest: u32,

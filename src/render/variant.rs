@@ -50,6 +50,10 @@ switches! {
     FARTHEST: farthest: bool = false,
     SUPERSAMPLE: supersample: u32 = 1,
     LATTICE: lattice: bool = false,
+    MULTISAMPLED: multisampled: bool = false,
+    FINDS_RIMS: finds_rims: bool = false,
+    ANY_WOBBLES: any_wobbles: bool = false,
+    ANY_SOBEL: any_sobel: bool = false,
     SORTED: sorted: bool = false,
     BY_DISTANCE: by_distance: bool = false,
     LAYERS_REPEAT: layers_repeat: bool = false,
@@ -58,6 +62,7 @@ switches! {
     ENVIRONMENT: environment: bool = false,
     PREMULTIPLIED_MAPS: premultiplied_maps: bool = true,
     USES_CENTROID_UVS: centroid_uvs: bool = false,
+    KNOWS_SILHOUETTES: knows_silhouettes: bool = false,
     SHOWS_NEAREST_VIEW: nearest_view: bool = false,
 }
 

@@ -95,15 +95,16 @@ impl Scene {
 
     /// Whether anything but a model's own animation changes with time.
     pub fn has_motion(&self) -> bool {
-        let turns = |object: &super::Object| {
+        let moves = |object: &super::Object| {
             let billboard = object.billboard.over(&self.billboard);
             billboard.is_some_and(|it| it.spin_rate != 0.0 || it.frame_rate > 0.0 || it.scroll != glam::Vec2::ZERO)
+                || object.outline.over(&self.outline).is_some_and(|it| it.wobble > 0.0 && it.wobble_rate > 0.0)
         };
         self.emitters.iter().any(|emitter| emitter.visible)
             || self.beams.iter().any(|beam| beam.visible)
             || self
                 .objects
                 .iter()
-                .any(|object| object.path != glam::Vec3::ZERO || object.with_each_part().any(|it| turns(&it)))
+                .any(|object| object.path != glam::Vec3::ZERO || object.with_each_part().any(|it| moves(&it)))
     }
 }

@@ -74,6 +74,8 @@ pub struct Claim {
 pub enum Gauge {
     Card,
     Line,
+    /// How much of the picture is line.
+    Ink,
     Blend,
     Normals,
 }

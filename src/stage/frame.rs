@@ -41,6 +41,8 @@ pub struct Frame<'a> {
     pub is_live: bool,
     /// Hulls go without the strips of `outline.creases`, as they do in a pack.
     pub plain_hulls: bool,
+    /// Hulls with inner lines take the place of edges, as they do in some engines.
+    pub edges_as_hulls: bool,
 }
 
 /// The picture's size and quality, and what it shows.
@@ -87,6 +89,10 @@ impl Length {
         Self { fixed: self.fixed * factor, per_metre: self.per_metre * factor }
     }
 
+    pub fn plus(self, other: Self) -> Self {
+        Self { fixed: self.fixed + other.fixed, per_metre: self.per_metre + other.per_metre }
+    }
+
     /// At least as long as either, at any distance.
     pub fn max(self, other: Self) -> Self {
         Self { fixed: self.fixed.max(other.fixed), per_metre: self.per_metre.max(other.per_metre) }
@@ -106,6 +112,7 @@ impl<'a> Frame<'a> {
             highlight: None,
             is_live: false,
             plain_hulls: false,
+            edges_as_hulls: false,
         }
     }
 
@@ -126,6 +133,11 @@ impl<'a> Frame<'a> {
         } else {
             Length { fixed: 0.0, per_metre: (at_target / camera.distance()) as f32 }
         }
+    }
+
+    /// The tangent of the angle between the view's axis and a corner of the picture.
+    pub fn corner_slope(&self) -> f32 {
+        self.pixel().per_metre * self.size.as_vec2().length() / 2.0
     }
 
     pub fn output(&self) -> Output {

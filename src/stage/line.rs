@@ -4,10 +4,14 @@ use glam::{Vec3, Vec4};
 
 use super::frame::{Frame, Length};
 use crate::asset::{self, FileOutline, Slot, TextureUse};
-use crate::scene::{FOV_SCALED_CONSTANT, MaskSource, Object, Outline, OutlineMode, OutlineSource, Placed, Rule};
+use crate::scene::{Color, Scene, ThicknessUnit, FOV_SCALED_CONSTANT, MaskSource, Object, Outline, OutlineMode, OutlineSource, Placed, Rule};
 
 /// Stands for no greatest width.
 const UNLIMITED: f32 = 1e6;
+/// The length of a wobble's waves, in points.
+const WAVELENGTH: f32 = 64.0;
+/// A line that is drawn anew repeats after this many drawings.
+const DRAWINGS: f64 = 64.0;
 
 #[derive(Clone, PartialEq)]
 pub struct Line {
@@ -32,6 +36,16 @@ pub struct Line {
     pub depth_mask: Mask,
     /// In pixels.
     pub glow: f32,
+    pub wobble: Wobble,
+}
+
+/// Lengths are in pixels.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Wobble {
+    pub reach: f32,
+    pub wavelength: f32,
+    /// Its whole part is the number of the drawing that shows.
+    pub drawing: f32,
 }
 
 /// What keeps a hull wide where its welded normals alone would leave it thin.
@@ -74,12 +88,33 @@ pub fn masks_with_vertex_colors(outline: &Outline) -> bool {
 }
 
 /// A part that gives only a colour recolours the file's line. One from the scene or the object replaces that line.
-fn defers_to_file(frame: &Frame<'_>, object: &Object, outline: &Outline, is_recolored: bool) -> bool {
+fn defers_to_file(scene: &Scene, object: &Object, outline: &Outline, is_recolored: bool) -> bool {
     let (default, gives) = (Outline::default(), |key: &str| object.outline.gives(key));
     let has_width =
         gives("mode") || gives("thickness") || (outline.mode, outline.thickness) != (default.mode, default.thickness);
-    let has_color = frame.scene.outline.color != default.color || (gives("color") && !is_recolored);
+    let has_color = scene.outline.color != default.color || (gives("color") && !is_recolored);
     outline.source == OutlineSource::File || (outline.source == OutlineSource::Auto && !has_width && !has_color)
+}
+
+/// The settings that come nearest to a VRM material's own line, while an object wears that. `height` is the picture's.
+pub fn files_own_line(scene: &Scene, object: &Object, file: &asset::Material, scale: Vec3, height: f32) -> Option<Outline> {
+    let (set, mtoon) = (object.outline.over(&scene.outline)?.into_owned(), file.mtoon.as_ref()?);
+    let settings = |own: FileOutline| {
+        let (mode, native) = own_width(own, scale, height);
+        let per_unit = if set.unit == ThicknessUnit::Pixels { set.native_per_pixel(mode, height) } else { 1.0 };
+        let (thickness, color) = ((native / per_unit).min(256.0), Color::nearest(own.color));
+        Outline { mode, thickness, color, light_tint: own.light_mix, ..set.clone() }
+    };
+    defers_to_file(scene, object, &set, false).then(|| mtoon.outline.map_or(Outline { thickness: 0.0, ..set.clone() }, settings))
+}
+
+/// The mode of a file's own line, and its thickness in that mode's unit.
+fn own_width(own: FileOutline, scale: Vec3, height: f32) -> (OutlineMode, f32) {
+    if own.on_screen {
+        (OutlineMode::Pixels, own.width * height)
+    } else {
+        (OutlineMode::World, own.width * scale.abs().element_product().cbrt())
+    }
 }
 
 impl Line {
@@ -90,6 +125,7 @@ impl Line {
         rules: &[&Rule],
         file: &asset::Material,
         placed: &Placed,
+        is_solid: bool,
     ) -> Option<Self> {
         let outline = object.outline.over(&frame.scene.outline)?;
         let (mut line, own) = (Self::as_set(frame, &outline), file.mtoon.as_ref().and_then(|it| it.outline));
@@ -98,16 +134,20 @@ impl Line {
         }
         let is_asked_for = rules.iter().any(|it| it.gives("outline"));
         let is_recolored = rules.iter().any(|it| it.settings.outline.gives("color"));
-        if file.mtoon.is_some() && defers_to_file(frame, object, &outline, is_recolored) {
+        if file.mtoon.is_some() && defers_to_file(frame.scene, object, &outline, is_recolored) {
             line = match own {
                 Some(own) => line.with_files_own(frame, own, placed, is_recolored, object.outline.gives("light_tint")),
                 None if is_asked_for && outline.source == OutlineSource::Auto => line,
                 None => Self { mode: OutlineMode::Pixels, thickness: 0.0, least: 0.0, ..line },
             };
         }
+        // Edges are found among solid things.
+        if line.mode == OutlineMode::Edges && (frame.edges_as_hulls || !is_solid) {
+            line.mode = OutlineMode::Pixels;
+        }
         // Small details still belong to the silhouette that a flood grows from.
         let is_wanted = line.is_flood() || (line.mode != OutlineMode::Off && (file.takes_outline || is_asked_for));
-        (is_wanted && (line.has_hull() || line.has_flood() || line.inner > 0.0)).then_some(line)
+        (is_wanted && (line.has_geometry() || line.has_flood() || line.has_edges())).then_some(line)
     }
 
     fn as_set(frame: &Frame<'_>, outline: &Outline) -> Self {
@@ -120,6 +160,7 @@ impl Line {
             OutlineMode::World | OutlineMode::FovScaled => (outline.mode, outline.native_thickness(height)),
             on_screen => (on_screen, outline.thickness * pixels_per_point),
         };
+        let is_even = mode == OutlineMode::Edges && outline.inner == 0.0;
         let most = outline.max_width.max(outline.min_width) * pixels_per_point;
         Self {
             settings: outline.clone(),
@@ -131,16 +172,23 @@ impl Line {
             hard_edges: match (outline.welded, outline.creases) {
                 (false, _) => HardEdges::Nothing,
                 (true, false) => HardEdges::Miters,
-                (true, true) if frame.plain_hulls => HardEdges::StripsOnCards,
+                // A long edge can wobble only on a strip.
+                (true, true) if frame.plain_hulls && outline.wobble == 0.0 => HardEdges::StripsOnCards,
                 (true, true) => HardEdges::Strips,
             },
             light_tint: outline.light_tint,
             is_lit_as_surface: false,
-            inner: outline.inner * pixels_per_point,
+            inner: if is_even { thickness } else { outline.inner * pixels_per_point },
             mask_map: frame.library.data_image(&outline.mask).cloned().map(TextureUse::plain),
             width_mask: Mask::new(outline.width_mask),
             depth_mask: Mask::new(outline.depth_mask),
             glow: outline.glow * pixels_per_point,
+            wobble: Wobble {
+                reach: outline.wobble * pixels_per_point,
+                wavelength: WAVELENGTH * pixels_per_point,
+                // The nudge keeps a time that is a whole number of drawings from rounding down.
+                drawing: (frame.time * f64::from(outline.wobble_rate) + 1e-4).rem_euclid(DRAWINGS) as f32,
+            },
         }
     }
 
@@ -152,11 +200,7 @@ impl Line {
         keeps_color: bool,
         keeps_tint: bool,
     ) -> Self {
-        let (mode, thickness) = if own.on_screen {
-            (OutlineMode::Pixels, own.width * frame.size.y as f32)
-        } else {
-            (OutlineMode::World, own.width * placed.scale.abs().element_product().cbrt())
-        };
+        let (mode, thickness) = own_width(own, placed.scale, frame.size.y as f32);
         let color = if keeps_color { self.color } else { own.color };
         let light_tint = if keeps_tint || self.light_tint > 0.0 { self.light_tint } else { own.light_mix };
         Self {
@@ -166,13 +210,38 @@ impl Line {
             light_tint,
             is_lit_as_surface: light_tint > 0.0,
             hard_edges: HardEdges::Nothing,
+            inner: self.settings.inner * frame.scale,
             ..self
         }
     }
 
     /// Either may be lacking beside inner lines.
     pub fn has_hull(&self) -> bool {
-        !self.is_flood() && (self.thickness > 0.0 || self.least > 0.0)
+        !(self.is_flood() || self.mode == OutlineMode::Edges) && (self.thickness > 0.0 || self.least > 0.0)
+    }
+
+    /// Whether strips along the mesh's own edges draw inner lines.
+    pub fn has_inner_strips(&self) -> bool {
+        self.mode != OutlineMode::Edges && self.inner > 0.0
+    }
+
+    /// Whether any of it is drawn with triangles.
+    pub fn has_geometry(&self) -> bool {
+        self.has_hull() || self.has_inner_strips()
+    }
+
+    pub fn has_edges(&self) -> bool {
+        self.mode == OutlineMode::Edges && (self.thickness > 0.0 || self.inner > 0.0)
+    }
+
+    pub fn wobbles(&self) -> bool {
+        self.wobble.reach > 0.0
+    }
+
+    /// How far in pixels an edge's line can lie from it, before any brush widens it.
+    pub fn edge_reach(&self) -> f32 {
+        let scale = if self.thickness > 0.0 { self.thickness.clamp(self.least, self.most) / self.thickness } else { 1.0 };
+        self.thickness.max(self.inner / 2.0) * scale * self.settings.lit_ratio.max(1.0)
     }
 
     pub fn has_flood(&self) -> bool {
@@ -181,7 +250,7 @@ impl Line {
 
     /// Whether two floods can be one.
     pub fn floods_like(&self, other: &Self) -> bool {
-        let look = |it: &Self| (it.thickness, it.glow, it.color, it.settings.through_walls);
+        let look = |it: &Self| (it.thickness, it.glow, it.color, it.settings.through_walls, it.wobble);
         look(self) == look(other)
     }
 
@@ -192,7 +261,7 @@ impl Line {
     /// Whether it may be under a pixel wide anywhere.
     pub fn may_thin(&self) -> bool {
         let is_masked = self.mask_map.is_some() || self.width_mask.from_vertex != Vec4::ZERO;
-        let varies = is_masked || self.settings.lit_ratio != 1.0 || self.settings.taper > 0.0;
+        let varies = is_masked || self.settings.lit_ratio != 1.0 || self.settings.taper > 0.0 || self.wobbles();
         let is_in_pixels = matches!(self.mode, OutlineMode::Pixels | OutlineMode::Flood);
         varies
             || !is_in_pixels
@@ -210,10 +279,11 @@ impl Line {
             }
             // It grows from the surface's own pixels, so there is none unless the surface is in view.
             OutlineMode::Flood => return Length::default(),
+            OutlineMode::Edges => return pixels(self.edge_reach() + self.wobble.reach),
             OutlineMode::Pixels | OutlineMode::Off => pixels(self.thickness),
         };
         let miter = if self.hard_edges == HardEdges::Strips { 1.0 } else { asset::LONGEST_MITER };
         // A line thinner than a pixel is drawn one pixel wide.
-        width.max(pixels(self.least.max(1.0))).times(self.settings.lit_ratio.max(1.0) * miter)
+        width.max(pixels(self.least.max(1.0))).times(self.settings.lit_ratio.max(1.0) * miter).plus(pixels(self.wobble.reach))
     }
 }

@@ -61,6 +61,8 @@ pub struct Material {
     pub cutoff: f32,
     pub two_sided: bool,
     pub casts_shadow: bool,
+    /// The share of the perspective within its object that is taken away.
+    pub flatten: f32,
     /// Drawn over everything else.
     pub is_caption: bool,
     /// A translucent quad that can be drawn with the particles.
@@ -105,6 +107,7 @@ impl Material {
             cutoff: file.cutoff,
             two_sided: file.two_sided,
             casts_shadow: false,
+            flatten: 0.0,
             is_caption: false,
             is_sprite: false,
             billboard: None,
@@ -141,6 +144,7 @@ impl Material {
             tint: (object.color.linear() * object.intensity).extend(object.opacity),
             two_sided: file.two_sided || object.two_sided,
             is_caption: !object.text.is_empty(),
+            flatten: object.flatten,
             vary: scatter.vary,
             turn: scatter.turn,
             ..Self::of_file(file)
@@ -175,8 +179,8 @@ impl Material {
         // A surface that is left without its object's line still has that line's mask in its vertex colours.
         let outline = object.outline.over(&scene.outline).or_else(|| whole.outline.over(&scene.outline));
         material.takes_vertex_colors &= !outline.is_some_and(|it| line::masks_with_vertex_colors(&it));
-        material.line = Line::new(frame, object, rules, file, placed);
         material.is_sprite = material.can_be_sprite(object);
+        material.line = Line::new(frame, object, rules, file, placed, material.has_solid_texels());
         Some(material)
     }
 
@@ -185,8 +189,8 @@ impl Material {
         let has_toon_maps = self.map(Slot::Ramp).or(self.map(Slot::Matcap)).is_some();
         matches!(object.alpha, Alpha::Blend | Alpha::Add)
             && object.shape() == generate::QUAD
-            && !(self.is_caption || object.triplanar.on || object.impostor.on || object.z_up)
-            && !(has_toon_maps || self.tones.settings.sphere > 0.0)
+            && !(self.is_caption || object.triplanar.on || object.impostor.on || object.z_up || self.flatten > 0.0)
+            && !(has_toon_maps || self.tones.settings.sphere > 0.0 || self.is_face())
             && self.facing.version == BillboardVersion::Correct
     }
 
@@ -324,11 +328,24 @@ impl Material {
             && self.color.w * self.tint.w >= SOLID_ALPHA
     }
 
+    /// Whether any of it is drawn with the opaque things.
+    pub fn has_solid_texels(&self) -> bool {
+        !self.is_translucent() || (self.may_be_solid() && !self.is_sprite)
+    }
+
+    pub fn is_face(&self) -> bool {
+        self.lighting == Lighting::Toon && (self.tones.settings.face || self.map(Slot::Face).is_some())
+    }
+
+    pub fn has_pixel_rim(&self) -> bool {
+        self.lighting == Lighting::Toon && self.tones.settings.rim > 0.0 && self.tones.rim_pixels > 0.0
+    }
+
     /// Only what an impostor's atlas holds of it. The rest is applied as the impostor is drawn.
     pub fn for_baking(&self) -> Self {
         let triplanar = self.triplanar.clone().map(|it| Projection { origin: Vec3::ZERO, ..*it }.into());
         let mut maps = self.maps.clone();
-        (maps[Slot::Ramp as usize], maps[Slot::Matcap as usize]) = (None, None);
+        [Slot::Ramp, Slot::Matcap, Slot::Face].into_iter().for_each(|slot| maps[slot as usize] = None);
         Self {
             maps,
             tint: Vec4::ONE,
@@ -339,6 +356,7 @@ impl Material {
             moved: UvMotion::default(),
             is_sprite: false,
             casts_shadow: false,
+            flatten: 0.0,
             billboard: None,
             facing: Facing::fixed(),
             region: MapRegion::WHOLE,
@@ -352,14 +370,14 @@ impl Material {
 
     /// The rest: a cut-out that is tinted and lit in the same way. `glow` is what its emission atlas is multiplied by.
     pub(super) fn for_impostor(&self, glow: f32) -> Self {
-        let Self { lighting, metallic, roughness, casts_shadow, vary, turn, .. } = *self;
+        let Self { lighting, metallic, roughness, casts_shadow, flatten, vary, turn, .. } = *self;
         let (tint, emissive, tones) = (self.tint, Vec3::splat(glow), Tones { own_shade: None, ..self.tones.clone() });
         let mut card = Self::of_effect(None, Alpha::Cutout);
         if tint.w < 1.0 {
             (card.faded, card.alpha) = (Some(Alpha::Cutout), Alpha::Blend);
         }
         [Slot::Ramp, Slot::Matcap].into_iter().for_each(|slot| card.maps[slot as usize] = self.map(slot).cloned());
-        Self { tint, emissive, tones, lighting, metallic, roughness, casts_shadow, vary, turn, ..card }
+        Self { tint, emissive, tones, lighting, metallic, roughness, casts_shadow, flatten, vary, turn, ..card }
     }
 }
 

@@ -6,6 +6,7 @@
 mod bake;
 mod births;
 mod effects;
+mod face;
 mod facing;
 mod frame;
 mod frustum;
@@ -34,11 +35,12 @@ mod variation;
 
 pub use bake::{Bake, BakeShape};
 pub use effects::{Effect, Shape, Stream, rotation_of};
+pub use face::Face;
 pub use facing::{Facing, MapRegion};
 pub use frame::{Frame, Highlight, Purpose};
 pub use frustum::is_in_view;
 pub use inputs::{Inputs, Map, Pixels};
-pub use line::Line;
+pub use line::{Line, files_own_line};
 #[cfg(test)]
 pub use material::SOLID_ALPHA;
 pub use material::{Lighting, Material};

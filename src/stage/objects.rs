@@ -6,6 +6,7 @@ use anyhow::Result;
 use glam::{DAffine3, DMat4, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::bake::Bake;
+use super::face::Face;
 use super::frame::{Frame, Purpose};
 use super::line::Line;
 use super::material::Material;
@@ -157,6 +158,8 @@ impl Cast {
             // A skin's first joint says where its rest pose lies.
             let rest_joint =
                 part.skin.first().map_or(Mat4::IDENTITY, |joint| posed.rest.world[joint.node] * joint.joint_from_mesh);
+            let is_face = |section: &usize| overrides.worn(shared.model, (number, *section)).is_some_and(|it| it.0.is_face());
+            let (faces, mut face) = (Vec::from_iter((0..now.sections.len()).filter(is_face)), None);
             for (section, bounds) in now.sections.iter().enumerate() {
                 let Some((material, pivot)) = overrides.worn(shared.model, (number, section)) else { continue };
                 let material = material.on_mesh(&part.mesh);
@@ -166,10 +169,13 @@ impl Cast {
                     let is_mirrored = placement.is_mirrored ^ (rest_joint.determinant() < 0.0);
                     Placement { is_mirrored, shared_middle: material.layering.and(middle), ..placement }
                 });
+                let placements = Vec::from_iter(placements);
+                let find_face = || Face::new(shared.model, number, &faces, posed, placements[0].rest_from_mesh);
                 self.parts.push(Part {
                     deformation: now.deformation,
                     pivot,
-                    placements: placements.collect(),
+                    face: material.is_face().then(|| *face.get_or_insert_with(find_face)),
+                    placements,
                     ..shared.part(number, section, material)
                 });
             }
@@ -209,6 +215,7 @@ impl<'a> Shared<'a> {
             number,
             node: self.model.parts[number].node,
             pivot: None,
+            face: None,
             form: if material.is_sprite { Form::Sprite } else { Form::Mesh },
             mesh: mesh.clone(),
             section,
@@ -237,6 +244,9 @@ impl<'a> Shared<'a> {
         let stretch = axis_lengths(self.world_from_object);
         let size = if material.facing.turns() { self.scale.abs() } else { stretch };
         let largest = self.scale.abs().max(stretch).max_element();
+        let own = bounds.transformed(object_from_mesh);
+        // Flattening moves a point across the view by its depth from the origin, times its slope off the view's axis.
+        let flattening = material.flatten * own.farthest() * largest * self.frame.corner_slope();
         Placement {
             world_from_object: self.world_from_object,
             object_from_mesh,
@@ -246,7 +256,7 @@ impl<'a> Shared<'a> {
             scale: self.scale,
             is_mirrored: (now.determinant() < 0.0) ^ mirrors(self.scale),
             own_bounds: bounds,
-            bounds: self.in_world(material, bounds.transformed(object_from_mesh), anchor, largest),
+            bounds: self.in_world(material, own, anchor, largest).grown(flattening),
         }
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, Mat4, Vec2, Vec3};
 
+use super::face::Face;
 use super::frame::Length;
 use super::line::{HardEdges, Line};
 use super::material::Material;
@@ -47,6 +48,8 @@ pub struct Part {
     /// Which of the stage's deformations poses the mesh.
     pub deformation: Option<usize>,
     pub material: Material,
+    /// Present if it is shaded as one.
+    pub face: Option<Face>,
     /// The node that it turns about, if it is a billboard by itself.
     pub pivot: Option<usize>,
     /// Where its object is in the world, whatever the eye.
@@ -126,7 +129,7 @@ impl Part {
     /// Its line, unless that follows the holes of a cut-out, and whether that has an exact width in pixels.
     /// A hull that takes a flood's place has.
     fn solid_line(&self) -> Option<(&Line, bool)> {
-        let line = self.material.line.as_ref().filter(|_| self.material.own_alpha() != Alpha::Cutout)?;
+        let line = self.material.line.as_ref().filter(|it| self.material.own_alpha() != Alpha::Cutout && !it.has_edges())?;
         Some((line, line.mode == OutlineMode::Pixels || line.is_flood()))
     }
 
@@ -136,7 +139,7 @@ impl Part {
         let is_card = || self.is_flat() && (self.mesh.is_open || self.mesh.is_doubled);
         let has_strips =
             line.hard_edges == HardEdges::Strips || (line.hard_edges == HardEdges::StripsOnCards && is_card());
-        self.mesh.strips_needed(is_exact).filter(|_| has_strips)
+        self.mesh.strips_needed(is_exact || line.wobbles()).filter(|_| has_strips)
     }
 
     /// A line blends where it may be under a pixel wide, since it fades there.

@@ -15,19 +15,29 @@ pub struct Tones {
     pub rim_color: Vec3,
     pub matcap_color: Vec3,
     pub shift_scale: f32,
+    /// In the picture's own pixels.
+    pub rim_pixels: f32,
 }
 
 impl Tones {
     pub fn as_set(settings: Toon) -> Self {
         let (rim_color, matcap_color) = (settings.rim_color.linear(), settings.matcap_color.linear());
-        Self { settings, own_shade: None, rim_color, matcap_color, shift_scale: 0.0 }
+        let rim_pixels = settings.rim_pixels;
+        let settings = Toon { rim_power: if rim_pixels > 0.0 { 0.0 } else { settings.rim_power }, ..settings };
+        Self { settings, own_shade: None, rim_color, matcap_color, shift_scale: 0.0, rim_pixels }
     }
 
     /// Also puts the maps that the settings name among `maps`, and takes out those that they override.
     pub fn new(frame: &Frame<'_>, object: &Object, file: &asset::Material, maps: &mut [Option<TextureUse>]) -> Self {
+        let tones = Self::in_points(frame, object, file, maps);
+        Self { rim_pixels: tones.rim_pixels * frame.scale, ..tones }
+    }
+
+    fn in_points(frame: &Frame<'_>, object: &Object, file: &asset::Material, maps: &mut [Option<TextureUse>]) -> Self {
         let asked = object.toon_over(&frame.scene.toon).into_owned();
         let image = |name: &ImageName| frame.library.image(name).cloned().map(TextureUse::clamped);
         maps[Slot::Ramp as usize] = image(&asked.ramp);
+        maps[Slot::Face as usize] = frame.library.data_image(&asked.face_map).cloned().map(TextureUse::plain);
         let Some(own) = &file.mtoon else {
             maps[Slot::Matcap as usize] = image(&asked.matcap);
             return Self::as_set(asked);

@@ -56,6 +56,7 @@ pub enum Action {
     Record(Sequence, &'static str, u32),
     CancelRecording,
     SaveAtlases,
+    SaveFaceMaps,
     Export(Technique, Language),
     ChoosePackFolder,
     Pack(PackOrder),

@@ -79,7 +79,7 @@ async function propertiesOf(entry, wearer, mesh, pivotFromDrawn) {
     if (value?.isTexture) value.userData.inUnity ??= Object.defineProperty({}, 'texture', { value: await flipped(value) });
     values[name] = value?.userData?.inUnity.texture ?? value;
   }
-  for (const [prefix, matrix] of Object.entries({ rest: wearer.restFrom(mesh), object: pivotFromDrawn })) {
+  for (const [prefix, matrix] of Object.entries({ rest: wearer.restFrom(mesh), object: pivotFromDrawn, head: wearer.restFromHead(mesh) })) {
     [...'xyz'].forEach((axis, row) => (values[`${prefix}_${axis}`] = matrix.elements.filter((_, at) => at % 4 === row)));
   }
   const all = { ...values, ...wearer.overrides, mask_number: wearer.number % 24, msaa_samples: 4, _IsDeformed: Number(Boolean(mesh.skeleton || mesh.morphTargetInfluences)) };

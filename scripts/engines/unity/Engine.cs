@@ -39,6 +39,8 @@ namespace UnityEngine
         public static extern Matrix4x4 Scale(Vector3 scale);
         public static extern Matrix4x4 Ortho(float left, float right, float bottom, float top, float near, float far);
         public static extern Matrix4x4 operator *(Matrix4x4 a, Matrix4x4 b);
+        public extern Matrix4x4 inverse { get; }
+        public extern Vector3 MultiplyPoint3x4(Vector3 point);
         public extern Vector3 MultiplyVector(Vector3 vector);
         public extern Vector4 GetRow(int row);
     }
@@ -53,7 +55,7 @@ namespace UnityEngine
         public static extern Color operator *(Color a, Color b);
     }
 
-    public struct Bounds { public Vector3 center, size, extents; public extern Bounds(Vector3 center, Vector3 size); public extern void Expand(float amount); }
+    public struct Bounds { public Vector3 center, size, extents, min, max; public extern void Encapsulate(Bounds other); public extern Bounds(Vector3 center, Vector3 size); public extern void Expand(float amount); }
     public struct LOD { public Renderer[] renderers; }
 
     public static class Application { public static bool isPlaying; }
@@ -222,6 +224,7 @@ namespace UnityEngine.Rendering
     public enum CompareFunction { LessEqual, Always }
     public enum RenderQueue { Geometry, AlphaTest, GeometryLast, Transparent }
     public enum IndexFormat { UInt32 }
+    public struct SubMeshDescriptor { public Bounds bounds; }
     public enum VertexAttribute { Normal, Color }
     public enum AmbientMode { Trilight }
     public enum DefaultReflectionMode { Custom }

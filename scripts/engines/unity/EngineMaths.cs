@@ -26,6 +26,8 @@ namespace UnityEngine
         public static Vector3 operator *(Vector3 a, float b) => new Vector3(a.x * b, a.y * b, a.z * b);
         public static Vector3 operator /(Vector3 a, float b) => new Vector3(a.x / b, a.y / b, a.z / b);
         public static extern Vector3 Scale(Vector3 a, Vector3 b);
+        public static extern Vector3 Min(Vector3 a, Vector3 b);
+        public static extern Vector3 Max(Vector3 a, Vector3 b);
         public static extern float Distance(Vector3 a, Vector3 b);
         public static extern bool operator ==(Vector3 a, Vector3 b);
         public static extern bool operator !=(Vector3 a, Vector3 b);
@@ -88,6 +90,7 @@ namespace UnityEngine
         public int[] GetTriangles(int subMesh) => triangles;
         public void SetTriangles(List<int> indices, int subMesh) => triangles = indices.ToArray();
         public extern bool HasVertexAttribute(Rendering.VertexAttribute attribute);
+        public extern Rendering.SubMeshDescriptor GetSubMesh(int subMesh);
         public extern void SetUVs(int channel, Vector3[] uvs);
         public extern int GetBlendShapeIndex(string name);
         public extern string GetBlendShapeName(int shape);

@@ -39,10 +39,14 @@ fn specular_ambient(direction: vec3f, roughness: f32) -> vec3f {
     return mix(mirrored, hemisphere_light(direction), roughness);
 }
 
-/// The share of its light that a solid surface keeps.
-fn ambient_occlusion(world: vec3f) -> f32 {
+fn place_in_picture(world: vec3f) -> vec2f {
     let clip = to_display(to_view(world, view_camera()));
+    return clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5;
+}
+
+/// The share of its light that a solid surface keeps, at a place from 0 to 1 across the picture.
+fn ambient_occlusion(place: vec2f) -> f32 {
     let size = vec2f(textureDimensions(ssao_map));
-    let texel = clamp((clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * size, vec2f(0.5), size - 0.5);
+    let texel = clamp(place * size, vec2f(0.5), size - 0.5);
     return textureSampleLevel(ssao_map, environment_sampler, texel / size, 0.0).r;
 }

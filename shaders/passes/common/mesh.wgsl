@@ -11,7 +11,8 @@ struct Instance {
     id: u32,
     /// The point of the object that a billboard turns about.
     anchor: vec3f,
-    spare: f32,
+    /// Its object's place in the scene.
+    object: u32,
 }
 
 struct Draw {
@@ -36,7 +37,7 @@ struct Draw {
 const COPY_BITS = 6u;
 
 /// Otherwise `place` has nothing to do, and a mesh goes straight to the world.
-override IS_PLACED_AS_OBJECT = VARIES_COPIES || TURNS_COPIES || FADES_TO_IMPOSTOR || HAS_PIVOT || IS_DIRECTIONAL || BILLBOARD != BILLBOARD_OFF;
+override IS_PLACED_AS_OBJECT = VARIES_COPIES || TURNS_COPIES || FADES_TO_IMPOSTOR || HAS_PIVOT || FLATTENS || IS_DIRECTIONAL || BILLBOARD != BILLBOARD_OFF;
 
 //#trim
 struct Attributes {
@@ -133,11 +134,6 @@ fn vertex_of(attributes: Attributes, index: u32) -> Vertex {
     vertex.rest_normal = transform_normal(linear_part(instance.rest_from_mesh), attributes.rest_normal);
     vertex.painted_width = posed[draw.widths_at + attributes.number];
     return vertex;
-}
-
-/// In view space.
-fn position_in_view(position: vec3f, placement: Placement) -> vec3f {
-    return drawn_position(placement.origin + placement.axes * position, view_camera());
 }
 
 /// Whether a texel of a shadow map is left open.

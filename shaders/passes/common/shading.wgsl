@@ -1,7 +1,19 @@
 // The workbench as a host: it lights a material's surface, or shows one of its properties.
 //#include materials/lighting.wgsl
 //#include passes/common/ambient.wgsl
+//#include passes/common/edge_seeds.wgsl
 //#include passes/common/shadows.wgsl
+
+/// For each pixel, the nearest silhouette of what has a rim of constant width.
+@group(0) @binding(6) var rim_seeds: texture_2d<u32>;
+
+fn silhouette_distance(position: vec3f) -> f32 {
+    let seed = unpacked_edge(textureLoad(rim_seeds, vec2u(position.xy), 0)).seed;
+    let gap = edge_distance(seed);
+    // A pixel on the silhouette also holds whatever is behind it.
+    let is_behind = position.z < depth_behind(seed.nearness, 24.0 * (abs(gap) + 1.0));
+    return select(gap, 1e4, seed.kind == EDGE_NONE || gap < -1.0 || is_behind);
+}
 
 /// Gives a material's vertex its place in clip space.
 fn projected(in_view: Varyings) -> Varyings {
@@ -16,6 +28,7 @@ fn pixel_of(varyings: Varyings, is_front: bool) -> Pixel {
     pixel.is_front = is_front;
     pixel.to_eye = toward_eye(varyings.world, view_camera());
     pixel.samples = view.samples;
+    pixel.silhouette_distance = silhouette_distance(varyings.position.xyz);
     return pixel;
 }
 
@@ -40,7 +53,7 @@ fn light_of_lamps(surface: Surface, world: vec3f) -> vec3f {
 }
 
 /// `drawn` is where its pixel is in the world.
-fn lit_color(surface: Surface, drawn: vec3f) -> vec3f {
+fn lit_color(surface: Surface, drawn: vec3f, coordinates: vec2f) -> vec3f {
     let world = select(drawn, drawn + surface.offset, MOVES_SHADOW_PROBE);
     var ambient: AmbientLight;
     ambient.diffuse = diffuse_ambient(surface.normal);
@@ -57,7 +70,7 @@ fn lit_color(surface: Surface, drawn: vec3f) -> vec3f {
         color += light_of_lamps(surface, world);
     }
     if SSAO && (ALPHA_MODE == ALPHA_OPAQUE || ALPHA_MODE == ALPHA_CUTOUT || TEXELS == TEXELS_SOLID) {
-        color *= ambient_occlusion(world);
+        color *= ambient_occlusion(select(place_in_picture(world), coordinates / view.size, FLATTENS));
     }
     return select(color, color + surface.emission, HAS_EMISSION);
 }
@@ -84,7 +97,7 @@ fn as_data(value: vec3f) -> vec3f {
 }
 
 /// A surface's colour in the view that is chosen.
-fn viewed_color(surface: Surface, world: vec3f) -> vec3f {
+fn viewed_color(surface: Surface, world: vec3f, coordinates: vec2f) -> vec3f {
     if VIEW == VIEW_NORMALS {
         return as_data(surface.normal * 0.5 + 0.5);
     }
@@ -103,11 +116,11 @@ fn viewed_color(surface: Surface, world: vec3f) -> vec3f {
         return as_data(surface.weights);
     }
     if VIEW == VIEW_SHADED && IS_LIT {
-        return lit_color(surface, world);
+        return lit_color(surface, world, coordinates);
     }
     return surface.albedo;
 }
 
-fn shaded(surface: Surface, world: vec3f) -> vec4f {
-    return blended(viewed_color(surface, world), surface, world);
+fn shaded(surface: Surface, world: vec3f, coordinates: vec2f) -> vec4f {
+    return blended(viewed_color(surface, world, coordinates), surface, world);
 }

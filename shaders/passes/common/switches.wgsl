@@ -28,6 +28,13 @@ override FARTHEST: bool;
 override SUPERSAMPLE: u32;
 /// A flood spreads only among every second pixel each way.
 override LATTICE: bool;
+/// Edges are found among the samples of a multisampled target, in place of a mask's texels.
+override MULTISAMPLED: bool;
+/// Only silhouettes are found, and they spread inward, for rims of constant width.
+override FINDS_RIMS: bool;
+/// Some line on screen wobbles, or is found as tutorials do it.
+override ANY_WOBBLES: bool;
+override ANY_SOBEL: bool;
 
 override SORTED: bool;
 override BY_DISTANCE: bool;

@@ -122,6 +122,13 @@ impl Workbench {
                     Ok(Done::Told(format!("Saved {} atlases in {EXPORTS}/", paths.len())))
                 });
             }
+            Action::SaveFaceMaps => {
+                let shot = self.shot(scale).owned();
+                self.tasks.push(async move {
+                    let paths = capture::save_face_maps(&renderer, &shot.shot(), EXPORTS.as_ref()).await?;
+                    Ok(Done::Told(Vec::from_iter(paths.iter().map(|it| platform::saved(it))).join("\n")))
+                });
+            }
             Action::Export(technique, language) => {
                 let (text, stem) =
                     (export::export(&self.shaders.good, technique, language)?, format!("{technique:?}").to_lowercase());

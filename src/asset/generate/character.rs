@@ -42,24 +42,27 @@ pub struct Character {
     pub sway: (Vec3, Bone),
     pub body: Geometry,
     pub details: Geometry,
+    /// Surfaces that have materials of their own, so that a scene can single them out.
+    pub others: Vec<(Material, Geometry)>,
 }
 
 pub fn mirrored(point: Vec3, side: f32) -> Vec3 {
     point * vec3(side, 1.0, 1.0)
 }
 
+pub fn carried_by(bone: Bone, shape: Geometry) -> Geometry {
+    let influences = vec![vec![Influences::sole(bone as u32); shape.positions.len()]];
+    Geometry { influences, normals: Vec::new(), ..shape }
+}
+
 fn bound(bone: Bone, shape: Geometry, color: u32) -> Geometry {
-    let count = shape.positions.len();
-    Geometry {
-        influences: vec![vec![Influences::sole(bone as u32); count]],
-        normals: Vec::new(),
-        ..shape.colored(color)
-    }
+    carried_by(bone, shape.colored(color))
 }
 
 impl Character {
     pub fn new(head: Vec3, head_radii: Vec3, shoulder: Vec3, hip: Vec3, sway: (Vec3, Bone)) -> Self {
-        Self { head, head_radii, shoulder, hip, sway, body: Geometry::default(), details: Geometry::default() }
+        let (body, details, others) = Default::default();
+        Self { head, head_radii, shoulder, hip, sway, body, details, others }
     }
 
     pub fn add(&mut self, bone: Bone, shape: Geometry, color: u32) {
@@ -142,11 +145,14 @@ impl Character {
         let skin = BONES
             .map(|bone| Joint { node: bone as usize, joint_from_mesh: Mat4::from_translation(-self.pivot(bone).0) })
             .to_vec();
-        let mesh = Mesh::new(vec![(self.body, 0), (self.details, 1)], 65.0)?;
+        let details = Material { takes_outline: false, ..Material::named("details") };
+        let surfaces = [(Material::named("body"), self.body), (details, self.details)].into_iter().chain(self.others);
+        let (materials, shapes): (Vec<_>, Vec<_>) = surfaces.unzip();
+        let mesh = Mesh::new(shapes.into_iter().zip(0..).collect(), 65.0)?;
         Ok(Model {
             nodes,
             parts: vec![Part { skin, ..Part::rigid(0, mesh) }],
-            materials: vec![Material::named("body"), Material { takes_outline: false, ..Material::named("details") }],
+            materials,
             clips: vec![
                 clip("idle", 4.0, idle)?,
                 clip("wave", 2.4, wave)?,

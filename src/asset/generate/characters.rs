@@ -1,4 +1,4 @@
-//! The four characters. Each is a little over a metre tall, stands on its origin and faces +Z.
+//! Four round characters. Each is a little over a metre tall, stands on its origin and faces +Z.
 
 use anyhow::Result;
 use glam::{Mat4, Quat, Vec3, vec3};

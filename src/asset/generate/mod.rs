@@ -3,6 +3,7 @@
 mod cards;
 mod character;
 mod characters;
+mod heroine;
 mod isosurface;
 mod landscapes;
 mod materials;
@@ -14,6 +15,7 @@ mod rocks;
 mod shapes;
 mod sprites;
 mod toon_maps;
+mod town;
 
 use std::sync::{Arc, LazyLock};
 
@@ -59,6 +61,9 @@ const MESHES: &[(&str, Recipe)] = &[
     ("cliff", Recipe::Seeded(rocks::cliff)),
     ("crystals", Recipe::Seeded(rocks::crystals)),
     ("hills", Recipe::Seeded(landscapes::hills)),
+    ("house", Recipe::Seeded(town::house)),
+    ("street-lamp", Recipe::Shape(town::street_lamp)),
+    ("heroine", Recipe::Rigged(heroine::heroine)),
     ("fox", Recipe::Rigged(characters::fox)),
     ("wizard", Recipe::Rigged(characters::wizard)),
     ("robot", Recipe::Rigged(characters::robot)),

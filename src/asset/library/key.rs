@@ -67,6 +67,7 @@ pub fn keys(scene: &Scene) -> FxHashSet<Key> {
         for object in object.with_each_part() {
             let toon = object.toon_over(&scene.toon);
             keys.extend([&toon.ramp, &toon.matcap].map(|name| image_key(name, Content::Color)));
+            keys.insert(image_key(&toon.face_map, Content::Data));
             keys.extend(object.outline.over(&scene.outline).map(|outline| image_key(&outline.mask, Content::Data)));
             if let Some(triplanar) = object.triplanar.over(&scene.triplanar) {
                 keys.insert(Key::TextureSet(triplanar.maps.0.clone()));

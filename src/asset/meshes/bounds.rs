@@ -11,7 +11,7 @@ pub struct Bounds {
 impl Bounds {
     pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
-    pub fn at(point: Vec3) -> Self {
+    pub const fn at(point: Vec3) -> Self {
         Self { min: point, max: point }
     }
 

@@ -6,7 +6,7 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::sprite_sheet::SpriteSheet;
 use crate::asset::images::image::Image;
-use crate::scene::{Alpha, Color, Toon, srgb_from_linear};
+use crate::scene::{Alpha, Color, Toon};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Wrap {
@@ -65,10 +65,11 @@ pub enum Slot {
     MotionMask,
     Matcap,
     Ramp,
+    Face,
 }
 
 impl Slot {
-    pub const COUNT: usize = 12;
+    pub const COUNT: usize = 13;
     pub const ALL: [Self; Self::COUNT] = [
         Self::Base,
         Self::Normal,
@@ -82,6 +83,7 @@ impl Slot {
         Self::MotionMask,
         Self::Matcap,
         Self::Ramp,
+        Self::Face,
     ];
 }
 
@@ -126,6 +128,9 @@ impl Layering {
     }
 }
 
+/// Half of the span of n·l that a softness of 1 blurs.
+pub const BLUR_OF_SOFTNESS: f32 = 0.44;
+
 /// What an MToon material adds. Its colours are linear, and finer than a setting's.
 #[derive(Clone, Debug)]
 pub struct MToon {
@@ -143,12 +148,11 @@ pub struct MToon {
 impl MToon {
     /// As near as settings come to it, for showing.
     pub fn as_settings(&self) -> Toon {
-        let color = |linear: Vec3| Color(linear.to_array().map(|it| (srgb_from_linear(it) * 255.0).round() as u8));
-        let own = Toon { shade: color(self.shade), matcap_color: color(self.matcap_color), ..self.toon.clone() };
+        let own = Toon { shade: Color::nearest(self.shade), matcap_color: Color::nearest(self.matcap_color), ..self.toon.clone() };
         if self.rim_color == Vec3::ZERO {
             Toon { rim: 0.0, rim_power: 0.0, ..own }
         } else {
-            Toon { rim_color: color(self.rim_color), ..own }
+            Toon { rim_color: Color::nearest(self.rim_color), ..own }
         }
     }
 }

@@ -34,7 +34,7 @@ pub fn writer(engine: Engine) -> Option<Writer> {
         Engine::Three => Some(three::WRITER),
         Engine::Bevy => Some(bevy::WRITER),
         Engine::Unity => Some(unity::WRITER),
-        Engine::Gltf => None,
+        Engine::Gltf | Engine::Vrm => None,
     }
 }
 

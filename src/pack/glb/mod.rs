@@ -32,7 +32,7 @@ pub fn placed(name: &str, translation: Vec3, rotation: Quat, scale: Vec3) -> Val
     json!({ "name": name, "translation": translation.to_array(), "rotation": rotation.to_array(), "scale": scale.to_array() })
 }
 
-fn append(list: &mut Value, item: Value) -> usize {
+pub fn append(list: &mut Value, item: Value) -> usize {
     let mut items = if let Value::Array(items) = list.take() { items } else { Vec::new() };
     items.push(item);
     let place = items.len() - 1;
@@ -104,13 +104,17 @@ impl Glb {
             self.json["extensionsUsed"] = json!(self.extensions);
         }
         let text = serde_json::to_vec(&self.json)?;
-        let length = u32::try_from(text.len() + self.binary.len() + 32);
-        ensure!(length.is_ok(), "a model of the pack would pass glTF's limit of 4 GB");
         gltf::Document::from_json(gltf::json::Root::from_slice(&text)?)?;
-        let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: length? };
-        let bin = Some(self.binary).filter(|it| !it.is_empty()).map(Into::into);
-        Ok(gltf::Glb { header, json: text.into(), bin }.to_vec()?)
+        framed(text, self.binary)
     }
+}
+
+pub fn framed(json: Vec<u8>, binary: Vec<u8>) -> Result<Vec<u8>> {
+    let length = u32::try_from(json.len() + binary.len() + 32);
+    ensure!(length.is_ok(), "a model of the pack would pass glTF's limit of 4 GB");
+    let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: length? };
+    let bin = Some(binary).filter(|it| !it.is_empty()).map(Into::into);
+    Ok(gltf::Glb { header, json: json.into(), bin }.to_vec()?)
 }
 
 /// With the bounds of `numbers`, which positions and times must have.

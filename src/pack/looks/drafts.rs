@@ -28,7 +28,7 @@ pub const OWN_MAPS: [(Slot, &str); 5] = [
     (Slot::Emissive, "emission_map"),
 ];
 /// Only the add-on knows where a mesh lies in its object.
-const PLACEMENT: [&str; 6] = ["object_x", "object_y", "object_z", "rest_x", "rest_y", "rest_z"];
+const PLACEMENT: [&str; 9] = ["object_x", "object_y", "object_z", "rest_x", "rest_y", "rest_z", "head_x", "head_y", "head_z"];
 
 /// A material whose shader has not been made yet.
 #[derive(Clone)]
@@ -82,6 +82,9 @@ impl<'a> MaterialDraft<'a> {
         let is_faceted = part.mesh.sections[part.section].is_faceted;
         let is_bent = from.map(Slot::Normal).is_some() || from.triplanar.is_some() || from.two_sided || is_faceted;
         inputs.set("KEEPS_VERTEX_NORMAL", !is_bent);
+        if from.flatten > 0.0 && from.is_lit() {
+            ["UNDOES_FLATTENING", "MOVES_SHADOW_PROBE"].into_iter().for_each(|name| inputs.set(name, true));
+        }
         let Some(projection) = &from.triplanar else { return draft };
         inputs.set("LAYOUT", Layout::Unmirrored as u32);
         inputs.set("HAS_REST_POSE", projection.settings.space == Space::Object && kind == ShaderKind::Surface);
@@ -110,7 +113,7 @@ impl<'a> MaterialDraft<'a> {
         let mut draft = Self::of_part(ShaderKind::Mask, Inputs::of_surface(part, true), part);
         (draft.state.blend, draft.state.writes_depth) = (Alpha::Opaque, true);
         draft.inputs.set("IS_MASK", true);
-        draft.kept.insert("mask_number");
+        draft.kept.extend(["mask_number", "mask_material"]);
         draft.drawn_off_screen(part)
     }
 
@@ -137,7 +140,12 @@ impl<'a> MaterialDraft<'a> {
         inputs.set("outline_thickness", line.thickness);
         inputs.set("outline_color", line.color);
         inputs.set("outline_glow", line.glow);
-        let (blend, cull, tests_depth) = (Alpha::Blend, Cull::None, !line.settings.through_walls);
+        inputs.set("outline_inner_width", line.inner);
+        inputs.set("outline_min_width", line.least);
+        inputs.set("HAS_EDGES", line.has_edges());
+        inputs.set_wobble(line);
+        let (blend, cull, tests_depth) = (Alpha::Blend, Cull::None, !(line.is_flood() && line.settings.through_walls));
+        inputs.set("SHOWS_THROUGH_WALLS", !tests_depth);
         let state =
             DrawState { blend, cull, writes_depth: false, tests_depth, order: FLOOD_ORDER, casts_shadow: false };
         Self::bare(ShaderKind::Flood, inputs, state)
@@ -154,10 +162,10 @@ impl<'a> MaterialDraft<'a> {
     pub fn all_of(part: &'a Part, engine: Engine, has_fog: bool) -> BTreeMap<Role, Self> {
         let mut drafts = BTreeMap::from([(Role::Surface, Self::surface(ShaderKind::Surface, part, engine))]);
         let Some(line) = &part.material.line else { return drafts };
-        if line.has_hull() || line.inner > 0.0 {
+        if line.has_geometry() {
             drafts.insert(Role::Line, Self::line(part, line));
         }
-        if line.has_flood() {
+        if line.has_flood() || line.has_edges() {
             drafts.insert(Role::Mask, Self::mask(part));
             drafts.insert(Role::Flood, Self::flood(line, part.material.is_lit() && has_fog));
         }
@@ -199,7 +207,7 @@ impl Style {
             has_shell: line.has_hull(),
             is_welded: line.settings.welded,
             strips: if line.has_hull() && part.strips().is_some() { Strips::All } else { Strips::None },
-            inner_angle: if line.inner > 0.0 { line.settings.inner_angle } else { 0.0 },
+            inner_angle: if line.has_inner_strips() { line.settings.inner_angle } else { 0.0 },
             second_uvs: material.map(Slot::OutlineMask).or(material.map(Slot::Base)).is_some_and(|it| it.second_uvs),
         });
         let width = material.line.as_ref().filter(|it| it.mode == OutlineMode::World).map_or(0.0, |it| it.thickness);
@@ -207,7 +215,7 @@ impl Style {
         let pivot = material.facing.pivot.length() * f32::from(material.facing.turns()) + cell;
         Self {
             hull: hull.unwrap_or_default(),
-            turns: material.facing.turns(),
+            turns: material.facing.turns() || material.flatten > 0.0,
             reach: if material.holds_its_size() { FAR_REACH } else { width + pivot },
             ..Self::default()
         }

@@ -10,13 +10,13 @@ use super::{Look, MaterialDraft, Role, Strips, Style, Tailor};
 use crate::asset::{Bounds, generate};
 use crate::pack::request::Request;
 use crate::scene::{Impostor, MeshName, Object, Placed, Rule, Scene};
-use crate::stage::{Form, Frame, Lighting, Material, Part, Stage};
+use crate::stage::{Face, Form, Frame, Lighting, Material, Part, Stage};
 
 /// Each set of parts that can apply to one surface needs a style of its own.
 const MOST_STYLES: usize = 128;
 
 /// What a general look leaves to the add-on, besides colour and maps, wherever its shaders have them.
-const OWN_NUMBERS: [&str; 5] = ["surface_emission", "normal_strength", "billboard_radius", "toon_span", "atlas_ball"];
+const OWN_NUMBERS: [&str; 7] = ["face_low", "face_high", "surface_emission", "normal_strength", "billboard_radius", "toon_span", "atlas_ball"];
 const OWN_FINISH: [&str; 3] = ["surface_metallic", "surface_roughness", "occlusion_strength"];
 const OWN_TRANSFORMS: [[&str; 3]; 5] = [
     ["base_map", "base_transform", "base_offset"],
@@ -71,7 +71,7 @@ impl Fitting<'_> {
         if probe.is_card {
             part.placements[0].own_bounds = Bounds::at(Vec3::ZERO);
         }
-        Some(Part { material, fade: self.impostor.as_ref().and_then(|(it, _)| it.fade), ..part })
+        Some(Part { face: Some(Face::UNSEEN), material, fade: self.impostor.as_ref().and_then(|(it, _)| it.fade), ..part })
     }
 }
 
@@ -145,9 +145,7 @@ impl Tailor<'_> {
         if object.billboard.on {
             object.mesh = MeshName(generate::QUAD.into());
         }
-        let frame =
-            Frame { plain_hulls: !request.creases, ..Frame::new(request.scene, request.library, 0.0, request.size) };
-        let fitting = Fitting { frame, object: &object, template, impostor };
+        let fitting = Fitting { frame: request.frame(0.0), object: &object, template, impostor };
 
         let rules = &object.part.0;
         let style = |set: Vec<usize>| {

@@ -74,6 +74,7 @@ pub struct Style {
     /// With none it is hidden. With no surface among them, the game's own material draws that.
     pub materials: BTreeMap<Role, Material>,
     pub hull: Hull,
+    /// It is a billboard or is flattened, so its shaders need its pivot, and move it out of its bounds.
     pub turns: bool,
     /// The pattern of the node that it turns about. With none, that is the node that wears the look.
     pub pivot: String,

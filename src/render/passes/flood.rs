@@ -15,7 +15,8 @@ use crate::gpu::{Call, Plan};
 use crate::render::batch::MAX_ORDERED_COPIES;
 use crate::render::layers::Layer;
 use crate::render::prepared::Prepared;
-use crate::render::uniforms::FloodStyle;
+use crate::render::uniforms::{FloodStyle, Wobble};
+use crate::render::fill;
 use crate::render::variant::Texels;
 use crate::stage::{Line, Material, Part, Stage, is_in_view};
 
@@ -39,6 +40,7 @@ enum Group {
 
 struct Flooded<'a> {
     line: &'a Line,
+    wobble: Wobble,
     is_lit: bool,
     is_translucent: bool,
     /// Of one copy.
@@ -72,6 +74,7 @@ impl<'a> Flooded<'a> {
         let materials = || parts.iter().map(|part| &part.material);
         Some(Self {
             line: flood_of(parts[0])?,
+            wobble: fill::wobble(parts[0], flood_of(parts[0])?),
             is_lit: materials().any(Material::is_lit),
             is_translucent: materials().all(|it| it.shows_its_hull() && !it.may_be_solid()),
             bounds: parts
@@ -123,13 +126,14 @@ impl<'a> Flooded<'a> {
             is_lit: self.is_lit.into(),
             is_translucent: self.is_translucent.into(),
             spare: 0.0,
+            wobble: self.wobble,
         }
     }
 
     /// In pixels, with one for the soft edge.
     fn reach(&self) -> u32 {
         let style = self.style();
-        (style.width + style.glow + 1.0).ceil() as u32
+        (style.width + style.glow + self.wobble.reach + 1.0).ceil() as u32
     }
 }
 
@@ -210,7 +214,8 @@ impl<'a> Floods<'a> {
             styles: styles.clone(),
             covered: objects().map(Flooded::every_copy).fold(Bounds::EMPTY, Bounds::union),
             reach,
-            narrowest: objects().map(|it| it.style().width).fold(f32::MAX, f32::min),
+            narrowest: objects().map(|it| it.style().width - it.wobble.reach).fold(f32::MAX, f32::min),
+            any_wobbles: objects().any(|it| it.line.wobbles()),
         };
         silhouettes.spread(prepared, plan).map(Some)
     }

@@ -29,6 +29,7 @@ pub struct Silhouettes {
     pub reach: u32,
     /// The width of the narrowest line, in pixels.
     pub narrowest: f32,
+    pub any_wobbles: bool,
 }
 
 /// The seeds of one mask, with one jump of a pixel still to take.
@@ -79,7 +80,7 @@ impl Silhouettes {
     pub fn spread(&self, prepared: &Prepared<'_>, plan: &mut Plan) -> Result<Field> {
         let (gpu, size) = (prepared.gpu, prepared.stage.output.size);
         let lattice = self.narrowest >= LEAST_LATTICE_WIDTH;
-        let variant = Variant { supersample: masks::supersample(prepared), lattice, ..prepared.variant };
+        let variant = Variant { supersample: masks::supersample(prepared), lattice, any_wobbles: self.any_wobbles, ..prepared.variant };
         let near = |reach: u32| around(prepared.stage, self.covered, reach);
 
         let first_seeds = self.seed(prepared, variant, plan)?;
@@ -125,7 +126,7 @@ impl Field {
 }
 
 /// Jumps that add up to at least `reach`, longest first. Each is at most one more than twice the later ones.
-fn jumps(reach: u32) -> Vec<u32> {
+pub fn jumps(reach: u32) -> Vec<u32> {
     let mut jumps = vec![1];
     loop {
         let covered: u32 = jumps.iter().sum();

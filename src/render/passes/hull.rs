@@ -12,14 +12,14 @@ use crate::render::batch::Batch;
 use crate::render::prepared::{Entry, Prepared, Viewpoint};
 use crate::render::resources::{Edges, Stream};
 use crate::render::variant::Variant;
-use crate::stage::Part;
+use crate::stage::{Line, Part};
 
 /// Vertices 0 and 6 are a crease's ends, each followed by its arc: two fans, and the strip between them.
 const CREASE_TRIANGLES: &[u32] =
     &[0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5, 6, 7, 8, 6, 8, 9, 6, 9, 10, 6, 10, 11, 0, 1, 7, 0, 7, 6];
 
 fn is_drawn_here(batch: &Batch<'_>) -> bool {
-    batch.line().is_some_and(|line| line.has_hull() || line.inner > 0.0)
+    batch.line().is_some_and(Line::has_geometry)
 }
 
 /// What the masks show for a part.
@@ -31,7 +31,7 @@ fn line_calls(prepared: &Prepared<'_>, camera: &Viewpoint, index: usize) -> Resu
     let batch = &prepared.batches[index];
     let (Some(line), Some(material)) = (batch.line(), &batch.look.line) else { return Ok(Vec::new()) };
     let variant =
-        Variant { ssao: false, centroid_uvs: false, supersample: masks::supersample(prepared), ..batch.look.variant };
+        Variant { ssao: false, centroid_uvs: false, knows_silhouettes: false, supersample: masks::supersample(prepared), ..batch.look.variant };
     let fragment = if batch.material().shows_its_hull() { "fs_masked_line" } else { "fs_line" };
     let recipe = |vertex: &'static str| {
         let opaque = prepared.opaque(Entry::new("hull", vertex, fragment), variant, Depth::Write);
@@ -48,7 +48,7 @@ fn line_calls(prepared: &Prepared<'_>, camera: &Viewpoint, index: usize) -> Resu
     if let Some(strips) = batch.part.strips().filter(|_| line.has_hull()) {
         calls.extend(strips_call(prepared, camera, index, recipe("vs_crease"), Edges::Hull(strips))?);
     }
-    if line.inner > 0.0 {
+    if line.has_inner_strips() {
         calls.extend(strips_call(
             prepared,
             camera,

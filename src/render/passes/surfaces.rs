@@ -5,6 +5,7 @@
 
 use anyhow::Result;
 
+use super::edge_field;
 use crate::gpu::{Call, Depth, Recipe};
 use crate::render::batch::Batch;
 use crate::render::prepared::{Entry, Prepared};
@@ -21,7 +22,9 @@ pub fn is_drawn_here(prepared: &Prepared<'_>, batch: &Batch<'_>) -> bool {
 }
 
 /// Small things come first, since they tend to stand in front of large ones and hide their costlier pixels.
-pub fn opaque(prepared: &Prepared<'_>) -> Result<Vec<Call>> {
+/// With `finds_edges` they draw into a second target too.
+pub fn opaque(prepared: &Prepared<'_>, finds_edges: bool) -> Result<Vec<Call>> {
+    let entry = if finds_edges { Entry::new("surface", "vs_with_edges", "fs_with_edges") } else { entry() };
     let mut batches: Vec<_> =
         prepared.batches(|it| is_drawn_here(prepared, it) && it.solid_texels().is_some()).collect();
     // Classes eight times apart keep the order steady as things move.
@@ -30,11 +33,12 @@ pub fn opaque(prepared: &Prepared<'_>) -> Result<Vec<Call>> {
     let mut calls = Vec::new();
     for (index, batch) in batches {
         let texels = batch.solid_texels().unwrap_or(Texels::All);
-        let recipe = Recipe {
+        let mut recipe = Recipe {
             cull: batch.culled_face(),
             alpha_is_cover: batch.material().alpha == Alpha::Cutout && prepared.smooths_cutouts(),
-            ..prepared.opaque(entry(), Variant { texels, ..batch.look.variant }, Depth::Write)
+            ..prepared.opaque(entry, Variant { texels, ..batch.look.variant }, Depth::Write)
         };
+        recipe.formats.extend(finds_edges.then_some(edge_field::SAMPLE_FORMAT));
         calls.extend(prepared.mesh_call(&prepared.camera, index, recipe)?);
     }
     Ok(calls)

@@ -7,7 +7,7 @@ use toml::Value;
 use crate::scene::{Fault, Field, ImageName, Kind, Setting};
 
 /// The keys of an object that say how it is drawn, and so may stand in a look.
-pub const LOOK_KEYS: [&str; 17] = [
+pub const LOOK_KEYS: [&str; 18] = [
     "color",
     "intensity",
     "opacity",
@@ -17,6 +17,7 @@ pub const LOOK_KEYS: [&str; 17] = [
     "cutoff",
     "two_sided",
     "shadow",
+    "flatten",
     "no_outline",
     "no_triplanar",
     "billboard",

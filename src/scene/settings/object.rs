@@ -73,6 +73,8 @@ settings! {
         two_sided: bool = false, "Two-sided";
         /// Whether the object casts a shadow. Blended and additive ones never do.
         shadow: bool = true, "Casts shadow";
+        /// How much of the perspective within it is taken away. Its origin keeps its place and scale.
+        flatten: f32 = 0.0, "Flatten";
         /// Picks another shape of a generated mesh, such as the cave.
         seed: u32 = 1, "Seed", range(0.0, u32::MAX as f64).slider(0.0, 100.0);
         /// Stands a model up that was made with Z as its up.

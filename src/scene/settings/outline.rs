@@ -13,6 +13,15 @@ choices!(OutlineMode {
     Pixels = "pixels",
     /// Grows the silhouette on screen: use it for wide lines, glows, cut-outs and flat meshes.
     Flood = "flood",
+    /// Finds silhouettes, creases and where things meet in the picture: use it for comics, machines and dense models.
+    Edges = "edges",
+});
+
+choices!(EdgeVersion {
+    /// Tells a step from a slope, and draws at an exact width.
+    Correct = "correct",
+    /// A tutorial's Sobel filter on depth, which inks far ground and misses creases.
+    Sobel = "sobel",
 });
 
 choices!(ThicknessUnit {
@@ -62,10 +71,14 @@ settings! {
         unit: ThicknessUnit = ThicknessUnit::Pixels, "Unit";
         /// The line's colour.
         color: Color = Color::hex(0x000000), "Colour";
-        /// The width of lines on creases and material borders inside the silhouette.
+        /// The width of lines on creases and material borders inside the silhouette. In edges mode, 0 makes them as wide as the rest.
         inner: f32 = 0.0, "Inner lines", range(0.0, 64.0).slider(0.0, 8.0).unit("px");
         /// How sharply two faces must meet for an inner line to run between them.
         inner_angle: f32 = 40.0, "Crease angle", range(1.0, 180.0).unit("°");
+        /// The most that a line strays from its place, as if drawn by hand.
+        wobble: f32 = 0.0, "Wobble", range(0.0, 32.0).slider(0.0, 6.0).unit("px");
+        /// How many times a second a wobbling line is drawn anew.
+        wobble_rate: f32 = 0.0, "Redraw rate", range(0.0, 60.0).slider(0.0, 12.0).unit("/s");
         /// The distance at which every mode is as wide as the thickness says.
         reference_distance: f32 = 5.0, "Reference", range(0.01, 1e4).slider(0.5, 50.0).log().unit("m");
         /// The width on the lit side, as a share of the width in shade.
@@ -74,9 +87,9 @@ settings! {
         depth_offset: f32 = 0.0, "Depth offset", range(0.0, 100.0).slider(0.0, 0.5).unit("m");
         /// Past this distance the line thins as the object does. 0 turns the taper off.
         taper: f32 = 0.0, "Taper from", range(0.0, 1e4).slider(0.0, 50.0).unit("m");
-        /// The least width of a hull's line, before light and masks thin it.
+        /// The line's least width, before light and masks thin it.
         min_width: f32 = 0.0, "Least width", range(0.0, 256.0).slider(0.0, 8.0).unit("px");
-        /// The greatest width of a hull's line. 0 sets no limit.
+        /// The line's greatest width. 0 sets no limit.
         max_width: f32 = 0.0, "Greatest width", range(0.0, 256.0).slider(0.0, 32.0).unit("px");
         /// Pushes the hull along normals averaged by position. Without them it tears at hard edges.
         welded: bool = true, "Welded normals";
@@ -88,7 +101,7 @@ settings! {
         light_tint: f32 = 0.0, "Light tint";
         /// The texture that the two masks can read, through the mesh's UVs.
         mask: ImageName = ImageName::default(), "Mask texture";
-        /// What multiplies a hull's width. 0 removes the line.
+        /// What multiplies the line's width. 0 removes the line.
         width_mask: MaskSource = MaskSource::None, "Width mask";
         /// What multiplies the depth offset.
         depth_mask: MaskSource = MaskSource::None, "Depth mask";
@@ -96,6 +109,8 @@ settings! {
         glow: f32 = 0.0, "Glow", range(0.0, 128.0).unit("px");
         /// In flood mode, shows the line even where something stands in front.
         through_walls: bool = false, "Through walls";
+        /// In edges mode, how they are found.
+        version: EdgeVersion = EdgeVersion::Correct, "Version";
         /// Whose outline a model with MToon materials gets.
         source: OutlineSource = OutlineSource::Auto, "VRM outline";
     }
@@ -112,7 +127,7 @@ impl Outline {
         match mode {
             OutlineMode::World => metres,
             OutlineMode::FovScaled => metres / (FOV_SCALED_CONSTANT * REFERENCE_FOV * distance.min(1.0) * distance),
-            OutlineMode::Off | OutlineMode::Pixels | OutlineMode::Flood => 1.0,
+            OutlineMode::Off | OutlineMode::Pixels | OutlineMode::Flood | OutlineMode::Edges => 1.0,
         }
     }
 

@@ -18,6 +18,10 @@ settings! {
         shade: Color = Color::hex(0xa8a4c8), "Shade colour";
         /// An image that takes the place of the tones. Its left end multiplies what faces away from the sun.
         ramp: ImageName = ImageName::default(), "Ramp";
+        /// Gives a face one clean shadow, which is worked out from the part's own shape and turns with the head.
+        face: bool = false, "Face";
+        /// Takes the place of a face's normals. Red is for a sun on its +X side, and green for the other. A brighter texel stays lit longer.
+        face_map: ImageName = ImageName::default(), "Face map";
         /// Whether shadows fall on the surface.
         receive_shadows: bool = true, "Takes shadows";
         /// The strength of a hard-edged spot where the sun is mirrored.
@@ -30,6 +34,8 @@ settings! {
         rim_color: Color = Color::WHITE, "Rim colour";
         /// How far in from the silhouette the rim light reaches.
         rim_width: f32 = 0.3, "Rim width";
+        /// Above 0, the rim is a band this wide at any FOV and distance.
+        rim_pixels: f32 = 0.0, "Rim in pixels", range(0.0, 64.0).slider(0.0, 16.0).unit("px");
         /// Above 0, the rim is MToon's glow in place of a band: 1 - n·v to this power.
         rim_power: f32 = 0.0, "Rim power", range(0.0, 100.0).slider(0.0, 10.0);
         /// Added to 1 - n·v before the rim's power is taken.

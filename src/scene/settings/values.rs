@@ -153,6 +153,10 @@ impl Color {
         u32::from_str_radix(&full, 16).ok().filter(|_| full.len() == 6).map(Self::hex)
     }
 
+    pub fn nearest(linear: Vec3) -> Self {
+        Self(linear.to_array().map(|it| (srgb_from_linear(it) * 255.0).round() as u8))
+    }
+
     pub fn linear(self) -> Vec3 {
         self.0.map(|channel| linear_from_srgb(f32::from(channel) / 255.0)).into()
     }

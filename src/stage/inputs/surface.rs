@@ -9,6 +9,7 @@ use crate::asset::mips::Encoding;
 use crate::asset::{Image, Minify, Slot, TextureUse};
 use crate::scene::{Alpha, BillboardMode, Impostor};
 use crate::stage::bake::{Bake, BakeShape};
+use crate::stage::face::Face;
 use crate::stage::material::Material;
 use crate::stage::part::{Form, Part};
 
@@ -32,6 +33,7 @@ const SLOTS: &[(Slot, [&str; 3])] = named! {
     MotionMask: "motion",
     Matcap: "matcap",
     Ramp: "ramp",
+    Face: "face",
 };
 
 fn encoding_of(material: &Material, slot: Slot) -> Encoding {
@@ -71,7 +73,7 @@ impl<'a> Inputs<'a> {
         for (slot, [name, transform, offset]) in SLOTS {
             let Some(map) = material.map(*slot) else { continue };
             self.set_map(name, Map::new(map, encoding_of(material, *slot)));
-            if *slot == Slot::Ramp {
+            if matches!(slot, Slot::Ramp | Slot::Face) {
                 continue;
             }
             self.set(transform, Vec4::from(map.transform.matrix2.to_cols_array()));
@@ -110,6 +112,7 @@ impl<'a> Inputs<'a> {
         self.set("toon_ambient_gain", Vec3::ONE);
         self.set("toon_rim_color", tones.rim_color);
         self.set("toon_matcap_color", tones.matcap_color);
+        self.set("toon_rim_pixels", tones.rim_pixels);
         self.set("shift_scale", tones.shift_scale);
         if let Some(shade) = tones.own_shade {
             self.set("SHADE_STANDS_ALONE", true);
@@ -164,6 +167,8 @@ impl<'a> Inputs<'a> {
         self.set("TURNS_COPIES", material.turn);
         self.set("TURNS_ABOUT_ANCHOR", part.pivot.is_some());
         self.set("scatter_vary", material.vary);
+        self.set("FLATTENS", material.flatten > 0.0);
+        self.set("flatten_share", material.flatten);
         if let Some(fade) = part.fade {
             self.set("FADES_TO_IMPOSTOR", true);
             self.set("HAS_HOLES", true);
@@ -177,6 +182,16 @@ impl<'a> Inputs<'a> {
         self.set("FADES_NEAR_CAMERA", false);
         if !material.facing.turns() {
             self.set("HAS_PIVOT", false);
+        }
+    }
+
+    fn set_face(&mut self, face: &Face) {
+        self.set("IS_FACE", true);
+        self.set("face_front", face.front);
+        self.set("face_low", face.bounds.min);
+        self.set("face_high", face.bounds.max);
+        for (row, name) in ["head_x", "head_y", "head_z"].into_iter().enumerate() {
+            self.set(name, face.rest_from_posed.row(row));
         }
     }
 
@@ -194,7 +209,10 @@ impl<'a> Inputs<'a> {
         );
 
         let is_upright = material.facing.turns() && material.facing.mode != BillboardMode::Ground;
-        let (clears_own, lights_far_side) = (material.casts_shadow && is_upright, material.tones.lights_far_side());
+        let face = part.face.filter(|_| material.is_face());
+        let clears_own = (material.casts_shadow && is_upright) || face.is_some();
+        let lights_far_side = material.tones.lights_far_side() && face.is_none();
+        face.inspect(|it| inputs.set_face(it));
         let is_impostor = matches!(part.form, Form::Impostor { .. });
         inputs.set("CLEARS_OWN_SHADOW", clears_own);
         inputs.set("LIGHTS_FAR_SIDE", lights_far_side);
@@ -208,6 +226,11 @@ impl<'a> Inputs<'a> {
             inputs.set("IS_FLAT", is_flat);
             inputs.set("HAS_PARALLAX", parallax);
             inputs.set("HAS_HEIGHTS", true);
+        }
+        if let Some(line) = material.line.as_ref().filter(|it| it.has_edges()) {
+            inputs.set_line(line);
+            inputs.set_masks(part, line);
+            inputs.set("HAS_EDGES", true);
         }
         if let Some(line) = &material.impostor_line {
             inputs.set_line(line);

@@ -4,6 +4,7 @@ use egui::{Button, Ui};
 use glam::{DVec3, Vec2, Vec3};
 use toml::Table;
 
+use super::own_line::start_from;
 use crate::asset::generate;
 use crate::editor::{Command, Selection, setting};
 use crate::scene::{
@@ -121,6 +122,7 @@ impl Panel {
         (table, index): (&str, usize),
         draw: impl FnOnce(&mut Rows<'_>, Shared<'_>),
     ) {
+        let own_line = side.own_line(index, self.picture.height().max(1.0)).filter(|_| table == "object");
         let (scene, mut blank) = (&mut *side.scene, Scene::default());
         let prefix = if blank.append(table).is_some() { format!("{table}.{index}") } else { table.into() };
         let (Some(group), Some(default)) = (scene.group(table, index), blank.group(table, 0)) else { return };
@@ -136,12 +138,17 @@ impl Panel {
         rows.objects = others.map(|it| it.name.clone()).collect();
         draw(&mut rows, &|key| {
             let shared = scene.groups(key).first().map_or_else(|| Scatter::default().values(), |it| it.values());
+            let shared = own_line.as_ref().filter(|_| key == "outline").map_or(shared, Group::values);
             let given = look.and_then(|it| it.get(key)?.as_table().cloned()).unwrap_or_default();
             shared.into_iter().chain(given.into_iter().filter(|(key, _)| key != ENABLED)).collect()
         });
 
         let id = group.id();
-        for (key, value) in rows.changes {
+        let mut replaces_own_line = false;
+        for (key, mut value) in rows.changes {
+            if let Some(own) = own_line.as_ref().filter(|_| key == "outline") {
+                replaces_own_line |= start_from(own, &mut value, &["mode", "thickness", "color"]);
+            }
             match (id, key, value.as_str()) {
                 (Some(id), "name", Some(name)) => self.actions.push(Command::Rename(id, name.into()).into()),
                 (Some(id), "parent", Some(name)) => {
@@ -150,6 +157,9 @@ impl Panel {
                 }
                 _ => setting::set(scene, side.library, (table, index), key, &value),
             }
+        }
+        if replaces_own_line {
+            side.keep_unlined_materials(index);
         }
     }
 

@@ -17,6 +17,7 @@ const CODE_HEIGHT: f32 = 200.0;
 fn meaning(gauge: Gauge) -> &'static str {
     match gauge {
         Gauge::Card => "The card's area on screen, against that of one that is parallel to the screen.",
+        Gauge::Ink => "The share of all that is drawn that its lines darken.",
         Gauge::Line => {
             "The line's width along the silhouettes in view. The text quotes the mean, unless it says otherwise."
         }

@@ -3,6 +3,7 @@
 use egui::{Button, RichText, Ui};
 use toml::Table;
 
+use super::own_line::start_from;
 use crate::asset::Model;
 use crate::asset::parts::Matches;
 use crate::editor::Selection;
@@ -17,7 +18,7 @@ const TREE_HEIGHT: f32 = 132.0;
 /// Each technique's key, and those of its settings that are always in view.
 const TECHNIQUES: [(&str, &[&str]); 4] = [
     ("outline", &["thickness", "color"]),
-    ("toon", &["threshold", "shade"]),
+    ("toon", &["threshold", "shade", "face"]),
     ("triplanar", &[]),
     ("billboard", &["mode"]),
 ];
@@ -50,6 +51,8 @@ impl Panel {
     }
 
     fn part_settings(&mut self, ui: &mut Ui, side: &mut Side<'_>, index: usize, model: &Model, choice: Choice) {
+        let file = choice.surfaces(model).next().map(|(_, material)| &model.materials[material]);
+        let own_line = file.and_then(|it| side.own_line_of(index, it, self.picture.height().max(1.0)));
         let scene = &mut *side.scene;
         let object = &scene.objects[index];
         let Some(inherited) = choice.inherited(object, model).next() else { return };
@@ -75,10 +78,18 @@ impl Panel {
         rows.keys(ui, &["color", "opacity", "shading"]);
         for (key, first) in TECHNIQUES {
             let shared = inherited_settings(scene, &inherited, key, model, choice);
+            let shared = own_line.as_ref().filter(|_| key == "outline").map_or(shared, Group::values);
             rows.take(key).into_iter().for_each(|field| usage(ui, &mut rows, &field, &shared, first));
+            if key == "toon" && rows.values[key].get("face") == Some(&true.into()) {
+                let button = ui.button("Save its face map").on_hover_text("A PNG to paint on, and then choose as Face map");
+                rows.actions.extend(button.clicked().then_some(Action::SaveFaceMaps));
+            }
         }
 
-        let (changes, object) = (rows.changes, &mut scene.objects[index]);
+        let (mut changes, object) = (rows.changes, &mut scene.objects[index]);
+        for (_, value) in changes.iter_mut().filter(|(key, _)| *key == "outline") {
+            own_line.as_ref().map(|own| start_from(own, value, &["mode", "thickness"]));
+        }
         if resets {
             choice.reset(object, model);
         }

@@ -55,11 +55,14 @@ impl Panel {
     }
 
     pub(in crate::ui) fn quick_controls(&mut self, ui: &mut Ui, side: &mut Side<'_>, status: &Status) {
-        let (scale, scene) = (outlined_scale(side), &mut *side.scene);
-        let (before, height) = (scene.outline.clone(), self.picture.height().max(1.0));
-        let lens = if scene.camera.is_orthographic() { "height" } else { "fov" };
-        Rows::edit("camera", &mut scene.camera, &mut self.actions, |rows| rows.keys(ui, &[lens]));
-        Rows::edit("outline", &mut scene.outline, &mut self.actions, |rows| thickness(ui, rows, &before));
+        let (scale, height) = (outlined_scale(side), self.picture.height().max(1.0));
+        let lens = if side.scene.camera.is_orthographic() { "height" } else { "fov" };
+        Rows::edit("camera", &mut side.scene.camera, &mut self.actions, |rows| rows.keys(ui, &[lens]));
+        let mut before = side.scene.outline.clone();
+        side.edit_outline(height, |outline| {
+            before = outline.clone();
+            Rows::edit("outline", outline, &mut self.actions, |rows| thickness(ui, rows, &before));
+        });
         let in_units = [OutlineMode::World, OutlineMode::FovScaled]
             .map(|mode| before.reference_pixels(height) * before.native_per_pixel(mode, height));
         let [metres, t] = [in_units[0] / scale, in_units[1]].map(|it| short(it.into()));
@@ -72,12 +75,14 @@ impl Panel {
             let words = format!("Measured: {}", measured.as_deref().unwrap_or("no outline in view"));
             ui.label(RichText::new(words).small().color(theme::ACCENT));
         }
-        Rows::edit("billboard", &mut scene.billboard, &mut self.actions, |rows| rows.modes(ui, "Billboard", "mode"));
-        Rows::edit("outline", &mut scene.outline, &mut self.actions, |rows| rows.modes(ui, "Outline", "mode"));
-        Rows::edit("triplanar", &mut scene.triplanar, &mut self.actions, |rows| {
+        Rows::edit("billboard", &mut side.scene.billboard, &mut self.actions, |rows| rows.modes(ui, "Billboard", "mode"));
+        side.edit_outline(height, |outline| {
+            Rows::edit("outline", outline, &mut self.actions, |rows| rows.modes(ui, "Outline", "mode"));
+            keep_width(&before, outline, height);
+        });
+        Rows::edit("triplanar", &mut side.scene.triplanar, &mut self.actions, |rows| {
             rows.modes(ui, "Triplanar", "projection")
         });
-        keep_width(&before, &mut scene.outline, height);
     }
 }
 

@@ -105,14 +105,19 @@ impl Panel {
 
     fn outline(&mut self, ui: &mut Ui, side: &mut Side<'_>) {
         self.heading(ui, side, Technique::Outline);
-        let (has_own, before) = (has_mtoon(side), side.scene.outline.clone());
-        hint(ui, OutlineMode::CHOICES[before.mode as usize].help);
-        Rows::edit("outline", &mut side.scene.outline, &mut self.actions, |rows| {
-            rows.leave_out(&["mode", "thickness"]);
-            rows.keys(ui, if has_own { &["color", "source"] } else { &["color"] });
-            fold(ui, "More outline settings", |ui| rows.rest(ui));
+        let (has_own, height) = (has_mtoon(side), self.picture.height().max(1.0));
+        let wears_own = side.current_object.is_some_and(|it| side.own_line(it, height).is_some());
+        side.edit_outline(height, |outline| {
+            let before = outline.clone();
+            let help = OutlineMode::CHOICES[before.mode as usize].help;
+            hint(ui, if wears_own { "This is the avatar's own line. A change starts from it." } else { help });
+            Rows::edit("outline", outline, &mut self.actions, |rows| {
+                rows.leave_out(&["mode", "thickness"]);
+                rows.keys(ui, if has_own { &["color", "source"] } else { &["color"] });
+                fold(ui, "More outline settings", |ui| rows.rest(ui));
+            });
+            keep_width(&before, outline, height);
         });
-        keep_width(&before, &mut side.scene.outline, self.picture.height().max(1.0));
     }
 
     fn triplanar(&mut self, ui: &mut Ui, side: &mut Side<'_>) {

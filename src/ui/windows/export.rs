@@ -73,6 +73,7 @@ fn summary(engine: Engine, is_addon: bool) -> &'static str {
         (Engine::Unity, false) => "A package for URP with this scene. Unity itself has not run it.",
         (Engine::Bevy, false) => "A crate that shows this scene.",
         (Engine::Gltf, _) => "One GLB that needs no shader, baked for this view.",
+        (Engine::Vrm, _) => "Your avatar again, with this look in its MToon materials and nothing else changed.",
     }
 }
 
@@ -117,7 +118,7 @@ impl Form {
                 .on_hover_text("The add-on, the looks and the models, as a new project");
         });
         ui.separator();
-        let engines = Vec::from_iter(Engine::ALL.into_iter().filter(|it| !self.is_addon || *it != Engine::Gltf));
+        let engines = Vec::from_iter(Engine::ALL.into_iter().filter(|it| !self.is_addon || it.has_shaders()));
         self.engine = if engines.contains(&self.engine) { self.engine } else { engines[0] };
         ui.horizontal(|ui| {
             engines.into_iter().for_each(|it| drop(ui.selectable_value(&mut self.engine, it, it.title())))

@@ -30,7 +30,11 @@ fn fragment(@builtin(position) position: vec4f) -> LinePixel {
     }
     return LinePixel(flood_jump(pixel, #JUMP), 0.5);
 #else
-    let line = flood_line(pixel);
+    var ray: PixelRay;
+    ray.place = view_transformations::frag_coord_to_ndc(position).xy;
+    ray.clip_from_view = bindings::view.clip_from_view;
+    ray.world_from_view = bindings::view.world_from_view;
+    let line = flood_line(pixel, ray);
     if line.opacity <= 0.0 {
         discard;
     }

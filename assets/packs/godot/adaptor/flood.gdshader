@@ -18,7 +18,11 @@ void vertex() {
 
 // Draws a flood outline over the picture, from the seeds that flood_view.gd has spread.
 void fragment() {
-    FloodLine line = flood_line(ivec2(SCREEN_UV * vec2(textureSize(seed_map, 0))));
+    PixelRay ray;
+    ray.place = SCREEN_UV * 2.0 - 1.0;
+    ray.clip_from_view = PROJECTION_MATRIX;
+    ray.world_from_view = INV_VIEW_MATRIX;
+    FloodLine line = flood_line(ivec2(SCREEN_UV * vec2(textureSize(seed_map, 0))), ray);
     if (line.opacity <= 0.0) {
         discard;
     }

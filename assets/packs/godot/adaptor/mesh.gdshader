@@ -114,6 +114,12 @@ void vertex() {
     POSITION = PROJECTION_MATRIX * vec4(VERTEX, 1.0);
     VERTEX += mat3(VIEW_MATRIX) * sun_direction * (IN_SHADOW_PASS ? 0.0 : varyings.shadow_clearance);
 #endif
+#if UNDOES_FLATTENING && !HAS_SHADOW_CLEARANCE && CURRENT_RENDERER == RENDERER_COMPATIBILITY
+    POSITION = PROJECTION_MATRIX * vec4(VERTEX, 1.0);
+#endif
+#if UNDOES_FLATTENING && CURRENT_RENDERER == RENDERER_COMPATIBILITY
+    VERTEX += mat3(VIEW_MATRIX) * varyings.flattening;
+#endif
 {{write_varyings}}
 }
 
@@ -217,7 +223,7 @@ void light() {
 #if HAS_PLAIN_SHADE && HAS_OCCLUSION
     surface.shade *= surface.occlusion;
 #endif
-#if HAS_RIM_BAND && !HAS_RIM_MAP && !IS_OUTLINE
+#if HAS_RIM_BAND && !HAS_RIM_MAP && !RIM_IN_PIXELS && !IS_OUTLINE
     surface.rim = plain_rim();
 #endif
     surface.normal = NORMAL;

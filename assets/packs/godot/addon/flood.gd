@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## Draws a flood outline around whatever is on one render layer, for each camera.
+## Draws a flood outline, or edges, on whatever is on one render layer, for each camera.
 
 const FloodView := preload("flood_view.gd")
 
@@ -18,7 +18,8 @@ func _init(line_material: ShaderMaterial, pass_shader: Shader, mask_layer: int) 
 
 
 func follow(cameras: Array[Camera3D], scenario: RID) -> void:
-	var reach: float = line.get_shader_parameter("outline_thickness") + line.get_shader_parameter("outline_glow") + 2.0
+	var width := maxf(_value("outline_thickness"), _value("outline_inner_width") / 2.0) * maxf(_value("outline_lit_ratio"), 1.0)
+	var reach := width + _value("outline_glow") + _value("outline_wobble") + 2.0
 	var first_jump := nearest_po2(ceili(reach)) >> 1
 	var views: Dictionary[int, FloodView] = {}
 	for camera in cameras:
@@ -30,3 +31,9 @@ func follow(cameras: Array[Camera3D], scenario: RID) -> void:
 		view.follow(camera, line)
 		views[viewport.get_instance_id()] = view
 	_views = views
+
+
+## A line lacks the parameters of the features that are off.
+func _value(parameter: String) -> float:
+	var value: Variant = line.get_shader_parameter(parameter)
+	return 0.0 if value == null else value

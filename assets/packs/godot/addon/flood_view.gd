@@ -3,13 +3,15 @@ extends RefCounted
 ## A flood's passes for one viewport: a mask, its seeds, their jumps, and a quad that draws the line.
 ## Each pass is a viewport whose parent is the next one, so that Godot draws them in order.
 
-const PARAMETERS: Array[String] = ["outline_thickness", "outline_glow", "outline_color"]
+## The passes have their own of these, and take all other parameters from the line.
+const OWN_PARAMETERS: Array[String] = ["mask_map", "seed_map", "flood_eye"]
 
 var size: Vector2i
 var first_jump: int
 
 var _owned: Array[RID] = []
 var _materials: Array[ShaderMaterial] = []
+var _parameters: Array
 var _camera: RID
 var _mask: RID
 var _quad := QuadMesh.new()
@@ -22,6 +24,8 @@ var _compositor := Compositor.new()
 func _init(target: RID, scenario: RID, pixels: Vector2i, jump: int, line: ShaderMaterial, pass_shader: Shader, layer: int) -> void:
 	size = pixels
 	first_jump = jump
+	var names := line.shader.get_shader_uniform_list().map(func(uniform: Dictionary) -> String: return uniform.name)
+	_parameters = names.filter(func(parameter: String) -> bool: return parameter not in OWN_PARAMETERS)
 	_add_mask(scenario, layer)
 	var last := _add_pass(_mask, pass_shader, 0)
 	while jump > 0:
@@ -58,7 +62,7 @@ func follow(camera: Camera3D, line: ShaderMaterial) -> void:
 			RenderingServer.camera_set_frustum(_camera, camera.size, camera.frustum_offset, camera.near, camera.far)
 	_materials.back().set_shader_parameter("flood_eye", transform.origin)
 	for material in _materials:
-		for parameter in PARAMETERS:
+		for parameter: String in _parameters:
 			material.set_shader_parameter(parameter, line.get_shader_parameter(parameter))
 
 

@@ -48,6 +48,8 @@ var _twins: Array[Twin] = []
 var _floods: Array[Flood] = []
 ## The pattern of the pivot, for each material of a billboard that is not its own pivot.
 var _pivots: Dictionary[LookMaterial, String] = {}
+## The materials that follow the head.
+var _faces: Array[LookMaterial] = []
 
 
 static func can_be_worn_by(candidate: Node) -> bool:
@@ -80,7 +82,7 @@ func _init(worn_by: GeometryInstance3D, by_wearer: Wearer, surroundings: Surroun
 		_add_hull()
 		_add_masks()
 	_leave_distance_to_impostor()
-	is_moving = not _pivots.is_empty() or _twins.any(func(twin: Twin) -> bool: return twin.is_moving())
+	is_moving = not _pivots.is_empty() or not _faces.is_empty() or _twins.any(func(twin: Twin) -> bool: return twin.is_moving())
 	follow()
 
 
@@ -103,6 +105,10 @@ func follow() -> void:
 		twin.follow()
 	for material in _pivots:
 		var rows := _rows("object", wearer.pivot_from(node, _pivots[material]))
+		for parameter: String in rows:
+			material.set_shader_parameter(parameter, rows[parameter])
+	for material in _faces:
+		var rows := _rows("head", wearer.rest_from_head(node))
 		for parameter: String in rows:
 			material.set_shader_parameter(parameter, rows[parameter])
 
@@ -201,6 +207,16 @@ func _rows(prefix: String, matrix: Transform3D) -> Dictionary:
 	return rows
 
 
+## Around all the surfaces that are a face, in the object at rest.
+func _face_box() -> AABB:
+	var box := AABB()
+	for index in _surfaces.size():
+		if "face_low" in _surfaces[index].roles.get("surface", {}).get("kept", []):
+			var own: AABB = RenderingServer.mesh_get_surface(_mesh.get_rid(), index).aabb
+			box = box.merge(own) if box.has_surface() else own
+	return wearer.rest_from(node) * box
+
+
 ## [param placing] has any parameters that only this role needs.
 func _material(surface: Surface, role: String, placing := {}) -> LookMaterial:
 	var description: Dictionary = surface.roles[role]
@@ -215,6 +231,11 @@ func _material(surface: Surface, role: String, placing := {}) -> LookMaterial:
 	placing = placing.merged({"is_deformed": _is_deformed(), "mask_number": float(wearer.number % 24)})
 	if "rest_x" in description.kept:
 		placing.merge(_rows("rest", wearer.rest_from(node)))
+	if "mask_material" in description.kept:
+		placing.mask_material = float(wearer.number_of(surface.own))
+	if "face_low" in description.kept:
+		var box := _face_box()
+		placing.merge({"face_low": box.position, "face_high": box.end})
 	if "billboard_radius" in description.kept:
 		placing.billboard_radius = radius
 	if "toon_span" in description.kept:
@@ -224,7 +245,10 @@ func _material(surface: Surface, role: String, placing := {}) -> LookMaterial:
 		placing.impostor_distance = NEVER
 	var facts := {"OWN_CARD": _is_card(), "OWN_SPACE": not to_pivot.is_equal_approx(Transform3D())}
 	var follows_pivot: bool = "object_x" in description.kept and (facts.OWN_SPACE or "OWN_SPACE" not in description.facts)
-	var material := _surroundings.material(wearer, description, surface.own, facts, placing, node.get_instance_id() if follows_pivot else 0)
+	var follows_head: bool = "head_x" in description.kept
+	var material := _surroundings.material(wearer, description, surface.own, facts, placing, node.get_instance_id() if follows_pivot or follows_head else 0)
+	if follows_head:
+		_faces.append(material)
 	if follows_pivot:
 		_pivots[material] = surface.style.pivot
 	_materials.append(material)

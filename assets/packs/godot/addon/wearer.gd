@@ -11,6 +11,12 @@ var shows_line := true
 var number := 0
 
 var _rests: Dictionary[int, Transform3D] = {}
+var _material_numbers: Dictionary[int, int] = {}
+
+
+## Edges run between materials of different numbers.
+func number_of(material: Material) -> int:
+	return _material_numbers.get_or_add(material.get_instance_id() if material else 0, _material_numbers.size())
 
 
 ## The look's way of drawing one of a mesh's materials.
@@ -60,15 +66,32 @@ func _relative(mesh: Node3D, ancestor: Node3D) -> Transform3D:
 	return matrix if step else ancestor.global_transform.affine_inverse() * matrix
 
 
+## The matrix that takes a mesh's posed head back to this object at rest.
+func rest_from_head(mesh: Node3D) -> Transform3D:
+	var skeleton := _skeleton_of(mesh)
+	for bind: int in mesh.skin.get_bind_count() if skeleton else 0:
+		var bone := _bone_of(skeleton, mesh.skin, bind)
+		if skeleton.get_bone_name(bone).containsn("head"):
+			return rest_from(mesh) * (skeleton.get_bone_global_pose(bone) * mesh.skin.get_bind_pose(bind)).affine_inverse()
+	return rest_from(mesh) * _bind_pose(mesh).affine_inverse()
+
+
+func _skeleton_of(mesh: Node3D) -> Skeleton3D:
+	var skinned := mesh as MeshInstance3D
+	var has_skin := skinned and skinned.skin and skinned.skin.get_bind_count() > 0
+	return skinned.get_node_or_null(skinned.skeleton) as Skeleton3D if has_skin else null
+
+
+func _bone_of(skeleton: Skeleton3D, skin: Skin, bind: int) -> int:
+	return maxi(skeleton.find_bone(skin.get_bind_name(bind)) if skin.get_bind_name(bind) else skin.get_bind_bone(bind), 0)
+
+
 ## A skin's first joint says where its rest pose lies.
 func _bind_pose(mesh: Node3D) -> Transform3D:
-	var skinned := mesh as MeshInstance3D
-	var skin := skinned.skin if skinned else null
-	var skeleton := skinned.get_node_or_null(skinned.skeleton) as Skeleton3D if skin else null
-	if not skeleton or skin.get_bind_count() == 0:
+	var skeleton := _skeleton_of(mesh)
+	if not skeleton:
 		return Transform3D()
-	var bone := skeleton.find_bone(skin.get_bind_name(0)) if skin.get_bind_name(0) else skin.get_bind_bone(0)
-	return skeleton.get_bone_global_rest(maxi(bone, 0)) * skin.get_bind_pose(0)
+	return skeleton.get_bone_global_rest(_bone_of(skeleton, mesh.skin, 0)) * mesh.skin.get_bind_pose(0)
 
 
 ## The mesh itself counts. Godot has replaced some characters in nodes' names.

@@ -17,7 +17,11 @@ void main() {
 #elif defined(JUMPING)
     gl_FragColor = flood_jump(pixel, jump);
 #else
-    FloodLine line = flood_line(pixel);
+    PixelRay ray;
+    ray.place = gl_FragCoord.xy / vec2(textureSize(seed_map, 0)) * 2.0 - 1.0;
+    ray.clip_from_view = projectionMatrix;
+    ray.world_from_view = inverse(viewMatrix);
+    FloodLine line = flood_line(pixel, ray);
     if (line.opacity <= 0.0) discard;
 #if !SHOWS_THROUGH_WALLS
     vec4 clip = projectionMatrix * vec4(0.0, 0.0, -line.depth, 1.0);

@@ -93,6 +93,9 @@ void main() {
 #if defined(USE_SHADOWMAP) && NUM_SUN_LIGHT_SHADOWS > 0
     vSunShadowWorldPosition = vec4(in_view.xyz * mat3(viewMatrix) + cameraPosition, -in_view.z);
     vSunShadowWorldNormal = varyings.normal;
+#if UNDOES_FLATTENING
+    vSunShadowWorldPosition.xyz += varyings.flattening;
+#endif
 #if HAS_SHADOW_CLEARANCE
     vSunShadowWorldPosition.xyz += sun_direction * varyings.shadow_clearance;
 #endif

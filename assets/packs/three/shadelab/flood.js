@@ -1,4 +1,4 @@
-// Flood outlines. Their passes run as the line is about to be drawn, so a plain `render` is all that a game needs.
+// Flood outlines and edges. Their passes run as the line is about to be drawn, so a plain `render` is all that a game needs.
 import * as THREE from 'three';
 import { follow, marked } from './twin.js';
 import { drawAside, isShown, noteView, pictureSize } from './view.js';
@@ -80,7 +80,7 @@ export class Flood {
 
   #appearance() {
     const { entry, valueOf } = this.recipe;
-    return JSON.stringify([entry.shader.name, ...['outline_thickness', 'outline_glow', 'outline_color'].map(valueOf)]);
+    return JSON.stringify([entry.shader.name, ...entry.shader.parameters.filter((it) => it.startsWith('outline_')).map(valueOf)]);
   }
 
   /** The floods that show in its scene. */
@@ -120,7 +120,8 @@ export class Flood {
       this.#seeds = target;
     };
     run(this.passes.seeding);
-    const reach = this.recipe.valueOf('outline_thickness') + this.recipe.valueOf('outline_glow') + 2;
+    const [thickness, inner, ratio, glow, wobble] = ['thickness', 'inner_width', 'lit_ratio', 'glow', 'wobble'].map((it) => this.recipe.valueOf(`outline_${it}`) ?? 0);
+    const reach = Math.max(thickness, inner / 2) * Math.max(ratio, 1) + glow + wobble + 2;
     for (this.#jump = 2 ** Math.floor(Math.log2(reach)); this.#jump >= 1; this.#jump /= 2) run(this.passes.jumping);
     ASIDE.children = [];
     noteView(renderer, scene, camera);

@@ -84,6 +84,21 @@ export class Garment {
     return Math.min(...size) <= Math.max(...size) * 1e-3;
   }
 
+  /** Around all the surfaces that are a face, in the object at rest. Several meshes may share one list of vertices. */
+  #faceBox() {
+    const { geometry } = this.mesh;
+    const faces = [...this.#surfaces.keys()].filter((at) => this.#surfaces[at].roles.surface?.kept.includes('face_low'));
+    const box = cached(geometry, `face ${faces}`, () => {
+      const [{ index, attributes: { position } }, found, point] = [geometry, new THREE.Box3(), new THREE.Vector3()];
+      const groups = Array.isArray(this.mesh.material) ? geometry.groups.filter((it) => faces.includes(it.materialIndex ?? 0)) : [{ start: 0, count: Infinity }];
+      for (const { start, count } of groups) {
+        for (let at = start; at < Math.min(start + count, (index ?? position).count); at++) found.expandByPoint(point.fromBufferAttribute(position, index?.getX(at) ?? at));
+      }
+      return found;
+    });
+    return box.clone().applyMatrix4(this.wearer.restFrom(this.mesh));
+  }
+
   /**
    * @param {any} own
    * @returns {Surface}
@@ -130,6 +145,10 @@ export class Garment {
       billboard_radius: () => ball.center.clone().applyMatrix4(pivotFromMesh()).length() + ball.radius * toPivot.getMaxScaleOnAxis(),
       toon_span: () => 2 * ball.radius * mesh.matrixWorld.getMaxScaleOnAxis(),
       mask_number: () => wearer.number % 24,
+      mask_material: () => wearer.numberOf(own),
+      ...rowReaders('head', () => wearer.restFromHead(mesh)),
+      face_low: () => this.#faceBox().min,
+      face_high: () => this.#faceBox().max,
     };
     const readers = { ...VIEW_READERS, ...Object.fromEntries(entry.kept.map((name) => [name, kept[name]])), ...more };
     if (roles.impostor && !this.#atlases) readers.impostor_distance = () => NEVER;

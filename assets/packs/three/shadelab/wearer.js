@@ -38,6 +38,8 @@ export class Wearer {
   backend;
   /** @type {WeakMap<THREE.Mesh, THREE.Matrix4>} */
   #rests = new WeakMap();
+  /** @type {string[]} */
+  #materialIds = [];
 
   /**
    * @param {THREE.Object3D} object
@@ -58,6 +60,26 @@ export class Wearer {
     const applies = (/** @type {typeof parts[0]} */ part) => fits(part.material || '*', material.name) && (!part.node || this.ancestorNamed(mesh, part.node));
     const applying = [...parts.keys()].filter((place) => applies(parts[place])).join();
     return styles.find((style) => style.parts.join() === applying) ?? styles[0];
+  }
+
+  /**
+   * Edges run between materials of different numbers.
+   * @param {THREE.Material} material
+   */
+  numberOf({ uuid }) {
+    return this.#materialIds.includes(uuid) ? this.#materialIds.indexOf(uuid) : this.#materialIds.push(uuid) - 1;
+  }
+
+  /**
+   * The matrix that takes a mesh's posed head back to this object at rest.
+   * @param {THREE.Mesh} mesh
+   */
+  restFromHead(mesh) {
+    const rest = this.restFrom(mesh).clone();
+    if (!(mesh instanceof THREE.SkinnedMesh)) return rest;
+    const { bones, boneInverses } = mesh.skeleton;
+    const head = Math.max(bones.findIndex((it) => /head/i.test(it.name)), 0);
+    return rest.multiply(mesh.bindMatrixInverse.clone().multiply(bones[head].matrixWorld).multiply(boneInverses[head]).multiply(mesh.bindMatrix).invert());
   }
 
   /**

@@ -133,7 +133,8 @@ function floodNodes({ fragment, isWgsl }, { pass, state }) {
   const result = Fn(() => {
     fragment.assignParameters();
     if (pass === 'SEEDING') return fragment.call('run_seed', 'vec4', coordinates);
-    return pass ? fragment.call('run_jump', 'vec4', coordinates, numberNode('jump', 1)) : fragment.call('run_pixel', 'mat4', coordinates);
+    if (pass) return fragment.call('run_jump', 'vec4', coordinates, numberNode('jump', 1));
+    return fragment.call('run_pixel', 'mat4', coordinates, tsl.screenUV.mul(vec2(2, -2)).add(vec2(-1, 1)), cameraProjectionMatrix, cameraWorldMatrix);
   })();
   const vertexNode = vec4(positionGeometry.xy, 0.5, 1);
   if (pass) return { vertexNode, fragmentNode: result, fog: false };

@@ -21,7 +21,13 @@ float4 JumpPixel(float4 positionCS : SV_POSITION) : SV_Target {
 }
 
 float4 ColorPixel(float4 positionCS : SV_POSITION, out float depth : SV_Depth) : SV_Target {
-    FloodLine found = flood_line(FloodPixel(GetNormalizedScreenSpaceUV(positionCS) * mask_map_TexelSize.zw / 2.0));
+    float2 fromBottom = GetNormalizedScreenSpaceUV(positionCS);
+    PixelRay ray = (PixelRay)0;
+    ray.place = (fromBottom * 2.0 - 1.0) * float2(1.0, sign(UNITY_MATRIX_P[1][1]));
+    ray.clip_from_view = transpose(UNITY_MATRIX_P);
+    float3x3 axes = (float3x3)UNITY_MATRIX_V;
+    ray.world_from_view = float4x4(float4(axes[0], 0.0), float4(axes[1], 0.0), float4(axes[2], 0.0), float4(_WorldSpaceCameraPos, 1.0));
+    FloodLine found = flood_line(FloodPixel(fromBottom * mask_map_TexelSize.zw / 2.0), ray);
     clip(found.opacity - 0.002);
     float4 clipped = mul(UNITY_MATRIX_P, float4(0.0, 0.0, -found.depth, 1.0));
 #if UNITY_REVERSED_Z

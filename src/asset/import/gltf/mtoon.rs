@@ -6,15 +6,13 @@ use serde_json::Value;
 
 use super::json::{number, numbers};
 use super::textures::Textures;
-use crate::asset::{FileOutline, MToon, Material, Slot, UvMotion};
+use crate::asset::{BLUR_OF_SOFTNESS, FileOutline, MToon, Material, Slot, UvMotion};
 use crate::scene::Toon;
 
 /// Set for a VRM 0.x material, because 0.x reads both its masks from red where 1.0 has green and blue.
 pub const MASKS_ARE_RED: &str = "masksAreRed";
 /// Likewise, for a setting that 1.0 dropped.
 pub const SHADOW_RATE: &str = "shadowRate";
-/// Half of the span of n·l that a softness of 1 blurs.
-const BLUR_OF_SOFTNESS: f32 = 0.44;
 
 /// Does nothing unless `mtoon` is there.
 pub fn apply(material: &mut Material, mtoon: &Value, textures: &Textures<'_>) -> Result<()> {

@@ -60,7 +60,7 @@ impl Studio<'_> {
         let lines = stage.parts.iter().filter_map(|part| {
             let line = part.material.line.as_ref()?;
             let hull = part.line_reach.fixed * self.pixels_per_metre;
-            Some((if line.is_flood() { line.thickness + line.glow } else { hull }, line.color))
+            Some((if line.is_flood() { line.thickness + line.glow + line.wobble.reach } else { hull }, line.color))
         });
         let widest = lines.max_by(|a, b| a.0.total_cmp(&b.0));
         self.ink = widest.map(|it| it.1);

@@ -111,7 +111,8 @@ pub fn shader(wanted: &Wanted, source: Source) -> Result<Code> {
         |name: &str| Adaptor::new(&format!("godot/adaptor/{name}.gdshader"), wanted.kind, &source, &wanted.switches);
     let program = match wanted.kind {
         ShaderKind::Sky => adaptor("sky").program(&["sky"]),
-        ShaderKind::Flood => adaptor("flood").program(&["vertex", "fragment"]),
+        // The line's material holds the parameters of all its passes.
+        ShaderKind::Flood => adaptor("flood").program(&["vertex", "fragment", "flood_seed"]),
         _ => {
             let mut mesh = adaptor("mesh");
             link_stages(&mut mesh);

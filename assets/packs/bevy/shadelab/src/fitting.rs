@@ -73,6 +73,11 @@ impl Fitting<'_, '_, '_> {
             entry.kept.contains(name).then(|| material.set(name, &[value]));
         }
         let rest = self.garment.rest.map_or(Affine3A::IDENTITY, |it| it.1);
+        if entry.kept.contains("face_low") {
+            let [first, second] = [self.bounds.min(), self.bounds.max()].map(|it| rest.transform_point3a(it));
+            material.set("face_low", &first.min(second).to_array());
+            material.set("face_high", &first.max(second).to_array());
+        }
         rows_of("rest", rest)
             .into_iter()
             .chain(rows_of("object", self.pivot_from_mesh))
@@ -94,7 +99,8 @@ impl Fitting<'_, '_, '_> {
     ) -> Handle<LookMaterial> {
         let by_overrides = self.wears.overrides.keys().any(|it| material.has(it)).then_some(self.wearer);
         let by_pivot = (self.pivot != self.mesh.entity && material.has("object_x")).then_some(self.mesh.entity);
-        let handle = wardrobe.keep(materials, material, by_pivot.or(by_overrides));
+        let by_head = material.has("head_x").then_some(self.mesh.entity);
+        let handle = wardrobe.keep(materials, material, by_pivot.or(by_head).or(by_overrides));
         self.garment.materials.push(handle.clone());
         handle
     }

@@ -83,7 +83,8 @@ pub(crate) fn follow_cameras(mut workshop: Workshop, cameras: GameCameras, views
             workshop.wardrobe.give_back_layer(layer);
             continue;
         };
-        let reach = material.get::<1>("outline_thickness")[0] + material.get::<1>("outline_glow")[0] + 2.0;
+        let lengths = ["outline_thickness", "outline_glow", "outline_wobble"].map(|name| material.get::<1>(name)[0]);
+        let reach = lengths.iter().sum::<f32>() + 2.0;
         for (camera, settings, layers) in cameras.iter().filter(|it| it.1.is_active) {
             let purpose =
                 |size: UVec2| Purpose { line, camera, size, first_jump: (reach.ceil() as u32).next_power_of_two() / 2 };

@@ -64,6 +64,7 @@ impl Plugin for ShadelabPlugin {
         let telling = (
             surroundings::tell_materials,
             placing::follow_pivots,
+            placing::follow_heads,
             garment::touch_morphing_twins,
             mipmaps::add_to_looks,
         );

@@ -16,6 +16,14 @@ pub(crate) struct TurnsAbout {
     pub materials: Vec<AssetId<LookMaterial>>,
 }
 
+/// On a mesh that has a face.
+#[derive(Component)]
+pub(crate) struct FollowsHead {
+    /// From the mesh at rest to its wearer.
+    pub rest: Affine3A,
+    pub materials: Vec<AssetId<LookMaterial>>,
+}
+
 /// In a pattern `*` stands for any text, and `\*` for a star.
 fn fits(pattern: &str, name: &str) -> bool {
     let (pattern, name) = (pattern.replace("\\*", "\0"), name.replace('*', "\0"));
@@ -66,6 +74,15 @@ impl Tree<'_, '_> {
         look.styles.iter().find(|it| it.parts == applying).or(look.styles.first())
     }
 
+    /// From a skinned mesh as its head has moved it, to the same at rest.
+    fn undo_head(&self, mesh: Entity) -> Option<Affine3A> {
+        let skin = self.skins.get(mesh).ok()?;
+        let is_head = |joint: &Entity| self.names.get(*joint).is_ok_and(|it| it.to_lowercase().contains("head"));
+        let head = skin.joints.iter().position(is_head).unwrap_or(0);
+        let joint_from_mesh = Affine3A::from_mat4(*self.bind_poses.get(&skin.inverse_bindposes)?.get(head)?);
+        Some((self.matrix(*skin.joints.get(head)?, None) * joint_from_mesh).inverse() * self.matrix(mesh, None))
+    }
+
     /// From a mesh at rest to its wearer, in metres.
     pub fn rest_matrix(&self, mesh: Entity, wearer: Entity) -> Affine3A {
         let by_skin = self.skins.get(mesh).ok().and_then(|skin| {
@@ -95,6 +112,18 @@ pub(crate) fn follow_pivots(
     for (mesh, turning) in &meshes {
         for (name, row) in rows_of("object", tree.matrix(mesh, Some(turning.pivot))) {
             turning.materials.iter().for_each(|id| material::update(&mut materials, *id, &name, row));
+        }
+    }
+}
+
+pub(crate) fn follow_heads(
+    meshes: Query<(Entity, &FollowsHead)>,
+    tree: Tree,
+    mut materials: ResMut<Assets<LookMaterial>>,
+) {
+    for (mesh, face) in &meshes {
+        for (name, row) in rows_of("head", face.rest * tree.undo_head(mesh).unwrap_or_default()) {
+            face.materials.iter().for_each(|id| material::update(&mut materials, *id, &name, row));
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::fitting::{Dressed, DressedItem, Fitting};
 use crate::garment::{self, Garment, OwnMaterial, cut_of, lend};
 use crate::impostor::Impostor;
 use crate::look::{Look, Role, Strips};
-use crate::placing::{Tree, TurnsAbout};
+use crate::placing::{FollowsHead, Tree, TurnsAbout};
 use crate::wardrobe::{Wardrobe, hash_of};
 use crate::weld::Weld;
 use crate::{LookMaterial, Wears, hull, own};
@@ -131,6 +131,8 @@ impl Tailor<'_, '_> {
         let (range, is_moved) = (fitting.range(), fitting.is_moved());
         let turning =
             TurnsAbout { pivot: fitting.pivot, materials: fitting.garment.materials.iter().map(Handle::id).collect() };
+        let rest = fitting.garment.rest.map(|it| it.1).filter(|_| entry.is_some_and(|it| it.kept.contains("head_x")));
+        let face = rest.map(|rest| FollowsHead { rest, materials: turning.materials.clone() });
         let mut mesh = self.commands.entity(entity);
         mesh.queue(garment::take_off).insert(fitting.garment);
         own.map(|it| mesh.remove::<MeshMaterial3d<StandardMaterial>>().insert(OwnMaterial(it)));
@@ -138,6 +140,7 @@ impl Tailor<'_, '_> {
         range.map(|it| mesh.queue(lend(it)));
         is_moved.then(|| mesh.queue(lend(NoFrustumCulling)));
         (!casts_shadow).then(|| mesh.queue(lend(NotShadowCaster)));
+        face.map(|it| mesh.queue(lend(it)));
         (turning.pivot != entity).then(|| mesh.queue(lend(turning)));
         Some(())
     }

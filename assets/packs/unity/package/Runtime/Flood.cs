@@ -93,7 +93,8 @@ namespace Shadelab
             var pictures = new MaterialPropertyBlock();
             pictures.SetTexture("mask_map", mask);
             RenderTexture[] seeds = { Picture(camera, 1, 0), Picture(camera, 1, 0) };
-            int firstJump = Mathf.NextPowerOfTwo(Mathf.CeilToInt(line.GetFloat("outline_thickness") + line.GetFloat("outline_glow") + 2)) / 2;
+            float wobble = line.HasProperty("outline_wobble") ? line.GetFloat("outline_wobble") : 0;
+            int firstJump = Mathf.NextPowerOfTwo(Mathf.CeilToInt(line.GetFloat("outline_thickness") + line.GetFloat("outline_glow") + wobble + 2)) / 2;
             for (int step = 0; firstJump * 2 >> step > 0; step++)
             {
                 pictures.SetFloat("_Jump", firstJump * 2 >> step);

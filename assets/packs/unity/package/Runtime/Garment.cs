@@ -26,6 +26,7 @@ namespace Shadelab
         readonly List<Action> fillers = new List<Action>();
         readonly List<Material> materials = new List<Material>();
         readonly Dictionary<Material, Transform> pivots = new Dictionary<Material, Transform>();
+        readonly HashSet<Material> faces = new HashSet<Material>();
         readonly List<Flood.Member> floods = new List<Flood.Member>();
         readonly Twin surface, hull, impostor;
         float impostorDistance = Never;
@@ -97,6 +98,10 @@ namespace Shadelab
             foreach (KeyValuePair<Material, Transform> turning in pivots)
             {
                 Placing.SetRows(turning.Key, "object", turning.Value.worldToLocalMatrix * surface.Drawn.localToWorldMatrix);
+            }
+            foreach (Material face in faces)
+            {
+                Placing.SetRows(face, "head", wearer.RestOf(source, mesh) * Placing.MeshFromHead(source, mesh) * surface.Drawn.localToWorldMatrix);
             }
             floods.ForEach(it => it.isOn = wearer.showsLine);
         }
@@ -183,10 +188,25 @@ namespace Shadelab
             {
                 pivots[material] = PivotOf(style);
             }
+            if (entry.Keeps("head_x"))
+            {
+                faces.Add(material);
+            }
+            if (entry.Keeps("face_low"))
+            {
+                Placing.SetFaceBox(material, FaceBounds(), wearer.RestOf(source, mesh));
+            }
             if (style.Material("impostor") != null && !HasImpostor)
             {
                 material.SetFloat("impostor_distance", Never);
             }
+        }
+
+        /// <summary>Around all the sub-meshes that are a face.</summary>
+        Bounds FaceBounds()
+        {
+            IEnumerable<Bounds> each = SubMeshes.Where(it => styles[it].materials.Any(entry => entry.Keeps("face_low"))).Select(it => mesh.GetSubMesh(it).bounds);
+            return each.Aggregate((all, one) => { all.Encapsulate(one); return all; });
         }
 
         float RadiusAbout(Transform pivot)

@@ -1,3 +1,4 @@
+using System;
 using System.Linq;
 using System.Text.RegularExpressions;
 using UnityEngine;
@@ -39,6 +40,26 @@ namespace Shadelab
                 : wearer.worldToLocalMatrix * renderer.transform.localToWorldMatrix;
             Vector3 size = wearer.lossyScale;
             return Matrix4x4.Scale(new Vector3(Mathf.Abs(size.x), Mathf.Abs(size.y), Mathf.Abs(size.z))) * rest;
+        }
+
+        /// <summary>From the world to a mesh at rest, as its head has moved it.</summary>
+        public static Matrix4x4 MeshFromHead(Renderer renderer, Mesh mesh)
+        {
+            var skin = renderer as SkinnedMeshRenderer;
+            if (skin == null || skin.bones.Length == 0 || skin.bones.Length > mesh.bindposes.Length || skin.bones.Contains(null))
+            {
+                return renderer.transform.worldToLocalMatrix;
+            }
+            int head = Math.Max(Array.FindIndex(skin.bones, it => it.name.ToLowerInvariant().Contains("head")), 0);
+            return (skin.bones[head].localToWorldMatrix * mesh.bindposes[head]).inverse;
+        }
+
+        /// <summary>Gives a face the box around some bounds, in shadelab's axes.</summary>
+        public static void SetFaceBox(Material material, Bounds bounds, Matrix4x4 rest)
+        {
+            Vector3 first = (Mirror * rest).MultiplyPoint3x4(bounds.min), second = (Mirror * rest).MultiplyPoint3x4(bounds.max);
+            material.SetVector("face_low", Vector3.Min(first, second));
+            material.SetVector("face_high", Vector3.Max(first, second));
         }
 
         /// <summary>The shaders take a matrix as three rows, in shadelab's axes.</summary>
