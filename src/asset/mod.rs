@@ -32,7 +32,9 @@ pub use meshes::influences::Influences;
 pub use meshes::mesh::Mesh;
 pub use meshes::morph::{Morph, Move};
 pub use models::animation;
-pub use models::material::{BLUR_OF_SOFTNESS, FileOutline, Layering, MToon, Material, Minify, Slot, TextureUse, UvMotion, Wrap};
+pub use models::material::{
+    BLUR_OF_SOFTNESS, FileOutline, Layering, MToon, Material, Minify, Slot, TextureUse, UvMotion, Wrap,
+};
 pub use models::model::{Model, OnlyClips};
 pub use models::nodes::{Joint, Node, Part};
 pub use models::parts;

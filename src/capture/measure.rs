@@ -153,15 +153,23 @@ impl Probe {
     ) -> Result<Vec<Curve>> {
         let thickness = self.outline.reference_pixels(self.height as f32);
         let mut curves = Vec::new();
-        for mode in [OutlineMode::World, OutlineMode::FovScaled, OutlineMode::Pixels, OutlineMode::Flood, OutlineMode::Edges] {
+        for mode in
+            [OutlineMode::World, OutlineMode::FovScaled, OutlineMode::Pixels, OutlineMode::Flood, OutlineMode::Edges]
+        {
             let mut points = Vec::new();
             for (x, camera) in cameras {
                 let scale =
                     Vec3::splat((4.0 * Self::RADIUS_PIXELS * camera.half_height() / f64::from(self.height)) as f32);
                 let sphere =
                     Object { mesh: MeshName("sphere".into()), scale, outline: Usage::new(true), ..Object::default() };
-                let outline =
-                    Outline { mode, thickness, unit: ThicknessUnit::Pixels, glow: 0.0, wobble: 0.0, ..self.outline.clone() };
+                let outline = Outline {
+                    mode,
+                    thickness,
+                    unit: ThicknessUnit::Pixels,
+                    glow: 0.0,
+                    wobble: 0.0,
+                    ..self.outline.clone()
+                };
                 let scene = Scene { camera: camera.clone(), outline, objects: vec![sphere], ..Scene::default() };
                 library.load(&scene, &|_| {})?;
                 let size = glam::UVec2::new(Self::WIDTH_PIXELS + 4 * thickness as u32, self.height);

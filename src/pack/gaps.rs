@@ -50,9 +50,19 @@ const RULES: &[(&[&str], When, &[Engine], &str)] = &[
     (&["render.sort"], Changed, ALL, "the engine chooses the order of what is translucent"),
     (&["billboard.version", "triplanar.layout"], Changed, ALL, "the correct maths takes the tutorial's place"),
     (&["outline.version"], Changed, ALL, "the correct maths takes the tutorial's place"),
-    (&["outline.mode"], Is("edges"), &[Unity, Bevy], "a hull with inner lines takes its place, and draws none where things meet"),
+    (
+        &["outline.mode"],
+        Is("edges"),
+        &[Unity, Bevy],
+        "a hull with inner lines takes its place, and draws none where things meet",
+    ),
     (&["outline.mode"], Is("edges"), &[Gltf, Vrm], "a hull of the same width draws the silhouettes alone"),
-    (&["toon.rim_pixels"], Changed, WITH_SHADERS, "the width is found from the surface's curve, so a flat face has no rim"),
+    (
+        &["toon.rim_pixels"],
+        Changed,
+        WITH_SHADERS,
+        "the width is found from the surface's curve, so a flat face has no rim",
+    ),
     (&["outline.wobble", "outline.wobble_rate"], Changed, &[Gltf, Vrm], "the line is even"),
     (&["object.flatten"], Changed, &[Gltf, Vrm], "it keeps its perspective"),
     (&["toon.face", "toon.face_map"], Changed, &[Vrm], "the face is shaded by its normals"),
@@ -61,12 +71,22 @@ const RULES: &[(&[&str], When, &[Engine], &str)] = &[
     (&["toon.sphere"], Changed, &[Vrm], "the mesh keeps its own normals"),
     (&["toon.receive_shadows"], Changed, &[Vrm], "only VRM 0.x holds this"),
     (&["object.shading"], Is("pbr"), &[Vrm], "an MToon material stays one"),
-    (&["object.shading"], Is("unlit"), &[Vrm], "its shade has the colour of its lit side, and the light still tints both"),
+    (
+        &["object.shading"],
+        Is("unlit"),
+        &[Vrm],
+        "its shade has the colour of its lit side, and the light still tints both",
+    ),
     (&["object.triplanar"], Changed, &[Vrm], "MToon reads its maps by UVs"),
     (&["object.billboard", "object.impostor"], Changed, &[Vrm], "the mesh is drawn as it is"),
     (&["object.visible", "object.hidden"], Changed, &[Vrm], "hidden parts stay in the file, as they were"),
     (&["object.shadow"], Changed, &[Vrm], "this is up to the viewer"),
-    (&["object.paint", "outline.lit_ratio", "outline.taper", "outline.min_width", "outline.max_width"], Changed, &[Vrm], "only a mask texture varies the line's width"),
+    (
+        &["object.paint", "outline.lit_ratio", "outline.taper", "outline.min_width", "outline.max_width"],
+        Changed,
+        &[Vrm],
+        "only a mask texture varies the line's width",
+    ),
     (&["triplanar.normal_blend"], Is("tutorial"), WITH_SHADERS, "surface-gradient takes the tutorial's place"),
     (&["outline.mode"], Is("flood"), &[Gltf, Vrm], "a hull of the same width takes the flood's place"),
     (&["outline.glow", "outline.through_walls"], Changed, &[Gltf, Vrm], "only a flood has this"),
@@ -269,10 +289,9 @@ fn of_pairs(
     let splits_uvs = |it: &Material| {
         it.map(Slot::OutlineMask).zip(it.map(Slot::Base)).is_some_and(|(mask, base)| mask.second_uvs != base.second_uvs)
     };
-    let floods = stage
-        .parts
-        .iter()
-        .filter_map(|it| Some((it.material.line.as_ref().filter(|it| it.is_flood() || it.has_edges())?, it.material.is_lit())));
+    let floods = stage.parts.iter().filter_map(|it| {
+        Some((it.material.line.as_ref().filter(|it| it.is_flood() || it.has_edges())?, it.material.is_lit()))
+    });
     let flood_looks = BTreeSet::from_iter(floods.map(|(it, is_lit)| {
         (
             [it.thickness, it.glow, it.color.x, it.color.y, it.color.z].map(f32::to_bits),
@@ -292,7 +311,9 @@ fn of_pairs(
         ),
         (
             "outline.width_mask",
-            any_edges(&|part, line| line.settings.width_mask != MaskSource::None || !part.mesh.geometry.widths.is_empty()),
+            any_edges(&|part, line| {
+                line.settings.width_mask != MaskSource::None || !part.mesh.geometry.widths.is_empty()
+            }),
             WITH_SHADERS,
             "masks and paint do not vary the width of edges",
         ),

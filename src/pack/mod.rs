@@ -44,7 +44,11 @@ pub async fn pack(request: &Request<'_>, baker: &Baker<'_>) -> Result<Pack> {
     let request = &Request { scene: &library.dressed(&scene), library: &library, ..*request };
     let (mut gaps, next_step) = (gaps::find(request)?, "Its README says how to use it.".into());
     if request.engine == Engine::Vrm {
-        return Ok(Pack { folder: vrm::write(request)?, gaps, next_step: "Open it wherever you use the avatar.".into() });
+        return Ok(Pack {
+            folder: vrm::write(request)?,
+            gaps,
+            next_step: "Open it wherever you use the avatar.".into(),
+        });
     }
     let Some(writer) = engines::writer(request.engine) else {
         return Ok(Pack { folder: baked::write(request, baker, &gaps).await?, gaps, next_step });
@@ -59,8 +63,8 @@ pub async fn pack(request: &Request<'_>, baker: &Baker<'_>) -> Result<Pack> {
 
 /// Each of the scene's objects stands for a look of its name, as in [`scene_of_looks`].
 pub async fn addon(request: &Request<'_>, baker: &Baker<'_>) -> Result<Pack> {
-    let writer =
-        engines::writer(request.engine).with_context(|| format!("{} has no add-on; `shadelab pack` writes a model for it", request.engine.title()))?;
+    let writer = engines::writer(request.engine)
+        .with_context(|| format!("{} has no add-on; `shadelab pack` writes a model for it", request.engine.title()))?;
     let request = &Request { scene: &request.library.dressed(request.scene), ..*request };
     let mut tailor = Tailor::new(request, baker, writer.shader);
     for object in &request.scene.objects {

@@ -191,7 +191,11 @@ impl<'a> Batch<'a> {
     /// Whether it is one large mesh that stands where its vertices say, and whose triangles may come in any order.
     pub fn can_cull_by_clusters(&self) -> bool {
         let (part, material) = (self.part, self.material());
-        let is_moved = part.deformation.is_some() || material.facing.turns() || material.turn || material.vary > 0.0 || material.flatten > 0.0;
+        let is_moved = part.deformation.is_some()
+            || material.facing.turns()
+            || material.turn
+            || material.vary > 0.0
+            || material.flatten > 0.0;
         let is_alone = self.members.len() == 1 && part.copies.is_none();
         is_alone && !is_moved && !material.is_translucent() && part.mesh.is_worth_cutting(part.section)
     }

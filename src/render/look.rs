@@ -27,8 +27,7 @@ impl<'a> Look<'a> {
     pub fn new(resources: Resources<'_>, stage: &Stage, part: &'a Part, adjust: impl FnOnce(&mut Inputs<'a>)) -> Self {
         let (material, picture) = (&part.material, Variant::of_picture(stage));
         let mut surface = Inputs::of_surface(part, true);
-        let mut line =
-            material.line.as_ref().filter(|it| it.has_geometry()).map(|it| Inputs::of_outline(part, it));
+        let mut line = material.line.as_ref().filter(|it| it.has_geometry()).map(|it| Inputs::of_outline(part, it));
         adjust(&mut surface);
         if !resources.can_pull(&part.mesh) {
             ["HAS_TANGENTS", "IS_PAINTED"].into_iter().for_each(|name| surface.set(name, false));

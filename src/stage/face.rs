@@ -40,10 +40,13 @@ impl Face {
         let part = &model.parts[number];
         let head = head_joint(model, part, sections[0]).map(|it| &part.skin[it]);
         let posed_from_mesh = head.map_or(Mat4::IDENTITY, |it| posed.now.world[it.node] * it.joint_from_mesh);
-        let positions = sections.iter().flat_map(|it| &part.mesh.geometry.positions[part.mesh.sections[*it].vertices.clone()]);
+        let positions =
+            sections.iter().flat_map(|it| &part.mesh.geometry.positions[part.mesh.sections[*it].vertices.clone()]);
         Self {
             bounds: Bounds::of(positions.copied()).transformed(rest_from_mesh),
-            rest_from_posed: Some(rest_from_mesh * posed_from_mesh.inverse()).filter(Mat4::is_finite).unwrap_or_default(),
+            rest_from_posed: Some(rest_from_mesh * posed_from_mesh.inverse())
+                .filter(Mat4::is_finite)
+                .unwrap_or_default(),
             front: if model.faces_away { -1.0 } else { 1.0 },
         }
     }

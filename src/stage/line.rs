@@ -4,7 +4,10 @@ use glam::{Vec3, Vec4};
 
 use super::frame::{Frame, Length};
 use crate::asset::{self, FileOutline, Slot, TextureUse};
-use crate::scene::{Color, Scene, ThicknessUnit, FOV_SCALED_CONSTANT, MaskSource, Object, Outline, OutlineMode, OutlineSource, Placed, Rule};
+use crate::scene::{
+    Color, FOV_SCALED_CONSTANT, MaskSource, Object, Outline, OutlineMode, OutlineSource, Placed, Rule, Scene,
+    ThicknessUnit,
+};
 
 /// Stands for no greatest width.
 const UNLIMITED: f32 = 1e6;
@@ -97,7 +100,13 @@ fn defers_to_file(scene: &Scene, object: &Object, outline: &Outline, is_recolore
 }
 
 /// The settings that come nearest to a VRM material's own line, while an object wears that. `height` is the picture's.
-pub fn files_own_line(scene: &Scene, object: &Object, file: &asset::Material, scale: Vec3, height: f32) -> Option<Outline> {
+pub fn files_own_line(
+    scene: &Scene,
+    object: &Object,
+    file: &asset::Material,
+    scale: Vec3,
+    height: f32,
+) -> Option<Outline> {
     let (set, mtoon) = (object.outline.over(&scene.outline)?.into_owned(), file.mtoon.as_ref()?);
     let settings = |own: FileOutline| {
         let (mode, native) = own_width(own, scale, height);
@@ -105,7 +114,8 @@ pub fn files_own_line(scene: &Scene, object: &Object, file: &asset::Material, sc
         let (thickness, color) = ((native / per_unit).min(256.0), Color::nearest(own.color));
         Outline { mode, thickness, color, light_tint: own.light_mix, ..set.clone() }
     };
-    defers_to_file(scene, object, &set, false).then(|| mtoon.outline.map_or(Outline { thickness: 0.0, ..set.clone() }, settings))
+    defers_to_file(scene, object, &set, false)
+        .then(|| mtoon.outline.map_or(Outline { thickness: 0.0, ..set.clone() }, settings))
 }
 
 /// The mode of a file's own line, and its thickness in that mode's unit.
@@ -240,7 +250,8 @@ impl Line {
 
     /// How far in pixels an edge's line can lie from it, before any brush widens it.
     pub fn edge_reach(&self) -> f32 {
-        let scale = if self.thickness > 0.0 { self.thickness.clamp(self.least, self.most) / self.thickness } else { 1.0 };
+        let scale =
+            if self.thickness > 0.0 { self.thickness.clamp(self.least, self.most) / self.thickness } else { 1.0 };
         self.thickness.max(self.inner / 2.0) * scale * self.settings.lit_ratio.max(1.0)
     }
 
@@ -284,6 +295,9 @@ impl Line {
         };
         let miter = if self.hard_edges == HardEdges::Strips { 1.0 } else { asset::LONGEST_MITER };
         // A line thinner than a pixel is drawn one pixel wide.
-        width.max(pixels(self.least.max(1.0))).times(self.settings.lit_ratio.max(1.0) * miter).plus(pixels(self.wobble.reach))
+        width
+            .max(pixels(self.least.max(1.0)))
+            .times(self.settings.lit_ratio.max(1.0) * miter)
+            .plus(pixels(self.wobble.reach))
     }
 }

@@ -158,7 +158,8 @@ impl Cast {
             // A skin's first joint says where its rest pose lies.
             let rest_joint =
                 part.skin.first().map_or(Mat4::IDENTITY, |joint| posed.rest.world[joint.node] * joint.joint_from_mesh);
-            let is_face = |section: &usize| overrides.worn(shared.model, (number, *section)).is_some_and(|it| it.0.is_face());
+            let is_face =
+                |section: &usize| overrides.worn(shared.model, (number, *section)).is_some_and(|it| it.0.is_face());
             let (faces, mut face) = (Vec::from_iter((0..now.sections.len()).filter(is_face)), None);
             for (section, bounds) in now.sections.iter().enumerate() {
                 let Some((material, pivot)) = overrides.worn(shared.model, (number, section)) else { continue };

@@ -129,7 +129,8 @@ impl Part {
     /// Its line, unless that follows the holes of a cut-out, and whether that has an exact width in pixels.
     /// A hull that takes a flood's place has.
     fn solid_line(&self) -> Option<(&Line, bool)> {
-        let line = self.material.line.as_ref().filter(|it| self.material.own_alpha() != Alpha::Cutout && !it.has_edges())?;
+        let line =
+            self.material.line.as_ref().filter(|it| self.material.own_alpha() != Alpha::Cutout && !it.has_edges())?;
         Some((line, line.mode == OutlineMode::Pixels || line.is_flood()))
     }
 

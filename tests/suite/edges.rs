@@ -18,17 +18,22 @@ fn rays(count: u32) -> impl Iterator<Item = Vec2> {
 
 /// Two red things, as `keys` of one table each.
 fn pair(lab: &Lab, [first, second]: [&str; 2], settings: &str) -> Picture {
-    let table = |keys: &str| format!("[[object]]\n{}\n", format!("color='#ff0000';shading='unlit';{keys}").replace(';', "\n"));
+    let table =
+        |keys: &str| format!("[[object]]\n{}\n", format!("color='#ff0000';shading='unlit';{keys}").replace(';', "\n"));
     draw(lab.scene(&(table(first) + &table(second)), settings))
 }
 
 #[test]
 fn a_silhouette_has_its_width_at_any_fov_and_with_or_without_msaa() {
     let lab = Lab::new();
-    for (fov, thickness, msaa) in [(10, 4.0, 4), (45, 1.0, 4), (45, 12.0, 4), (120, 4.0, 4), (45, 4.0, 1), (90, 40.0, 4)] {
+    for (fov, thickness, msaa) in
+        [(10, 4.0, 4), (45, 1.0, 4), (45, 12.0, 4), (120, 4.0, 4), (45, 4.0, 1), (90, 40.0, 4)]
+    {
         let view = format!("camera.fov={fov};camera.dolly_zoom=true;render.msaa={msaa};{}", edges(thickness));
         let picture = draw(lab.object(&format!("mesh='sphere';scale=[2,2,2];{RED_THING}"), &view));
-        rays(24).for_each(|ray| near(picture.ink_along(picture.middle(), ray), thickness, if msaa == 1 { 1.0 } else { 0.6 }));
+        rays(24).for_each(|ray| {
+            near(picture.ink_along(picture.middle(), ray), thickness, if msaa == 1 { 1.0 } else { 0.6 })
+        });
     }
 }
 
@@ -51,7 +56,10 @@ fn things_that_meet_have_a_line_between_them_in_their_own_colours() {
         let picture = pair(&lab, [&wall, "mesh='sphere';position=[0,0,-0.3];outline=true"], &view);
         rays(12).for_each(|ray| near(picture.ink_along(picture.middle(), ray), 6.0, 0.7));
     }
-    let own = ["mesh='cube';position=[-0.6,0,0];outline={color='#00ff00',thickness=2}", "mesh='cube';position=[0.6,0,0];outline={color='#0000ff'}"];
+    let own = [
+        "mesh='cube';position=[-0.6,0,0];outline={color='#00ff00',thickness=2}",
+        "mesh='cube';position=[0.6,0,0];outline={color='#0000ff'}",
+    ];
     let picture = pair(&lab, own, &view);
     for (x, width, color) in [(68.0, 2.0, GREEN), (188.0, 6.0, BLUE)] {
         near(picture.ink_along(Vec2::new(x, 128.0), Vec2::Y), width, 0.5);
@@ -66,11 +74,15 @@ fn materials_are_parted_by_a_line_and_one_that_has_none_gets_none() {
     (primitive["material"], material["name"]) = (1.into(), "other".into());
     crate::gltf_writer::push(&mut gltf.json["materials"], material);
     crate::gltf_writer::push(&mut gltf.json["meshes"], serde_json::json!({ "primitives": [primitive] }));
-    gltf.json["nodes"] = serde_json::json!([{ "mesh": 0, "translation": [-0.5, 0, 0] }, { "mesh": 1, "translation": [0.5, 0, 0] }]);
+    gltf.json["nodes"] =
+        serde_json::json!([{ "mesh": 0, "translation": [-0.5, 0, 0] }, { "mesh": 1, "translation": [0.5, 0, 0] }]);
     gltf.json["scenes"][0]["nodes"] = serde_json::json!([0, 1]);
     lab.write("two.gltf", gltf.text());
     for (keys, expected) in [("", 3.0 + 6.0), ("no_outline=['other']", 0.0)] {
-        let scene = lab.object(&format!("mesh='two.gltf';outline=true;{keys}"), &format!("{FLAT_VIEW};outline.inner=3;{}", edges(6.0)));
+        let scene = lab.object(
+            &format!("mesh='two.gltf';outline=true;{keys}"),
+            &format!("{FLAT_VIEW};outline.inner=3;{}", edges(6.0)),
+        );
         near(draw(scene).ink_along(Vec2::new(100.0, 128.0), Vec2::X), expected, 0.7);
     }
 }
@@ -79,7 +91,10 @@ fn materials_are_parted_by_a_line_and_one_that_has_none_gets_none() {
 fn ground_at_a_grazing_angle_has_no_line_but_sobel_inks_it() {
     let lab = Lab::new();
     for (height, fov) in [(0.02, 45), (1.6, 10), (0.5, 120)] {
-        let view = format!("camera.position=[0,{height},0];camera.target=[3,{height},-10];camera.roll=7;camera.fov={fov};{}", edges(3.0));
+        let view = format!(
+            "camera.position=[0,{height},0];camera.target=[3,{height},-10];camera.roll=7;camera.fov={fov};{}",
+            edges(3.0)
+        );
         let ink = |version: &str| {
             let ground = format!("mesh='plane';scale=[4000,1,4000];{RED_THING}");
             draw(lab.object(&ground, &format!("{view};outline.version={version}"))).count(BLACK)
@@ -93,7 +108,9 @@ fn ground_at_a_grazing_angle_has_no_line_but_sobel_inks_it() {
 #[test]
 fn a_line_follows_a_cut_out_fades_in_haze_and_hides_behind_what_is_nearer() {
     let lab = Lab::new();
-    lab.image("disc.png", 256, 256, |x, y| [255, 0, 0, (1800.0 - Vec2::new(x as f32 - 127.5, y as f32 - 127.5).length() * 20.0) as u8]);
+    lab.image("disc.png", 256, 256, |x, y| {
+        [255, 0, 0, (1800.0 - Vec2::new(x as f32 - 127.5, y as f32 - 127.5).length() * 20.0) as u8]
+    });
     let disc = "mesh='quad';scale=[2,2,2];texture='disc.png';alpha='cutout';shading='unlit';outline=true";
     let picture = draw(lab.object(disc, &format!("{FLAT_VIEW};{}", edges(5.0))));
     rays(12).for_each(|ray| near(picture.ink_along(picture.middle(), ray), 5.0, 0.7));
@@ -121,28 +138,45 @@ fn a_line_moves_smoothly_and_keeps_its_weight_as_the_camera_turns() {
 fn the_artists_controls_vary_an_edges_width_and_glass_gets_a_hull() {
     let lab = Lab::new();
     lab.image("half.png", 4, 4, |_, _| [128; 4]);
-    for (settings, expected) in [("outline.taper=2.5", 4.0), ("outline.max_width=3", 3.0), ("outline.mask=half.png;outline.width_mask=texture-g", 4.0), ("object.0.opacity=0.5", 8.0)] {
-        let picture = draw(lab.object(&format!("mesh='sphere';{RED_THING}"), &format!("{};{settings}", edges(8.0)).replace("half.png", &lab.path("half.png").display().to_string())));
+    for (settings, expected) in [
+        ("outline.taper=2.5", 4.0),
+        ("outline.max_width=3", 3.0),
+        ("outline.mask=half.png;outline.width_mask=texture-g", 4.0),
+        ("object.0.opacity=0.5", 8.0),
+    ] {
+        let picture = draw(lab.object(
+            &format!("mesh='sphere';{RED_THING}"),
+            &format!("{};{settings}", edges(8.0)).replace("half.png", &lab.path("half.png").display().to_string()),
+        ));
         near(picture.ink_along(picture.middle(), Vec2::new(1.0, 0.4)), expected, 0.6);
     }
 }
 
 /// How far from a picture's middle the ink ends, along each of some rays.
 fn outer_radii(picture: &Picture, middle: Vec2) -> Vec<f32> {
-    let reach = |ray: Vec2| (0..480).map(|step| step as f32 / 4.0).rfind(|it| picture.at(middle.x + ray.x * it, middle.y + ray.y * it)[1] < 188);
+    let reach = |ray: Vec2| {
+        (0..480)
+            .map(|step| step as f32 / 4.0)
+            .rfind(|it| picture.at(middle.x + ray.x * it, middle.y + ray.y * it)[1] < 188)
+    };
     rays(90).map(|ray| reach(ray).unwrap()).collect()
 }
 
 #[test]
 fn any_line_wobbles_within_its_limit_and_stays_on_its_object() {
     let lab = Lab::new();
-    for (mode, mesh) in ["world", "fov-scaled", "pixels", "flood", "edges"].into_iter().flat_map(|it| [(it, "sphere"), (it, "cube")]) {
+    for (mode, mesh) in
+        ["world", "fov-scaled", "pixels", "flood", "edges"].into_iter().flat_map(|it| [(it, "sphere"), (it, "cube")])
+    {
         let radii = |settings: &str, shift: f32| {
-            let view = format!("{FLAT_VIEW};camera.position=[{shift},0,5];camera.target=[{shift},0,0];outline.mode={mode};outline.thickness=5;{settings}");
+            let view = format!(
+                "{FLAT_VIEW};camera.position=[{shift},0,5];camera.target=[{shift},0,0];outline.mode={mode};outline.thickness=5;{settings}"
+            );
             let picture = draw(lab.object(&format!("mesh='{mesh}';scale=[1.4,1.4,1.4];{RED_THING}"), &view));
             outer_radii(&picture, picture.middle() - Vec2::X * shift * 100.0)
         };
-        let (even, wobbly, panned) = (radii("outline.wobble=0.001", 0.0), radii("outline.wobble=3", 0.0), radii("outline.wobble=3", 0.07));
+        let (even, wobbly, panned) =
+            (radii("outline.wobble=0.001", 0.0), radii("outline.wobble=3", 0.0), radii("outline.wobble=3", 0.07));
         let gaps = |a: &[f32], b: &[f32]| Vec::from_iter(a.iter().zip(b).map(|(a, b)| (a - b).abs()));
         let strays = gaps(&even, &wobbly);
         // A ray meets a square's side at up to 45 degrees, and a pixel is counted whole.
@@ -171,8 +205,12 @@ fn a_wobble_is_drawn_anew_only_as_often_as_asked() {
 fn an_inner_line_wobbles_along_a_straight_crease() {
     let (lab, cube) = (Lab::new(), format!("mesh='cube';scale=[1.5,2.2,1.5];rotation=[0,45,0];{RED_THING}"));
     for mode in ["pixels", "edges"] {
-        let picture = draw(lab.object(&cube, &format!("{FLAT_VIEW};outline.mode={mode};outline.inner=3;outline.wobble=4")));
-        let ink = picture.places(|it| it[0] < 128).into_iter().filter(|it| (it.x - 128.0).abs() < 30.0 && (it.y - 128.0).abs() < 90.0);
+        let picture =
+            draw(lab.object(&cube, &format!("{FLAT_VIEW};outline.mode={mode};outline.inner=3;outline.wobble=4")));
+        let ink = picture
+            .places(|it| it[0] < 128)
+            .into_iter()
+            .filter(|it| (it.x - 128.0).abs() < 30.0 && (it.y - 128.0).abs() < 90.0);
         let sideways = Vec::from_iter(ink.map(|it| (it.x - 128.0).abs()));
         near(sideways.len() as f32 / 180.0, 2.7, 0.8);
         near(sideways.into_iter().fold(0.0, f32::max), 4.5, 1.5);

@@ -43,14 +43,19 @@ fn the_shadow_turns_with_the_heads_bone_and_with_the_object() {
     gltf.animate(2, "rotation", "STEP", &[Quat::from_rotation_y(40_f32.to_radians()).to_array(); 2]);
     lab.write("head.gltf", gltf.text());
     for keys in ["", "clip='none';rotation=[0,40,0]"] {
-        let scene = lab.object(&format!("mesh='head.gltf';toon={{face_map='face.png'}};{keys}"), &format!("{FLAT_VIEW};{}", sun(130.0)));
+        let scene = lab.object(
+            &format!("mesh='head.gltf';toon={{face_map='face.png'}};{keys}"),
+            &format!("{FLAT_VIEW};{}", sun(130.0)),
+        );
         near(draw(scene).ink_along(Vec2::new(4.0, 128.0), Vec2::X), 100.0 * 40_f32.to_radians().cos(), 3.0);
     }
 }
 
 /// The most times that a row goes from light to shade or back.
 fn most_borders(picture: &Picture) -> usize {
-    let row = |y: u32| Vec::from_iter((0..256).map(|x| picture.0[(x, y)].0).filter(|it| it[0] == it[2]).map(|it| it[0] > 128));
+    let row = |y: u32| {
+        Vec::from_iter((0..256).map(|x| picture.0[(x, y)].0).filter(|it| it[0] == it[2]).map(|it| it[0] > 128))
+    };
     (0..256).map(|y| row(y).windows(2).filter(|it| it[0] != it[1]).count()).max().unwrap()
 }
 
@@ -75,7 +80,12 @@ fn a_saved_face_map_gives_the_same_shadow_and_is_refused_where_uvs_cannot_hold_i
     lab.run("face-map face.toml -o maps");
     let name = lab.names("maps").remove(0);
     for degrees in [40.0, -110.0] {
-        let picture = |keys: &str| draw(lab.object(&format!("mesh='sphere';scale=[2,2,2];toon={{{keys}}}"), &format!("{FLAT_VIEW};{}", sun(degrees))));
+        let picture = |keys: &str| {
+            draw(lab.object(
+                &format!("mesh='sphere';scale=[2,2,2];toon={{{keys}}}"),
+                &format!("{FLAT_VIEW};{}", sun(degrees)),
+            ))
+        };
         let (baked, saved) = (picture("face=true"), picture(&format!("face_map='maps/{name}'")));
         assert!(baked.count(BLACK) > 2000.0 && baked.difference(&saved) < 0.008, "{}", baked.difference(&saved));
     }
@@ -88,10 +98,13 @@ fn a_saved_face_map_gives_the_same_shadow_and_is_refused_where_uvs_cannot_hold_i
 #[test]
 fn a_rim_in_pixels_has_its_width_at_any_fov_and_distance_on_any_shape() {
     let lab = Lab::new();
-    for (mesh, fov, distance) in [("sphere", 10, 20), ("sphere", 45, 5), ("sphere", 45, 12), ("sphere", 120, 2), ("cube", 45, 6)] {
+    for (mesh, fov, distance) in
+        [("sphere", 10, 20), ("sphere", 45, 5), ("sphere", 45, 12), ("sphere", 120, 2), ("cube", 45, 6)]
+    {
         // Glass has no samples to find silhouettes in, and goes by its curve, as engines do.
         for keys in ["", "opacity=0.999"].into_iter().take(if mesh == "cube" { 1 } else { 2 }) {
-            let rim = "toon.rim=4;toon.rim_color=#ff0000;toon.rim_pixels=6;light.direction=[0,0,1];render.background=#000000";
+            let rim =
+                "toon.rim=4;toon.rim_color=#ff0000;toon.rim_pixels=6;light.direction=[0,0,1];render.background=#000000";
             let view = format!("camera.fov={fov};camera.position=[0,0,{distance}];{rim}");
             let picture = draw(lab.object(&format!("mesh='{mesh}';scale=[2,2,2];color='#000000';{keys}"), &view));
             let row = (128..256).filter(|x| picture.at(*x as f32, 128.0)[0] > 128);
@@ -124,7 +137,8 @@ fn flattening_undoes_the_stretch_and_keeps_the_origins_place_and_scale() {
 fn a_flattened_thing_keeps_its_shadow_its_depth_and_its_impostor() {
     let lab = Lab::new();
     let scene = |flatten: f32| {
-        let ball = format!("[[object]]\nmesh='sphere'\nposition=[3,0,1]\ncolor='#ff0000'\nshading='unlit'\nflatten={flatten}");
+        let ball =
+            format!("[[object]]\nmesh='sphere'\nposition=[3,0,1]\ncolor='#ff0000'\nshading='unlit'\nflatten={flatten}");
         let wall = "[[object]]\nmesh='quad'\nscale=[20,20,1]\nposition=[0,0,-1]";
         let bar = "[[object]]\nmesh='quad'\nscale=[20,0.2,1]\nposition=[0,0,1.6]\ncolor='#00ff00'\nshading='unlit'\nshadow=false";
         draw(lab.scene(&format!("{ball}\n{wall}\n{bar}"), "camera.fov=90;light.direction=[1,0.6,1];toon.shade=#000000"))

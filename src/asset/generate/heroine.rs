@@ -59,9 +59,8 @@ fn on_skull(angle: f32, down: f32) -> Vec3 {
 
 /// The point of the face that is seen at a place from the front.
 fn on_face(place: Vec2) -> Vec3 {
-    let down = (1..16).fold(0.5, |down, step| {
-        down + 0.5_f32.powi(step + 1) * (spline(&SKULL, down)[0] - place.y).signum()
-    });
+    let down =
+        (1..16).fold(0.5, |down, step| down + 0.5_f32.powi(step + 1) * (spline(&SKULL, down)[0] - place.y).signum());
     on_skull((place.x / spline(&SKULL, down)[1]).clamp(-1.0, 1.0).asin(), down)
 }
 
@@ -124,8 +123,10 @@ fn eye(side: f32) -> Geometry {
 /// The brows, the cheeks' blush, the nose and the mouth.
 fn features() -> Geometry {
     let half = |side: f32| {
-        let blush = [0.46, 0.53, 0.6].map(|x| stroke(0, 0xff9c9c, &[[x, -0.56, 0.0], [x + 0.022, -0.52, 0.02], [x + 0.045, -0.48, 0.0]]));
-        let brow = stroke(0, 0x9c4a62, &[[0.2, 0.15, 0.004], [0.36, 0.195, 0.014], [0.54, 0.185, 0.011], [0.68, 0.12, 0.0]]);
+        let blush = [0.46, 0.53, 0.6]
+            .map(|x| stroke(0, 0xff9c9c, &[[x, -0.56, 0.0], [x + 0.022, -0.52, 0.02], [x + 0.045, -0.48, 0.0]]));
+        let brow =
+            stroke(0, 0x9c4a62, &[[0.2, 0.15, 0.004], [0.36, 0.195, 0.014], [0.54, 0.185, 0.011], [0.68, 0.12, 0.0]]);
         let fold = stroke(0, 0xd9958c, &[[0.26, 0.02, 0.0], [0.42, 0.055, 0.006], [0.58, 0.02, 0.0]]);
         Geometry::joined(blush.into_iter().chain([brow, fold])).transformed(Mat4::from_scale(vec3(side, 1.0, 1.0)))
     };
@@ -249,7 +250,8 @@ fn collar(band: [f32; 2], lift: f32) -> Geometry {
     sheet(64, 8, |uv| {
         let angle = uv.x * TAU;
         let point = (1.0 - (PI - (angle - PI).abs()) / 1.3).max(0.0);
-        let (inner, outer) = (0.04 + 0.42 * point.powf(2.5), 0.27 + 0.25 * point.powf(0.8) + 0.2 * (-angle.cos()).max(0.0));
+        let (inner, outer) =
+            (0.04 + 0.42 * point.powf(2.5), 0.27 + 0.25 * point.powf(0.8) + 0.2 * (-angle.cos()).max(0.0));
         on_blouse(angle, inner.lerp(outer, band[0].lerp(band[1], uv.y)), lift)
     })
 }
@@ -289,7 +291,11 @@ pub fn heroine() -> Result<Model> {
     let mut girl = Character::new(eyes, Vec3::splat(HEAD_RADIUS), shoulder, hip, (HEAD, Head));
     let placed = |shape: Geometry| shape.placed(HEAD, Quat::IDENTITY, Vec3::splat(HEAD_RADIUS));
     dress(&mut girl);
-    girl.add(Head, placed(bow(vec3(-0.88, 0.68, 0.42), 0.4, Quat::from_rotation_y(-0.8) * Quat::from_rotation_z(0.6))), RIBBON);
+    girl.add(
+        Head,
+        placed(bow(vec3(-0.88, 0.68, 0.42), 0.4, Quat::from_rotation_y(-0.8) * Quat::from_rotation_z(0.6))),
+        RIBBON,
+    );
     let locks = locks();
     girl.details.append(carried_by(Head, placed(Geometry::joined(locks.iter().map(Lock::shine)))));
     let scalp = blob(vec3(0.0, 0.14, -0.16), vec3(0.95, 1.0, 0.92), Quat::IDENTITY).colored(0xd9708f);

@@ -43,7 +43,9 @@ fn shop_front(color: u32) -> Vec<Geometry> {
     ]);
     for stripe in 0..9 {
         let (x, color) = (-2.5 + 0.4 * stripe as f32, if stripe % 2 == 0 { color } else { TRIM });
-        pieces.push(cube().placed(vec3(x, 2.62, 0.55), Quat::from_rotation_x(0.45), vec3(0.4, 0.04, 1.25)).colored(color));
+        pieces.push(
+            cube().placed(vec3(x, 2.62, 0.55), Quat::from_rotation_x(0.45), vec3(0.4, 0.04, 1.25)).colored(color),
+        );
         pieces.push(block(vec3(x, 2.24, 1.11), vec3(0.4, 0.24, 0.04), color));
     }
     pieces
@@ -81,7 +83,10 @@ pub fn house(seed: u32) -> Geometry {
         pieces.extend(water_tank(roof + vec3(0.8, 0.0, 1.2)));
     } else {
         let chimney = roof + vec3(-1.8, 0.8, 1.8);
-        pieces.extend([block(chimney, vec3(0.8, 1.6, 0.8), wall), block(chimney + Vec3::Y * 0.8, vec3(1.0, 0.2, 1.0), TRIM)]);
+        pieces.extend([
+            block(chimney, vec3(0.8, 1.6, 0.8), wall),
+            block(chimney + Vec3::Y * 0.8, vec3(1.0, 0.2, 1.0), TRIM),
+        ]);
     }
     Geometry::joined(pieces)
 }

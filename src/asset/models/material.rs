@@ -148,7 +148,11 @@ pub struct MToon {
 impl MToon {
     /// As near as settings come to it, for showing.
     pub fn as_settings(&self) -> Toon {
-        let own = Toon { shade: Color::nearest(self.shade), matcap_color: Color::nearest(self.matcap_color), ..self.toon.clone() };
+        let own = Toon {
+            shade: Color::nearest(self.shade),
+            matcap_color: Color::nearest(self.matcap_color),
+            ..self.toon.clone()
+        };
         if self.rim_color == Vec3::ZERO {
             Toon { rim: 0.0, rim_power: 0.0, ..own }
         } else {

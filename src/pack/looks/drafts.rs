@@ -28,7 +28,8 @@ pub const OWN_MAPS: [(Slot, &str); 5] = [
     (Slot::Emissive, "emission_map"),
 ];
 /// Only the add-on knows where a mesh lies in its object.
-const PLACEMENT: [&str; 9] = ["object_x", "object_y", "object_z", "rest_x", "rest_y", "rest_z", "head_x", "head_y", "head_z"];
+const PLACEMENT: [&str; 9] =
+    ["object_x", "object_y", "object_z", "rest_x", "rest_y", "rest_z", "head_x", "head_y", "head_z"];
 
 /// A material whose shader has not been made yet.
 #[derive(Clone)]

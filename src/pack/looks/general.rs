@@ -16,7 +16,8 @@ use crate::stage::{Face, Form, Frame, Lighting, Material, Part, Stage};
 const MOST_STYLES: usize = 128;
 
 /// What a general look leaves to the add-on, besides colour and maps, wherever its shaders have them.
-const OWN_NUMBERS: [&str; 7] = ["face_low", "face_high", "surface_emission", "normal_strength", "billboard_radius", "toon_span", "atlas_ball"];
+const OWN_NUMBERS: [&str; 7] =
+    ["face_low", "face_high", "surface_emission", "normal_strength", "billboard_radius", "toon_span", "atlas_ball"];
 const OWN_FINISH: [&str; 3] = ["surface_metallic", "surface_roughness", "occlusion_strength"];
 const OWN_TRANSFORMS: [[&str; 3]; 5] = [
     ["base_map", "base_transform", "base_offset"],
@@ -71,7 +72,12 @@ impl Fitting<'_> {
         if probe.is_card {
             part.placements[0].own_bounds = Bounds::at(Vec3::ZERO);
         }
-        Some(Part { face: Some(Face::UNSEEN), material, fade: self.impostor.as_ref().and_then(|(it, _)| it.fade), ..part })
+        Some(Part {
+            face: Some(Face::UNSEEN),
+            material,
+            fade: self.impostor.as_ref().and_then(|(it, _)| it.fade),
+            ..part
+        })
     }
 }
 

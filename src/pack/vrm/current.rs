@@ -58,7 +58,9 @@ pub fn write(file: &mut File, index: usize, change: &Change<'_>) -> Result<()> {
     }
     change.of(|it| it.shade).inspect(|it| mtoon["shadeColorFactor"] = numbers(it.to_array()));
     // A shade map that is not the file's own is the colour map.
-    change.of(|it| it.shade_map.clone()).inspect(|it| set_or_remove(mtoon, "shadeMultiplyTexture", it.as_ref().and(base_map)));
+    change
+        .of(|it| it.shade_map.clone())
+        .inspect(|it| set_or_remove(mtoon, "shadeMultiplyTexture", it.as_ref().and(base_map)));
     change.of(|it| it.border.0).inspect(|it| mtoon["shadingShiftFactor"] = number(-it));
     change.of(|it| it.border.1).inspect(|it| mtoon["shadingToonyFactor"] = number(1.0 - it));
     change.of(|it| it.rim_color).inspect(|it| mtoon["parametricRimColorFactor"] = numbers(it.to_array()));

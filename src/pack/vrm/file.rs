@@ -42,7 +42,8 @@ pub fn numbers(values: impl IntoIterator<Item = f32>) -> Value {
 
 impl File {
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let glb = gltf::Glb::from_slice(files::without_bom(bytes)).context("it is not a binary glTF, as a VRM must be")?;
+        let glb =
+            gltf::Glb::from_slice(files::without_bom(bytes)).context("it is not a binary glTF, as a VRM must be")?;
         let json: Value = serde_json::from_str(String::from_utf8_lossy(&glb.json).trim_end_matches('\0'))?;
         ensure!(json["buffers"][0].is_object() && json["buffers"][0]["uri"].is_null(), "its data lies in another file");
         Ok(Self { json, binary: glb.bin.unwrap_or_default().into(), added: Vec::new() })

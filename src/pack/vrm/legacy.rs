@@ -19,7 +19,8 @@ impl Properties {
     }
 
     fn color(&mut self, name: &str, linear: Vec4) {
-        table(&mut self.0, "vectorProperties")[name] = numbers(linear.truncate().map(srgb_from_linear).extend(linear.w).to_array());
+        table(&mut self.0, "vectorProperties")[name] =
+            numbers(linear.truncate().map(srgb_from_linear).extend(linear.w).to_array());
     }
 
     fn texture(&mut self, name: &str, index: Option<Value>) {
@@ -45,7 +46,8 @@ impl Properties {
         table(&mut self.0, "tagMap")["RenderType"] = ["Opaque", "TransparentCutout", "Transparent"][mode].into();
         // Unity's numbers for one and zero, or for alpha and one minus alpha.
         let [source, destination, writes_depth] = if mode < 2 { [1.0, 0.0, 1.0] } else { [5.0, 10.0, 0.0] };
-        let floats = [("_SrcBlend", source), ("_DstBlend", destination), ("_ZWrite", writes_depth), ("_Cutoff", cutoff)];
+        let floats =
+            [("_SrcBlend", source), ("_DstBlend", destination), ("_ZWrite", writes_depth), ("_Cutoff", cutoff)];
         floats.into_iter().chain([("_BlendMode", mode as f32)]).for_each(|(name, value)| self.float(name, value));
     }
 
@@ -54,7 +56,9 @@ impl Properties {
             self.keyword(&["MTOON_OUTLINE_WIDTH_WORLD", "MTOON_OUTLINE_WIDTH_SCREEN"], width.map(|it| it.0.into()));
             self.float("_OutlineWidthMode", width.map_or(0.0, |it| 1.0 + f32::from(it.0)));
             self.float("_OutlineCullMode", 1.0);
-            width.inspect(|(on_screen, width)| self.float("_OutlineWidth", width * if *on_screen { 200.0 } else { 100.0 }));
+            width.inspect(|(on_screen, width)| {
+                self.float("_OutlineWidth", width * if *on_screen { 200.0 } else { 100.0 })
+            });
             // Past this distance a line on screen would thin.
             width.filter(|it| it.0).inspect(|_| self.float("_OutlineScaledMaxDistance", 10.0));
         }
@@ -68,7 +72,9 @@ impl Properties {
             }
         }
         let mask = change.of(|it| it.line_mask.clone()).filter(|_| change.after.line_width.is_some());
-        mask.map_or(Ok(()), |it| self.image("_OutlineWidthTexture", file, it.map(|(image, channel)| as_grey(&image, channel))))
+        mask.map_or(Ok(()), |it| {
+            self.image("_OutlineWidthTexture", file, it.map(|(image, channel)| as_grey(&image, channel)))
+        })
     }
 }
 
@@ -96,7 +102,9 @@ pub fn write(file: &mut File, index: usize, change: &Change<'_>) -> Result<()> {
     let base_map = listed["textureProperties"].get("_MainTex").filter(|_| !is_replaced).cloned().or(base_map);
     if change.of(|it| it.base_map.clone()).is_some() {
         own.texture("_MainTex", base_map.clone());
-        listed["vectorProperties"].get("_MainTex").inspect(|it| table(&mut own.0, "vectorProperties")["_MainTex"] = (*it).clone());
+        listed["vectorProperties"]
+            .get("_MainTex")
+            .inspect(|it| table(&mut own.0, "vectorProperties")["_MainTex"] = (*it).clone());
     }
     change.of(|it| it.color).inspect(|it| own.color("_Color", *it));
     change.of(|it| it.alpha).inspect(|(alpha, cutoff)| own.set_alpha(*alpha, *cutoff));

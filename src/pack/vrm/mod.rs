@@ -42,15 +42,26 @@ fn largest_surfaces(stage: &Stage, avatar: usize) -> BTreeMap<usize, &Part> {
 pub fn gaps(stage: &Stage, avatar: usize) -> Vec<Gap> {
     let largest = largest_surfaces(stage, avatar);
     let any = |test: &dyn Fn(&Part) -> bool| stage.parts.iter().any(test);
-    let has_band = |it: &Material| it.lighting == Lighting::Toon && it.tones.settings.rim > 0.0 && it.tones.settings.rim_power == 0.0;
-    let masks_by_vertex = |it: &Part| it.material.line.as_ref().is_some_and(|it| it.width_mask.from_vertex != Vec4::ZERO);
+    let has_band = |it: &Material| {
+        it.lighting == Lighting::Toon && it.tones.settings.rim > 0.0 && it.tones.settings.rim_power == 0.0
+    };
+    let masks_by_vertex =
+        |it: &Part| it.material.line.as_ref().is_some_and(|it| it.width_mask.from_vertex != Vec4::ZERO);
     let needs_strips = |it: &Part| it.strips().is_some_and(|strips| !it.mesh.creases(strips)[it.section].is_empty());
     let found = [
-        ("object.part", any(&|it| it.material != largest[&it.material_number].material), "nodes that share a material all get the look of the largest"),
+        (
+            "object.part",
+            any(&|it| it.material != largest[&it.material_number].material),
+            "nodes that share a material all get the look of the largest",
+        ),
         ("outline.creases", any(&needs_strips), "the line has gaps at hard edges and open rims"),
         ("toon.rim", any(&|it| has_band(&it.material)), "MToon's glow takes the place of the band"),
         ("outline.width_mask", any(&masks_by_vertex), "MToon reads no mask from vertex colours"),
-        ("object.mesh", any(&|it| it.material.takes_vertex_colors && it.mesh.geometry.colors.iter().any(|it| *it != Vec4::ONE)), "MToon leaves out vertex colours"),
+        (
+            "object.mesh",
+            any(&|it| it.material.takes_vertex_colors && it.mesh.geometry.colors.iter().any(|it| *it != Vec4::ONE)),
+            "MToon leaves out vertex colours",
+        ),
     ];
     found.into_iter().filter(|it| it.1).map(|(key, _, instead)| Gap { key: key.into(), instead }).collect()
 }
@@ -67,9 +78,14 @@ pub fn write(request: &Request<'_>) -> Result<Folder> {
     let (model, path) = (request.model(object)?, as_file(object.shape()).context("it is not a file")?);
     let mut file = File::read(&library.store.read(path)?).with_context(|| files::name_of(path))?;
     let is_legacy = !file.json["extensions"]["VRMC_vrm"].is_object();
-    ensure!(!is_legacy || file.json["extensions"]["VRM"].is_object(), "{} is a glTF with no VRM in it", files::name_of(path));
+    ensure!(
+        !is_legacy || file.json["extensions"]["VRM"].is_object(),
+        "{} is a glTF with no VRM in it",
+        files::name_of(path)
+    );
 
-    let (frame, plain) = (Frame { scene: &untouched, ..request.frame(0.0) }, Object { outline: Usage::new(true), ..Object::default() });
+    let (frame, plain) =
+        (Frame { scene: &untouched, ..request.frame(0.0) }, Object { outline: Usage::new(true), ..Object::default() });
     let (height, scale) = (request.size.y as f32, scene.hierarchy().place(avatar, request.time).scale);
     for (number, part) in largest_surfaces(&stage, avatar) {
         let (own, wanted) = (&model.materials[number], &part.material);

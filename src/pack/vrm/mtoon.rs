@@ -92,7 +92,10 @@ impl MToon {
             two_sided: material.two_sided,
             shade: shade.min(Vec3::ONE),
             shade_map,
-            border: (toon.threshold, (toon.softness * BLUR_OF_SOFTNESS * if toon.linear { 1.0 } else { STRAIGHT_SHARE }).min(1.0)),
+            border: (
+                toon.threshold,
+                (toon.softness * BLUR_OF_SOFTNESS * if toon.linear { 1.0 } else { STRAIGHT_SHARE }).min(1.0),
+            ),
             takes_shadows: toon.receive_shadows,
             rim_color: (tones.rim_color * toon.rim).min(Vec3::ONE),
             rim: [if toon.rim_power > 0.0 { toon.rim_power } else { band_power }, toon.rim_lift, toon.rim_lighting],
@@ -100,7 +103,9 @@ impl MToon {
             matcap: image(Slot::Matcap),
             line_width: line.map(|it| width_of(it, height, scale)),
             line_color: line.map(|it| (it.color, it.light_tint)),
-            line_mask: mask.filter(|it| it.1 != Vec4::ZERO).map(|(map, channel)| (map.image.clone(), channel.max_position())),
+            line_mask: mask
+                .filter(|it| it.1 != Vec4::ZERO)
+                .map(|(map, channel)| (map.image.clone(), channel.max_position())),
         }
     }
 }

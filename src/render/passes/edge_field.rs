@@ -98,7 +98,10 @@ pub fn plan_rims(prepared: &Prepared<'_>, plan: &mut Plan) -> Result<()> {
         styles: samples.surfaces.clone(),
         samples,
         variant: Variant { finds_rims: true, ..prepared.variant },
-        covered: rimmed().flat_map(|it| &it.members).map(|it| it.part.bounds_of(it.placement)).fold(Bounds::EMPTY, Bounds::union),
+        covered: rimmed()
+            .flat_map(|it| &it.members)
+            .map(|it| it.part.bounds_of(it.placement))
+            .fold(Bounds::EMPTY, Bounds::union),
         reach: rimmed().map(|it| it.material().tones.rim_pixels.ceil() as u32 + 1).max().unwrap_or(1),
     };
     search.spread(prepared, Some(target), plan).map(drop)

@@ -13,10 +13,10 @@ use crate::asset::Bounds;
 use crate::asset::scatter::Points;
 use crate::gpu::{Call, Plan};
 use crate::render::batch::MAX_ORDERED_COPIES;
+use crate::render::fill;
 use crate::render::layers::Layer;
 use crate::render::prepared::Prepared;
 use crate::render::uniforms::{FloodStyle, Wobble};
-use crate::render::fill;
 use crate::render::variant::Texels;
 use crate::stage::{Line, Material, Part, Stage, is_in_view};
 

@@ -80,7 +80,12 @@ impl Silhouettes {
     pub fn spread(&self, prepared: &Prepared<'_>, plan: &mut Plan) -> Result<Field> {
         let (gpu, size) = (prepared.gpu, prepared.stage.output.size);
         let lattice = self.narrowest >= LEAST_LATTICE_WIDTH;
-        let variant = Variant { supersample: masks::supersample(prepared), lattice, any_wobbles: self.any_wobbles, ..prepared.variant };
+        let variant = Variant {
+            supersample: masks::supersample(prepared),
+            lattice,
+            any_wobbles: self.any_wobbles,
+            ..prepared.variant
+        };
         let near = |reach: u32| around(prepared.stage, self.covered, reach);
 
         let first_seeds = self.seed(prepared, variant, plan)?;

@@ -30,8 +30,13 @@ pub fn id_of(part: &Part) -> u32 {
 fn line_calls(prepared: &Prepared<'_>, camera: &Viewpoint, index: usize) -> Result<Vec<Call>> {
     let batch = &prepared.batches[index];
     let (Some(line), Some(material)) = (batch.line(), &batch.look.line) else { return Ok(Vec::new()) };
-    let variant =
-        Variant { ssao: false, centroid_uvs: false, knows_silhouettes: false, supersample: masks::supersample(prepared), ..batch.look.variant };
+    let variant = Variant {
+        ssao: false,
+        centroid_uvs: false,
+        knows_silhouettes: false,
+        supersample: masks::supersample(prepared),
+        ..batch.look.variant
+    };
     let fragment = if batch.material().shows_its_hull() { "fs_masked_line" } else { "fs_line" };
     let recipe = |vertex: &'static str| {
         let opaque = prepared.opaque(Entry::new("hull", vertex, fragment), variant, Depth::Write);

@@ -68,7 +68,9 @@ impl<'a> Inputs<'a> {
         self.set("IS_LIT_AS_SURFACE", as_surface);
         self.set("HAS_EMISSION", lighting != Lighting::Unlit);
         self.set("outline_light_tint", line.light_tint);
-        for name in ["TAKES_SHADOWS", "MOVES_SHADOW_PROBE", "LIGHTS_FAR_SIDE", "HAS_OCCLUSION", "HAS_SOFT_EDGES", "IS_FACE"] {
+        for name in
+            ["TAKES_SHADOWS", "MOVES_SHADOW_PROBE", "LIGHTS_FAR_SIDE", "HAS_OCCLUSION", "HAS_SOFT_EDGES", "IS_FACE"]
+        {
             self.set(name, false);
         }
         if !as_surface {

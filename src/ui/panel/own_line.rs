@@ -12,7 +12,8 @@ const KEYS: [&str; 4] = ["mode", "thickness", "color", "light_tint"];
 
 impl Side<'_> {
     pub fn own_line_of(&self, index: usize, file: &asset::Material, height: f32) -> Option<Outline> {
-        let (object, scale) = (self.library.dressed_object(&self.scene.objects[index]), self.scene.hierarchy().place(index, 0.0).scale);
+        let (object, scale) =
+            (self.library.dressed_object(&self.scene.objects[index]), self.scene.hierarchy().place(index, 0.0).scale);
         files_own_line(self.scene, &object, file, scale, height)
     }
 

@@ -81,7 +81,8 @@ impl Panel {
             let shared = own_line.as_ref().filter(|_| key == "outline").map_or(shared, Group::values);
             rows.take(key).into_iter().for_each(|field| usage(ui, &mut rows, &field, &shared, first));
             if key == "toon" && rows.values[key].get("face") == Some(&true.into()) {
-                let button = ui.button("Save its face map").on_hover_text("A PNG to paint on, and then choose as Face map");
+                let button =
+                    ui.button("Save its face map").on_hover_text("A PNG to paint on, and then choose as Face map");
                 rows.actions.extend(button.clicked().then_some(Action::SaveFaceMaps));
             }
         }

@@ -75,7 +75,9 @@ impl Panel {
             let words = format!("Measured: {}", measured.as_deref().unwrap_or("no outline in view"));
             ui.label(RichText::new(words).small().color(theme::ACCENT));
         }
-        Rows::edit("billboard", &mut side.scene.billboard, &mut self.actions, |rows| rows.modes(ui, "Billboard", "mode"));
+        Rows::edit("billboard", &mut side.scene.billboard, &mut self.actions, |rows| {
+            rows.modes(ui, "Billboard", "mode")
+        });
         side.edit_outline(height, |outline| {
             Rows::edit("outline", outline, &mut self.actions, |rows| rows.modes(ui, "Outline", "mode"));
             keep_width(&before, outline, height);
