@@ -16,7 +16,7 @@ impl Technique {
         match self {
             Self::Billboard => &["lib/billboard.wgsl"],
             Self::Outline => &["lib/outline.wgsl"],
-            Self::Triplanar => &["lib/triplanar.wgsl", "lib/hex_tiling.wgsl"],
+            Self::Triplanar => &["lib/triplanar.wgsl", "lib/hex_tiling.wgsl", "lib/layers.wgsl", "lib/parallax.wgsl"],
         }
     }
 

@@ -15,6 +15,8 @@ override OWN_BLEND: bool;
 override OWN_ADD: bool;
 override OWN_TWO_SIDED: bool;
 override OWN_VERTEX_COLORS: bool;
+/// The mesh has colours, whether or not its material shows them.
+override OWN_MESH_COLORS: bool;
 override OWN_FACETS: bool;
 /// The mesh is flat, so its hull shows nothing.
 override OWN_CARD: bool;

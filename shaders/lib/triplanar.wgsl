@@ -105,23 +105,3 @@ fn triplanar_slope(frame: mat3x3f, mapped: vec3f) -> vec3f {
 fn triplanar_surface_gradient(normal: vec3f, gradient: vec3f) -> vec3f {
     return normalize(normal - gradient + dot(gradient, normal) * normal);
 }
-
-/// How much a top set covers. It thins out over `softness` either side of the slope limit, where the higher set wins.
-fn triplanar_top_cover(normal: vec3f, slope_cosine: f32, softness: f32, top_height: f32, side_height: f32) -> f32 {
-    let blur = max(softness, 1e-4);
-    return smoothstep(-blur, blur, normal.y - slope_cosine + 0.12 * (top_height - side_height));
-}
-
-/// From about -0.5 to 0.5, with a patch to each unit. Added to the slope limit, it makes a top set's edge look grown.
-/// It is a sum of gyroids, each bent by those before, and needs no texture.
-fn triplanar_top_noise(point: vec3f) -> f32 {
-    var place = point * 3.1415927;
-    var sum = 0.0;
-    var weight = 0.3;
-    for (var octave = 0; octave < 4; octave++) {
-        sum += weight * dot(sin(place), cos(place.yzx));
-        place = (place.zxy * 0.8 + place.yzx * vec3f(0.6, -0.6, 0.6)) * 2.1 + sum * 4.0 + 1.7;
-        weight *= 0.55;
-    }
-    return sum;
-}

@@ -56,6 +56,8 @@ override TAKES_SHADOWS: bool;
 override MOVES_SHADOW_PROBE: bool;
 /// A billboard's shadow is cast by a copy that faces the sun and cuts through it, so it looks past that copy.
 override CLEARS_OWN_SHADOW: bool;
+/// Parallax gives it a depth, and so an `own_shadow`.
+override HAS_RELIEF: bool; // triplanar.parallax
 /// A panorama lights the scene, so the light in toon shade is not flat.
 override ENVIRONMENT: bool;
 /// The host keeps colour maps with their colour multiplied by their alpha.
@@ -142,6 +144,8 @@ struct Varyings {
     @location(23) stroke: vec4f,
     /// Its offset from its edge and its reach, both times that size, and 1 if it is an inner line.
     @location(24) stroke_offset: vec4f,
+    /// The vertex colour, where triplanar layers take it for their masks.
+    @location(25) layer_masks: vec4f,
     /// For the host's own use.
     @location(20) @interpolate(flat) instance: u32,
 }
@@ -200,6 +204,10 @@ struct Surface {
     shadow_clearance: f32,
     /// Of the triplanar projections.
     weights: vec3f,
+    /// The triplanar layers' own colours, by their shares.
+    layers: vec3f,
+    /// How much of the sun its own relief hides.
+    own_shadow: f32,
 }
 
 fn is_orthographic(camera: Camera) -> bool {

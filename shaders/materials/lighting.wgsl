@@ -50,8 +50,9 @@ fn lamp_light(surface: Surface, lamp: DirectLight) -> vec3f {
 }
 
 fn sun_light(surface: Surface, sun: DirectLight) -> vec3f {
+    let shadow = select(sun.shadow, sun.shadow * (1.0 - surface.own_shadow), HAS_RELIEF);
     if SHADING == SHADING_TOON {
-        return toon_sun_light(surface, sun.direction, sun.color, sun.shadow, sun.ambient * toon_ambient_gain);
+        return toon_sun_light(surface, sun.direction, sun.color, shadow, sun.ambient * toon_ambient_gain);
     }
-    return select(lamp_light(surface, sun), lamp_light(surface, sun) * sun.shadow, TAKES_SHADOWS);
+    return select(lamp_light(surface, sun), lamp_light(surface, sun) * shadow, TAKES_SHADOWS);
 }

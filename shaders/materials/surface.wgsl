@@ -60,6 +60,7 @@ fn surface_vertex(given: Vertex, placement: Placement, camera: Camera) -> Varyin
     }
     varyings.rest_position = vertex.rest_position;
     varyings.rest_normal = vertex.rest_normal;
+    varyings.layer_masks = vertex.color;
     varyings.impostor_share = placement.impostor_share;
     varyings.shadow_clearance = select(billboard_radius * placement.width, face_shadow_clearance(), IS_FACE);
     varyings.face = face_varying(vertex, placement, camera);
@@ -132,7 +133,7 @@ fn surface_pixel(varyings: Varyings, pixel: Pixel, camera: Camera) -> Surface {
         surface.offset = varyings.flattening;
     }
     if TRIPLANAR {
-        surface = with_triplanar(surface, varyings, pixel);
+        surface = with_triplanar(surface, varyings, pixel, camera);
     }
     return with_shading_inputs(surface, varyings, camera);
 }

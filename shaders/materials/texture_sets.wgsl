@@ -1,51 +1,33 @@
-// Reads the two sets of maps that triplanar mapping projects: the sides' and the top's.
+// Reads a set of the maps that triplanar mapping projects. With layers, each map is an atlas that has a cell for each set.
 // A set's height and occlusion ride in the alpha of its albedo and its normal where they fit, which saves a read.
 //#include materials/finish.wgsl
+//#include materials/layer_rules.wgsl
 //#include lib/hex_tiling.wgsl
+//#include lib/parallax.wgsl
 //#include lib/triplanar.wgsl
 
-override HAS_SIDE_ALBEDO: bool; // side_albedo_map
-override HAS_SIDE_NORMAL: bool; // side_normal_map
-override HAS_SIDE_DETAILS: bool; // side_details_map
-override SIDE_HEIGHT_IN_ALBEDO: bool;
-override SIDE_OCCLUSION_IN_NORMAL: bool;
-override MAPS_SIDE_ROUGHNESS: bool;
-override MAPS_SIDE_METALLIC: bool;
-
-override HAS_TOP_ALBEDO: bool; // top_albedo_map
-override HAS_TOP_NORMAL: bool; // top_normal_map
-override HAS_TOP_DETAILS: bool; // top_details_map
-override TOP_HEIGHT_IN_ALBEDO: bool;
-override TOP_OCCLUSION_IN_NORMAL: bool;
-override MAPS_TOP_ROUGHNESS: bool;
-override MAPS_TOP_METALLIC: bool;
-
-override HAS_TOP: bool;
-override MAPS_FINISH = MAPS_SIDE_ROUGHNESS || MAPS_SIDE_METALLIC || MAPS_TOP_ROUGHNESS || MAPS_TOP_METALLIC;
-/// Some set's maps are not square.
-override HAS_ASPECTS: bool;
-override HAS_GREEN_DOWN: bool; // triplanar.green_down
+override HAS_SET_ALBEDO: bool; // triplanar_albedo_map
+override HAS_SET_NORMAL: bool; // triplanar_normal_map
+override HAS_SET_DETAILS: bool; // triplanar_details_map
+override HEIGHT_IN_ALBEDO: bool;
+override OCCLUSION_IN_NORMAL: bool;
+override MAPS_ROUGHNESS: bool;
+override MAPS_METALLIC: bool;
+/// An atlas has all its greens turned up already.
+override HAS_GREEN_DOWN: bool;
 override TILES_HEXAGONS: bool; // triplanar.hex
 
 //#group Triplanar
 var<uniform> triplanar_normal_strength: f32; // triplanar.normal_strength
 var<uniform> triplanar_hex_rotation: f32; // triplanar.hex_rotation
-
-//#group Sides
-var side_albedo_map: ColorMap; // triplanar.albedo
-var side_normal_map: NormalMap; // triplanar.normal
+var triplanar_albedo_map: ColorMap; // triplanar.albedo
+var triplanar_normal_map: NormalMap; // triplanar.normal
 /// Height, occlusion, roughness and metallic, in one texture.
-var side_details_map: DataMap;
-/// The maps' width over their height.
-var<uniform> side_aspect: f32;
+var triplanar_details_map: DataMap;
 
-//#group Top
-var top_albedo_map: ColorMap; // triplanar.top_albedo
-var top_normal_map: NormalMap; // triplanar.top_normal
-/// The top set's height, occlusion, roughness and metallic.
-var top_details_map: DataMap;
-/// The top set's width over its height.
-var<uniform> top_aspect: f32;
+//#group Layers
+/// The columns and rows of the atlases.
+var<uniform> layer_grid: vec2f;
 
 //#trim
 /// One sample of a set of maps, or a weighted sum of several.
@@ -58,6 +40,8 @@ struct Texel {
     metallic: f32,
     /// How much of it came along each axis.
     weights: vec3f,
+    /// The colours that stand for the layers that it came from.
+    layers: vec3f,
 }
 
 fn no_texel() -> Texel {
@@ -87,6 +71,7 @@ fn add_texel(so_far: Texel, texel: Texel, weight: f32) -> Texel {
     sum.roughness += texel.roughness * weight;
     sum.metallic += texel.metallic * weight;
     sum.weights += texel.weights * weight;
+    sum.layers += texel.layers * weight;
     return sum;
 }
 
@@ -94,81 +79,86 @@ fn unpacked_normal(stored: vec3f) -> vec3f {
     return triplanar_unpack_normal(stored, vec2f(1.0, select(1.0, -1.0, HAS_GREEN_DOWN)) * triplanar_normal_strength);
 }
 
-fn read_side(uv: vec2f, ddx: vec2f, ddy: vec2f) -> Texel {
+/// In an atlas, 0 marks a set that has no such map.
+fn finish_from(stored: f32, plain: f32) -> f32 {
+    if HAS_LAYERS {
+        return select(plain, stored, stored > 0.002);
+    }
+    return stored;
+}
+
+fn read_maps(uv: vec2f, ddx: vec2f, ddy: vec2f) -> Texel {
     var texel = plain_texel();
-    if HAS_SIDE_ALBEDO {
-        let albedo = textureSampleGrad(side_albedo_map, filtering, uv, ddx, ddy);
+    if HAS_SET_ALBEDO {
+        let albedo = textureSampleGrad(triplanar_albedo_map, filtering, uv, ddx, ddy);
         texel.albedo = albedo.rgb;
-        if SIDE_HEIGHT_IN_ALBEDO {
+        if HEIGHT_IN_ALBEDO {
             texel.height = albedo.a;
         }
     }
-    if HAS_SIDE_NORMAL {
-        let normal = textureSampleGrad(side_normal_map, filtering, uv, ddx, ddy);
+    if HAS_SET_NORMAL {
+        let normal = textureSampleGrad(triplanar_normal_map, filtering, uv, ddx, ddy);
         texel.normal = unpacked_normal(normal.rgb);
-        if SIDE_OCCLUSION_IN_NORMAL {
+        if OCCLUSION_IN_NORMAL {
             texel.occlusion = normal.a;
         }
     }
-    if HAS_SIDE_DETAILS {
-        let details = textureSampleGrad(side_details_map, filtering, uv, ddx, ddy);
+    if HAS_SET_DETAILS {
+        let details = textureSampleGrad(triplanar_details_map, filtering, uv, ddx, ddy);
         texel.height = details.r;
         texel.occlusion = details.g;
-        texel.roughness = select(texel.roughness, details.b, MAPS_SIDE_ROUGHNESS);
-        texel.metallic = select(texel.metallic, details.a, MAPS_SIDE_METALLIC);
+        texel.roughness = select(texel.roughness, finish_from(details.b, texel.roughness), MAPS_ROUGHNESS);
+        texel.metallic = select(texel.metallic, finish_from(details.a, texel.metallic), MAPS_METALLIC);
     }
     return texel;
 }
 
-fn read_top(uv: vec2f, ddx: vec2f, ddy: vec2f) -> Texel {
+/// A ray needs no more than the height, and the albedo that hex tiles are weighed by. One plain read of one level will do.
+fn read_height(uv: vec2f, ddx: vec2f, ddy: vec2f) -> Texel {
     var texel = plain_texel();
-    if HAS_TOP_ALBEDO {
-        let albedo = textureSampleGrad(top_albedo_map, filtering, uv, ddx, ddy);
+    if HEIGHT_IN_ALBEDO || (HAS_SET_ALBEDO && TILES_HEXAGONS) {
+        let albedo = textureSampleLevel(triplanar_albedo_map, filtering, uv, parallax_level(ddx, ddy, vec2f(textureDimensions(triplanar_albedo_map))));
         texel.albedo = albedo.rgb;
-        if TOP_HEIGHT_IN_ALBEDO {
-            texel.height = albedo.a;
-        }
+        texel.height = albedo.a;
     }
-    if HAS_TOP_NORMAL {
-        let normal = textureSampleGrad(top_normal_map, filtering, uv, ddx, ddy);
-        texel.normal = unpacked_normal(normal.rgb);
-        if TOP_OCCLUSION_IN_NORMAL {
-            texel.occlusion = normal.a;
-        }
-    }
-    if HAS_TOP_DETAILS {
-        let details = textureSampleGrad(top_details_map, filtering, uv, ddx, ddy);
-        texel.height = details.r;
-        texel.occlusion = details.g;
-        texel.roughness = select(texel.roughness, details.b, MAPS_TOP_ROUGHNESS);
-        texel.metallic = select(texel.metallic, details.a, MAPS_TOP_METALLIC);
+    if HAS_SET_DETAILS {
+        texel.height = textureSampleLevel(triplanar_details_map, filtering, uv, parallax_level(ddx, ddy, vec2f(textureDimensions(triplanar_details_map)))).r;
     }
     return texel;
+}
+
+fn read_wanted(layer: Layer, uv: vec2f, ddx: vec2f, ddy: vec2f) -> Texel {
+    if HAS_RELIEF && layer.is_for_ray {
+        return read_height(uv, ddx, ddy);
+    }
+    return read_maps(uv, ddx, ddy);
 }
 
 /// A map wider than it is tall repeats sooner down the tile, so that its texels stay square.
-fn with_aspect(uv: vec2f, aspect: f32) -> vec2f {
-    return select(uv, uv * vec2f(1.0, aspect), HAS_ASPECTS);
+fn with_aspect(uv: vec2f, layer: Layer) -> vec2f {
+    return select(uv, uv * vec2f(1.0, layer.maps.y), HAS_ASPECTS);
 }
 
-fn read_set(is_top: bool, uv: vec2f, ddx: vec2f, ddy: vec2f) -> Texel {
-    if HAS_TOP && is_top {
-        return read_top(with_aspect(uv, top_aspect), with_aspect(ddx, top_aspect), with_aspect(ddy, top_aspect));
+fn read_set(layer: Layer, uv: vec2f, ddx: vec2f, ddy: vec2f) -> Texel {
+    if HAS_LAYERS {
+        let across = layer_atlas_gradient(with_aspect(ddx, layer), layer_grid);
+        let down = layer_atlas_gradient(with_aspect(ddy, layer), layer_grid);
+        return read_wanted(layer, layer_atlas_uv(with_aspect(uv, layer), layer.number, layer_grid), across, down);
     }
-    return read_side(with_aspect(uv, side_aspect), with_aspect(ddx, side_aspect), with_aspect(ddy, side_aspect));
+    return read_wanted(layer, with_aspect(uv, layer), with_aspect(ddx, layer), with_aspect(ddy, layer));
 }
 
 /// The same, or with hex tiling the blend of three shifted and turned copies.
-fn read_tiled(is_top: bool, uv: vec2f, ddx: vec2f, ddy: vec2f) -> Texel {
+fn read_tiled(layer: Layer, uv: vec2f, ddx: vec2f, ddy: vec2f) -> Texel {
     if !TILES_HEXAGONS {
-        return read_set(is_top, uv, ddx, ddy);
+        return read_set(layer, uv, ddx, ddy);
     }
     var sum = no_texel();
     var total = 0.0;
     for (var index = 0u; index < 3u; index++) {
         let corner = hex_corner(uv, index);
         let shuffle = hex_shuffle(corner.xy, radians(triplanar_hex_rotation));
-        var texel = read_set(is_top, hex_uv(uv, corner.xy, shuffle), hex_turn(ddx, shuffle), hex_turn(ddy, shuffle));
+        var texel = read_set(layer, hex_uv(uv, corner.xy, shuffle), hex_turn(ddx, shuffle), hex_turn(ddy, shuffle));
         // The normal is turned back and made a slope. Slopes add up where unit normals would not.
         texel.normal = vec3f(hex_turn(texel.normal.xy, shuffle) / texel.normal.z, 1.0);
         let weight = hex_weight(corner.z, texel.albedo);

@@ -8,14 +8,14 @@ use anyhow::Result;
 
 use super::models::vertex_edits::{self, Bend};
 use super::{Model, retarget};
-use crate::scene::{Object, Paint, Scene, Weights};
+use crate::scene::{Canvas, Object, Paint, Scene, Weights};
 
 #[derive(Clone, PartialEq)]
 pub enum Step {
     StandUp,
     BorrowClips(Arc<Model>),
     BendNormals(Vec<Bend>),
-    Paint(Paint),
+    Paint(Canvas, Paint),
     Morph(Weights),
 }
 
@@ -32,6 +32,15 @@ impl Hash for Step {
     }
 }
 
+/// A channel that no layer reads is left as it came, or its paint would tint the surface.
+fn is_read(scene: &Scene, object: &Object, canvas: Canvas) -> bool {
+    let Canvas::Channel(channel) = canvas else { return true };
+    object.with_each_part().any(|part| {
+        let triplanar = part.triplanar.over(&scene.triplanar);
+        triplanar.is_some_and(|it| it.layers().iter().any(|layer| layer.vertex_channel() == Some(channel)))
+    })
+}
+
 impl Step {
     /// Those that change the model's nodes or clips.
     pub fn of_rig(object: &Object, clips: Option<&Arc<Model>>) -> impl Iterator<Item = Self> + use<> {
@@ -41,9 +50,11 @@ impl Step {
     /// Those that follow, and leave its nodes, clips and bounds as they are.
     pub fn of_look(scene: &Scene, object: &Object, model: &Model) -> impl Iterator<Item = Self> + use<> {
         let bends = Some(vertex_edits::bends(scene, object, model)).filter(|it| !it.is_empty());
-        let paint = (!object.paint.0.is_empty()).then(|| Self::Paint(object.paint.clone()));
+        let paint = Canvas::ALL.map(|canvas| {
+            Some(object.paint_on(canvas)).filter(|it| !it.0.is_empty() && is_read(scene, object, canvas)).map(|it| Self::Paint(canvas, it.clone()))
+        });
         let morphs = (!object.morphs.is_empty()).then(|| Self::Morph(object.morphs.clone()));
-        [bends.map(Self::BendNormals), paint, morphs].into_iter().flatten()
+        [bends.map(Self::BendNormals)].into_iter().chain(paint).chain([morphs]).flatten()
     }
 
     pub fn take(&self, model: &Model) -> Result<Model> {
@@ -51,7 +62,7 @@ impl Step {
             Self::StandUp => model.stood_up(),
             Self::BorrowClips(source) => retarget::with_clips(model, source)?,
             Self::BendNormals(bends) => model.with_bent_normals(bends),
-            Self::Paint(paint) => model.with_paint(paint),
+            Self::Paint(canvas, paint) => model.with_paint(*canvas, paint),
             Self::Morph(weights) => model.with_morphs(weights),
         })
     }

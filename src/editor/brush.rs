@@ -3,6 +3,7 @@
 //! An artist aims at the line, which lies beside the surface and comes from vertices far behind the nearest one. So a
 //! dab goes on the nearest silhouette within the brush, and on the surface under it only where there is none.
 //! A hull shows wherever the surface comes within its width of the silhouette, so more dabs follow it back from there.
+//! A layer's mask is painted on the surface alone.
 
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use glam::{DAffine3, DMat4, Mat4, Vec2, Vec3, Vec3Swizzles};
 use super::Editor;
 use crate::asset::Model;
 use crate::asset::parts::{self, Matches};
-use crate::scene::{Dab, MAX_DABS, Object};
+use crate::scene::{Canvas, Dab, MAX_DABS, Object};
 
 /// How many of its radii the brush reaches before and behind a silhouette.
 const DEPTH: f32 = 4.0;
@@ -23,8 +24,9 @@ const RECENT_DABS: usize = 48;
 pub struct Brush {
     /// In points.
     pub radius: f32,
-    /// What the line's width is multiplied by.
-    pub width: f32,
+    pub canvas: Canvas,
+    /// What the line's width is multiplied by, or the mask's value.
+    pub value: f32,
 }
 
 /// What the brush did in one frame.
@@ -153,6 +155,15 @@ fn triangles_near(
     Ok(near)
 }
 
+/// The projection that draws a flattened object: it divides by a depth that is nearer to its centre's.
+fn flattening(share: f32, centre_depth: f32, mut clip_from_view: Mat4) -> Mat4 {
+    if centre_depth > 0.0 {
+        clip_from_view.z_axis.w *= 1.0 - share;
+        clip_from_view.w_axis.w += share * centre_depth;
+    }
+    clip_from_view
+}
+
 /// To a hundredth of its radius or finer, so that it is short in a file.
 fn rounded(dab: Dab) -> Dab {
     let steps = 10_f64.powf((100.0 / f64::from(dab.radius)).log10().ceil());
@@ -161,8 +172,23 @@ fn rounded(dab: Dab) -> Dab {
 }
 
 impl Editor {
+    /// Readies the current object, or else the first that has layers, for painting. A channel that `is_new` starts empty.
+    pub(super) fn start_mask(&mut self, channel: usize, is_new: bool) -> Result<()> {
+        let scene = self.library.dressed(&self.scene);
+        let has_layers = |it: &Object| it.triplanar.over(&scene.triplanar).is_some_and(|it| !it.layer.is_empty());
+        let index = self.current_object().or_else(|| scene.objects.iter().position(has_layers));
+        let index = index.context("click the ground that is to be painted first")?;
+        let object = &mut self.scene.objects[index];
+        self.selection = Some(super::Selection::whole(object.identity.0));
+        if is_new {
+            let everywhere = Dab { centre: Vec3::ZERO, radius: 1e12, value: 0.0 };
+            object.paint_on_mut(Canvas::Channel(channel)).0 = Arc::new(vec![everywhere]);
+        }
+        Ok(())
+    }
+
     pub(super) fn paint(&mut self, stroke: &Stroke) -> Result<()> {
-        let index = self.current_object().context("click a model before painting its line")?;
+        let index = self.current_object().context("click a model before painting it")?;
         // The stroke was aimed at the picture, which may lag behind the scene.
         let (scene, time) = (&self.library.dressed(&self.shown).into_owned(), self.clock.time);
         let Some(object) = scene.objects.get(index).filter(|it| it.identity.0 == self.scene.objects[index].identity.0)
@@ -182,16 +208,19 @@ impl Editor {
         );
         let clip_from_view = camera.clip_from_view(stroke.picture.x / stroke.picture.y, 1e6);
         let clip_time = time + f64::from(object.clip_offset);
-        let triangles = triangles_near(stroke, object, model, clip_time, view_from_model.as_mat4(), clip_from_view)?;
+        let centre_depth = -world_from_view.inverse().transform_point3(placed.world_from_object.translation).z as f32;
+        let as_drawn = flattening(if camera.is_orthographic() { 0.0 } else { object.flatten }, centre_depth, clip_from_view);
+        let triangles = triangles_near(stroke, object, model, clip_time, view_from_model.as_mat4(), as_drawn)?;
 
-        let Brush { radius, width } = stroke.brush;
+        let Brush { radius, canvas, value } = stroke.brush;
         let metres = |touch: &Touch| 2.0 * radius * touch.divisor / (clip_from_view.y_axis.y * stroke.picture.y);
         let is_seen = |touch: &Touch| {
             Touch::on_surface(&triangles, touch.on_screen).is_none_or(|it| it.depth > touch.depth - metres(touch))
         };
-        let dabs = &mut self.scene.objects[index].paint.0;
+        let dabs = &mut self.scene.objects[index].paint_on_mut(canvas).0;
         for point in &stroke.path {
-            let on_line = Touch::on_silhouettes(&triangles, *point, radius).into_iter().find(is_seen);
+            let near = if canvas == Canvas::LineWidth { Touch::on_silhouettes(&triangles, *point, radius) } else { Vec::new() };
+            let on_line = near.into_iter().find(is_seen);
             let Some(touch) = on_line.or_else(|| Touch::on_surface(&triangles, *point)) else { continue };
             let own_radius = metres(&touch) / placed.scale.abs().map(f32::cbrt).element_product();
             let is_behind = |it: &&Corner| {
@@ -203,7 +232,7 @@ impl Editor {
             // Only vertices hold paint, so a dab that would miss them all moves to one.
             let is_near_one = touch.at_rest.distance(touch.nearest_vertex) < own_radius / 2.0;
             for centre in [if is_near_one { touch.at_rest } else { touch.nearest_vertex }].into_iter().chain(behind) {
-                add(dabs, rounded(Dab { centre, radius: own_radius, width }))?;
+                add(dabs, rounded(Dab { centre, radius: own_radius, value }))?;
             }
         }
         Ok(())
@@ -211,7 +240,7 @@ impl Editor {
 }
 
 fn add(dabs: &mut Arc<Vec<Dab>>, dab: Dab) -> Result<()> {
-    let mut recent = dabs.iter().rev().take(RECENT_DABS).take_while(|it| it.width == dab.width);
+    let mut recent = dabs.iter().rev().take(RECENT_DABS).take_while(|it| it.value == dab.value);
     let is_done = recent.any(|it| it.centre.distance(dab.centre) + dab.radius < 1.4 * it.radius);
     if !is_done && dab.radius.is_normal() && dab.centre.is_finite() {
         ensure!(dabs.len() < MAX_DABS, "the object has {MAX_DABS} dabs of paint, which is the limit");

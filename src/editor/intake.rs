@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Notice;
 use crate::asset::texture_set::TextureSet;
 use crate::asset::{Content, IMAGE_EXTENSIONS, Image, Library, MODEL_EXTENSIONS, supply};
 use crate::files::{self, have_one_name, paths};
-use crate::scene::{FolderName, Scene};
+use crate::scene::{FolderName, Layer, MAX_LAYERS, MapSet, Scene, Setting};
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     extensions.contains(&files::extension(path).as_str())
@@ -44,21 +44,50 @@ pub fn replace_files(
     Ok(notes.into_iter().map(|text| Notice { text, is_error: false }).collect())
 }
 
-/// Puts a texture set in the scene's triplanar slots, and on `object`.
-pub fn use_maps(scene: &mut Scene, library: &Library, maps: &[PathBuf], object: Option<usize>) -> Result<Vec<Notice>> {
-    let mut notices = vec![Notice { text: "The texture set is in the triplanar slots".into(), is_error: false }];
+/// Gives the warning about any files that fill no slot.
+fn fill(set: &mut dyn MapSet, library: &Library, maps: &[PathBuf]) -> Result<Option<Notice>> {
     if let [zip] = maps
         && has_extension(zip, &["zip"])
     {
         TextureSet::load(&library.store, zip)?;
-        scene.triplanar.slots_mut().into_iter().for_each(|slot| slot.0.clear());
-        (scene.triplanar.maps, scene.triplanar.green_down) = (FolderName(paths::as_text(zip)?), false);
-    } else {
-        let set = TextureSet::of_files(&library.store, maps)?;
-        set.fill(&mut scene.triplanar);
-        notices.extend(set.warning.map(|text| Notice { text, is_error: true }));
+        let (folder, slots, green_down) = set.parts_mut();
+        slots.into_iter().for_each(|slot| slot.0.clear());
+        (*folder, *green_down) = (FolderName(paths::as_text(zip)?), false);
+        return Ok(None);
     }
+    let sorted = TextureSet::of_files(&library.store, maps)?;
+    sorted.fill(set);
+    Ok(sorted.warning.map(|text| Notice { text, is_error: true }))
+}
+
+/// Switches triplanar mapping on for `object`, or else for the first if none has it.
+fn show_triplanar(scene: &mut Scene, object: Option<usize>) {
     let is_unused = !scene.objects.is_empty() && !scene.objects.iter().any(|object| object.triplanar.on);
     object.or(is_unused.then_some(0)).into_iter().for_each(|index| scene.use_triplanar(index));
-    Ok(notices)
+}
+
+/// Puts a texture set in the scene's triplanar slots, and on `object`.
+pub fn use_maps(scene: &mut Scene, library: &Library, maps: &[PathBuf], object: Option<usize>) -> Result<Vec<Notice>> {
+    let warning = fill(&mut scene.triplanar, library, maps)?;
+    show_triplanar(scene, object);
+    let text = "The texture set is in the triplanar slots. To lay one over it, drop that on the list of layers".into();
+    Ok([Notice { text, is_error: false }].into_iter().chain(warning).collect())
+}
+
+/// Adds it to the layers that `object` shows: its own, if it has any or wears a look, and otherwise the scene's.
+pub fn add_layer(scene: &mut Scene, library: &Library, maps: &[PathBuf], object: Option<usize>) -> Result<Vec<Notice>> {
+    let dressed = object.map(|index| (index, library.dressed_object(&scene.objects[index]).into_owned()));
+    let owner = dressed.filter(|(index, it)| it.triplanar.gives("layer") || !scene.objects[*index].look.name.is_empty());
+    let mut shown = owner.as_ref().map_or(scene.triplanar.clone(), |it| it.1.triplanar.or_shared(&scene.triplanar).into_owned());
+    ensure!(shown.layer.len() < MAX_LAYERS, "there are {MAX_LAYERS} layers already, which is the limit");
+    let mut layer = Layer::over(&shown.layer, shown.scale);
+    let warning = fill(&mut layer, library, maps)?;
+    let text = format!("{} is layer {}. Its rules say where it shows", layer.title(), shown.layer.len() + 1);
+    shown.layer.push(layer);
+    match owner {
+        Some((index, _)) => scene.set(&format!("object.{index}.triplanar.layer"), &shown.layer.to_value())?,
+        None => scene.triplanar.layer = shown.layer,
+    }
+    show_triplanar(scene, object.filter(|it| !scene.objects[*it].triplanar.on));
+    Ok([Notice { text, is_error: false }].into_iter().chain(warning).collect())
 }

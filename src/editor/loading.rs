@@ -21,6 +21,8 @@ pub enum Request {
     Replace(Vec<PathBuf>),
     /// The maps of a texture set, or its zip.
     UseMaps(Vec<PathBuf>),
+    /// The same, for one more layer.
+    AddLayer(Vec<PathBuf>),
     /// An earlier run's unsaved changes.
     Recover(PathBuf),
     /// The open scene's own file has changed.
@@ -92,6 +94,10 @@ impl Load {
             }
             Request::UseMaps(files) => {
                 notices = intake::use_maps(&mut scene, &self.library, files, self.object)?;
+                None
+            }
+            Request::AddLayer(files) => {
+                notices = intake::add_layer(&mut scene, &self.library, files, self.object)?;
                 None
             }
             Request::Cover(stale) => {
@@ -170,7 +176,7 @@ impl Editor {
                 }
             }
             (_, None) if load.document != self.current => return,
-            (request @ (Request::Replace(_) | Request::UseMaps(_)), None) => {
+            (request @ (Request::Replace(_) | Request::UseMaps(_) | Request::AddLayer(_)), None) => {
                 // If it was edited meanwhile, the change is made again on top of that.
                 if !self.scene.is_same_but_for_view(&load.asked) {
                     return self.requests.push_front(request);

@@ -16,6 +16,7 @@ pub mod parts;
 mod recovery;
 mod resuming;
 mod saving;
+mod slots;
 pub mod setting;
 #[cfg(test)]
 mod tests;
@@ -35,7 +36,6 @@ pub use self::recovery::Recovery;
 use crate::asset::Library;
 use crate::asset::open::Opened;
 use crate::asset::parts::Matches;
-use crate::files;
 use crate::scene::lessons::Place;
 use crate::scene::presets::Preset;
 use crate::scene::{Id, MAX_TIME, Scene};
@@ -87,6 +87,18 @@ pub enum Command {
     /// Writes what the current object has otherwise than its look into that look's file.
     UpdateLook,
     Paint(Stroke),
+    /// A layer is about to be painted in this channel of the vertex colours.
+    StartMask {
+        channel: usize,
+        is_new: bool,
+    },
+    /// Files that were dropped on the control of this dotted key.
+    DropOn {
+        key: String,
+        paths: Vec<PathBuf>,
+    },
+    /// Something that the panel could not do, and why.
+    Refuse(String),
     /// The selected part of a model.
     HideOrShow,
     Rename(Id, String),
@@ -260,11 +272,10 @@ impl Editor {
             Command::Restore => self.requests.extend(self.recovery.take_offer().map(Request::Recover)),
             Command::Discard { all } => self.recovery.discard(all),
             Command::Locate { missing, found } => self.locate(&missing, &found)?,
-            Command::UseFile { key, path } if key.ends_with(".animation") => self.use_clips(&path)?,
-            Command::UseFile { key, path } if key.ends_with(".look") => self.wear_file(&path)?,
-            Command::UseFile { key, path } => {
-                self.scene.set(&key, &files::paths::as_text(&self.library.store.full_path(&path))?.into())?
-            }
+            Command::UseFile { key, path } => self.drop_on(&key, vec![path])?,
+            Command::DropOn { key, paths } => self.drop_on(&key, paths)?,
+            Command::StartMask { channel, is_new } => self.start_mask(channel, is_new)?,
+            Command::Refuse(cause) => anyhow::bail!(cause),
             Command::UseClips(path) => self.use_clips(&path)?,
             Command::Wear(look) => self.wear(&look),
             Command::SaveLook(name) => self.save_look(&name)?,

@@ -43,7 +43,7 @@ impl Editor {
     }
 
     /// Presets keep their names, and files get their full paths.
-    fn full_paths_among(&self, paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    pub(super) fn full_paths_among(&self, paths: Vec<PathBuf>) -> Vec<PathBuf> {
         let store = &self.library.store;
         files_among(paths).into_iter().map(|it| if store.is_file(&it) { store.full_path(&it) } else { it }).collect()
     }

@@ -49,7 +49,7 @@ const RULES: &[(&[&str], When, &[Engine], &str)] = &[
     (&["compare"], Changed, ALL, "only the left side of a comparison is packed"),
     (&["render.sort"], Changed, ALL, "the engine chooses the order of what is translucent"),
     (&["billboard.version", "triplanar.layout"], Changed, ALL, "the correct maths takes the tutorial's place"),
-    (&["outline.version"], Changed, ALL, "the correct maths takes the tutorial's place"),
+    (&["outline.version", "triplanar.parallax_version"], Changed, ALL, "the correct maths takes the tutorial's place"),
     (
         &["outline.mode"],
         Is("edges"),
@@ -77,6 +77,7 @@ const RULES: &[(&[&str], When, &[Engine], &str)] = &[
         &[Vrm],
         "its shade has the colour of its lit side, and the light still tints both",
     ),
+    (&["triplanar.parallax"], Changed, &[Gltf], "the baked maps have no depth"),
     (&["object.triplanar"], Changed, &[Vrm], "MToon reads its maps by UVs"),
     (&["object.billboard", "object.impostor"], Changed, &[Vrm], "the mesh is drawn as it is"),
     (&["object.visible", "object.hidden"], Changed, &[Vrm], "hidden parts stay in the file, as they were"),
@@ -230,6 +231,8 @@ pub fn find(request: &Request<'_>) -> Result<Vec<Gap>> {
         .into_iter()
         .filter(|(_, is_so, engines, _)| *is_so && engines.contains(&engine));
     gaps.extend(found.map(|(key, _, _, instead)| Gap { key: key.into(), instead }));
+    // One line says all that there is to say of a comparison.
+    gaps.retain(|gap| !(scene.right.is_some() && gap.key.starts_with("compare.")));
     Ok(gaps.into_iter().collect())
 }
 

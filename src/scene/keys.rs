@@ -2,7 +2,7 @@
 
 use toml::{Table, Value};
 
-use super::{ENABLED, Fault, Field, Group, Id, Kind, Scene, suggestion};
+use super::{ENABLED, Fault, Field, Group, Id, Kind, Scene, Setting, suggestion};
 
 /// `KEY=VALUE`, as typed after `--set`.
 #[derive(Clone, Debug, PartialEq)]
@@ -101,6 +101,13 @@ impl Scene {
 
     pub fn set(&mut self, key: &str, value: &Value) -> Result<(), Fault> {
         let Address { table, index, item, setting } = self.address(key)?;
+        // An object's layers replace the scene's, so a change to one of them starts from those.
+        if let Some(object) = self.objects.get_mut(index).filter(|_| table == "object")
+            && setting.starts_with("triplanar.layer.")
+            && !object.triplanar.gives("layer")
+        {
+            object.triplanar.set_own("layer", self.triplanar.layer.to_value());
+        }
         let outcome = self.group_mut(table, index).map_or(Ok(()), |group| set_within(group, setting, value));
         outcome.map_err(|fault| if item.is_empty() { fault } else { fault.under(item) }.under(table))?;
         self.note_given(table, index, setting, value);
@@ -241,38 +248,41 @@ fn set_within(group: &mut dyn Group, key: &str, value: &Value) -> Result<(), Fau
         None if key.is_empty() => group.set_all(value),
         None => group.set(key, value),
         Some((outer, inner)) => {
-            let (old, field) = (group.get(outer), group.fields().iter().find(|field| field.key == outer));
-            let new = match (field.map(|it| it.kind), old) {
-                (Some(Kind::List(_)), Some(Value::Array(items))) => {
-                    with_item(items, inner, value).map_err(|fault| fault.under(outer))?
-                }
-                (_, old) => with_key(old.as_ref(), inner, value.clone()),
-            };
+            let kind = group.fields().iter().find(|field| field.key == outer).map(|field| field.kind);
+            let new = changed(group.get(outer), kind, inner, value).map_err(|fault| fault.under(outer))?;
             group.set(outer, &new)
         }
     }
 }
 
-/// Setting a key of a table switches it on.
-fn with_key(old: Option<&Value>, key: &str, value: Value) -> Value {
-    let mut table = old.and_then(Value::as_table).cloned().unwrap_or_default();
-    table.remove(ENABLED);
-    table.insert(key.into(), value);
-    table.into()
-}
-
-/// `key` starts with an item's number. The number after the last adds one.
-fn with_item(mut items: Vec<Value>, key: &str, value: &Value) -> Result<Value, Fault> {
-    let (number, rest) = key.split_once('.').unwrap_or((key, ""));
-    let index = number.parse::<usize>().ok().filter(|index| *index <= items.len()).ok_or_else(|| {
-        Fault::new(format!("expected a number counted from 0, where {} adds one", items.len())).under(number)
-    })?;
-    items.resize(items.len().max(index + 1), Table::new().into());
-    let item = &items[index];
-    items[index] = match rest.split_once('.') {
-        None if rest.is_empty() => value.clone(),
-        None => with_key(Some(item), rest, value.clone()),
-        Some((outer, inner)) => with_key(Some(item), outer, with_key(item.get(outer), inner, value.clone())),
-    };
-    Ok(items.into())
+/// `old`, with `value` at the end of `key`. In a list, the number after the last item's adds one.
+fn changed(old: Option<Value>, kind: Option<Kind>, key: &str, value: &Value) -> Result<Value, Fault> {
+    let (first, rest) = key.split_once('.').unwrap_or((key, ""));
+    match kind {
+        _ if key.is_empty() => Ok(value.clone()),
+        Some(Kind::List(fields)) => {
+            let mut items = old.as_ref().and_then(Value::as_array).cloned().unwrap_or_default();
+            let index = first.parse::<usize>().ok().filter(|index| *index <= items.len()).ok_or_else(|| {
+                Fault::new(format!("expected a number counted from 0, where {} adds one", items.len())).under(first)
+            })?;
+            items.resize(items.len().max(index + 1), Table::new().into());
+            let item = changed(Some(items[index].clone()), Some(Kind::Table(fields)), rest, value);
+            items[index] = item.map_err(|fault| fault.under(index))?;
+            Ok(items.into())
+        }
+        _ => {
+            let mut table = old.as_ref().and_then(Value::as_table).cloned().unwrap_or_default();
+            // Setting a key of a table switches it on.
+            table.remove(ENABLED);
+            let fields = if let Some(Kind::Table(fields)) = kind { fields } else { &[] };
+            match fields.iter().find(|field| field.key == first) {
+                Some(field) => {
+                    let new = changed(table.get(first).cloned(), Some(field.kind), rest, value);
+                    table.insert(first.into(), new.map_err(|fault| fault.under(first))?)
+                }
+                None => table.insert(key.into(), value.clone()),
+            };
+            Ok(table.into())
+        }
+    }
 }

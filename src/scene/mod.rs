@@ -40,6 +40,7 @@ pub use settings::part::*;
 pub use settings::surface::*;
 pub use settings::toon::*;
 pub use settings::triplanar::*;
+pub use settings::layer::*;
 pub use settings::values::*;
 
 /// Everything that decides a picture, apart from the running clock and the picture's size.

@@ -1,6 +1,6 @@
 //! Writes the tables of the scene-key reference from the settings' declarations.
 
-use super::{Burst, Field, Group, Kind, PartSettings, Scatter, Scene};
+use super::{Burst, Field, Group, Kind, Layer, PartSettings, Scatter, Scene};
 
 pub fn markdown() -> String {
     let mut defaults = Scene::default();
@@ -12,6 +12,7 @@ pub fn markdown() -> String {
         page += &table(&heading, defaults.groups(name)[0]);
     }
     page += &table("scatter = { ... }", &Scatter::default());
+    page += &table("[[triplanar.layer]]", &Layer::default());
     page += &table("[[object.part]]", &PartSettings::default());
     page + &table("[[emitter.bursts]]", &Burst::default())
 }

@@ -69,7 +69,7 @@ pub struct Mask {
 }
 
 impl Mask {
-    fn new(source: MaskSource) -> Self {
+    pub(super) fn new(source: MaskSource) -> Self {
         let (from_texture, from_vertex) = match source {
             MaskSource::None => (Vec4::ZERO, Vec4::ZERO),
             MaskSource::TextureRed => (Vec4::X, Vec4::ZERO),

@@ -282,7 +282,7 @@ impl Material {
     }
 
     fn apply_triplanar(&mut self, projection: Projection) {
-        self.takes_vertex_colors &= projection.settings.vertex_colors;
+        self.takes_vertex_colors &= projection.settings.vertex_colors && !projection.masks_with_vertex_colors();
         self.replace_color(projection.settings.tint.linear().extend(self.color.w));
         let replaced = [Slot::Normal, Slot::MetallicRoughness, Slot::Occlusion, Slot::Emissive, Slot::Shift, Slot::Rim];
         replaced.into_iter().for_each(|slot| self.maps[slot as usize] = None);
@@ -343,7 +343,7 @@ impl Material {
 
     /// Only what an impostor's atlas holds of it. The rest is applied as the impostor is drawn.
     pub fn for_baking(&self) -> Self {
-        let triplanar = self.triplanar.clone().map(|it| Projection { origin: Vec3::ZERO, ..*it }.into());
+        let triplanar = self.triplanar.as_ref().map(|it| it.for_baking().into());
         let mut maps = self.maps.clone();
         [Slot::Ramp, Slot::Matcap, Slot::Face].into_iter().for_each(|slot| maps[slot as usize] = None);
         Self {

@@ -47,7 +47,6 @@ pub use material::{Lighting, Material};
 pub use order::{MAX_DIVIDERS, Order};
 pub use part::{Form, Part, Placement, Thing, axis_lengths, mirrors};
 pub use poses::Deformation;
-pub use projection::Maps;
 pub use resolve::Stage;
 pub use shade_needs::ShadeNeeds;
 #[cfg(test)]

@@ -84,11 +84,10 @@ impl Stage {
     pub fn of_unwrapped(mesh: Arc<Mesh>, part: &Part, placement: Placement, side: u32) -> Self {
         let (scene, library, size) = (&Scene::default(), &Library::default(), UVec2::splat(side));
         let frame = Frame::new(scene, library, 0.0, size);
-        let material = Material {
-            tint: part.material.tint,
-            triplanar: part.material.triplanar.clone(),
-            ..part.material.for_baking()
-        };
+        let mut material = Material { tint: part.material.tint, ..part.material.for_baking() };
+        for (baked, own) in material.triplanar.iter_mut().zip(&part.material.triplanar) {
+            (baked.origin, baked.altitude) = (own.origin, own.altitude);
+        }
         let (placements, form) = (vec![placement], Form::Mesh);
         let part =
             Part { mesh, material, placements, form, section: 0, deformation: None, copies: None, fade: None, ..*part };

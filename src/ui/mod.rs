@@ -22,9 +22,10 @@ use crate::capture::sheet;
 use crate::editor::looks::Overlay;
 use crate::editor::{Command, Editor, Notice, Selection};
 use crate::export::Technique;
-use crate::scene::Scene;
+use crate::scene::{Canvas, Scene};
 use crate::scene::lessons::Place;
 use crate::shader::{Language, Shaders};
+pub use controls::drops::target as drop_target;
 pub use controls::input::is_mid_gesture;
 pub use controls::theme::{PANEL as BACKGROUND, install};
 pub use controls::thumbnails::{Samples, samples};
@@ -260,6 +261,7 @@ impl Panel {
         if saves {
             ui.memory_mut(egui::Memory::stop_text_input);
         }
+        controls::drops::begin_frame(ui.ctx());
         self.painting.was_on = self.painting.is_on;
         self.shortcuts(ui, session);
         self.follow_selection(session.editor);
@@ -292,6 +294,11 @@ impl Panel {
         }
         if self.actions.iter().any(|it| matches!(it, Action::Edit(Command::New | Command::Open(_)))) {
             self.outliner.search.clear();
+        }
+        for action in &self.actions {
+            if let Action::Edit(Command::StartMask { channel, .. }) = action {
+                self.painting.take_up(Canvas::Channel(*channel));
+            }
         }
         self.actions.extend(saves.then(|| Command::Save.into()));
         std::mem::take(&mut self.actions)
@@ -335,11 +342,13 @@ impl Panel {
         editor.selection.take_if(|it| editor.scene.locate(it.id).is_none());
         let before = std::mem::replace(&mut self.seen, editor.selection);
         if let Some(selection) = editor.selection.filter(|it| Some(*it) != before) {
-            (self.page, self.outliner.reveal_selection) = (Page::Selection, true);
+            // The brush selects what it paints, and its layer's settings are to stay in view.
+            self.page = if self.painting.is_on { self.page } else { Page::Selection };
+            self.outliner.reveal_selection = true;
             self.reveal_part = selection.part != Default::default();
             self.outliner.search.clear();
         }
-        if self.painting.is_on && !self.painting.was_on {
+        if self.painting.is_on_line() && !self.painting.was_on {
             self.page = Page::Selection;
         }
     }

@@ -115,6 +115,9 @@ fn viewed_color(surface: Surface, world: vec3f, coordinates: vec2f) -> vec3f {
     if VIEW == VIEW_WEIGHTS {
         return as_data(surface.weights);
     }
+    if VIEW == VIEW_LAYERS {
+        return as_data(surface.layers);
+    }
     if VIEW == VIEW_SHADED && IS_LIT {
         return lit_color(surface, world, coordinates);
     }

@@ -50,6 +50,7 @@ const VIEW_OVERDRAW = 5u;
 const VIEW_CAMERA_NORMALS = 6u;
 const VIEW_DEPTH = 7u;
 const VIEW_EMISSION = 8u;
+const VIEW_LAYERS = 9u;
 
 const TEXELS_ALL = 0u;
 const TEXELS_SOLID = 1u;

@@ -37,7 +37,7 @@ struct Set {
     sample: fn(Vec2) -> Sample,
 }
 
-const SETS: [Set; 9] = [
+const SETS: [Set; 10] = [
     Set { name: "rock", relief: 0.075, sample: |uv| bedded_rock(uv, SANDSTONE) },
     Set { name: "slate", relief: 0.075, sample: |uv| bedded_rock(uv, SLATE) },
     Set { name: "moss", relief: 0.02, sample: moss },
@@ -47,6 +47,7 @@ const SETS: [Set; 9] = [
     Set { name: "bricks", relief: 0.025, sample: bricks },
     Set { name: "cobbles", relief: 0.05, sample: cobbles },
     Set { name: "heath", relief: 0.03, sample: heath },
+    Set { name: "sand", relief: 0.03, sample: sand },
 ];
 
 pub fn names() -> impl Iterator<Item = String> {
@@ -252,5 +253,20 @@ fn heath(uv: Vec2) -> Sample {
         color: ground.lerp(rgb(0xb5b0a6) * (1.0 + 0.3 * pebble.random.y), ramp(0.0, 0.3, stone)),
         height: (0.3 + 0.25 * turf.height).lerp(0.2 + 0.03 * grain, bare) + 0.45 * stone,
         roughness: 0.9 - 0.25 * stone,
+    }
+}
+
+/// Ripples left by the wind, with a few shells and dark grains.
+fn sand(uv: Vec2) -> Sample {
+    let bent = warped(uv, [3, 3], 0.05, 81);
+    let ripple = ((bent.x * 2.0 + bent.y * 9.0) * std::f32::consts::TAU).sin() * ramp(-0.9, 0.5, tiled(uv, [4, 4], 82));
+    let (grain, drifts) = (tiled(uv, [230, 230], 83), tiled_fractal(uv, [3, 3], 3, 84));
+    let bit = cells(uv, [22, 22], 85);
+    let shell = ramp(0.13, 0.07, bit.from_centre.length()) * f32::from(bit.random.z > 0.78);
+    let color = rgb(0xd9bd88).lerp(rgb(0xefdcae), 0.5 + 0.2 * ripple + 0.25 * drifts) * (1.0 + 0.08 * grain);
+    Sample {
+        color: color.lerp(rgb(0x8f7f70).lerp(rgb(0xfff6ea), ramp(-0.3, 0.3, bit.random.x)), shell),
+        height: 0.5 + 0.09 * ripple + 0.08 * drifts + 0.006 * grain + 0.07 * shell,
+        roughness: 0.85,
     }
 }

@@ -3,6 +3,7 @@
 mod cards;
 mod character;
 mod characters;
+mod coast;
 mod heroine;
 mod isosurface;
 mod landscapes;
@@ -61,6 +62,7 @@ const MESHES: &[(&str, Recipe)] = &[
     ("cliff", Recipe::Seeded(rocks::cliff)),
     ("crystals", Recipe::Seeded(rocks::crystals)),
     ("hills", Recipe::Seeded(landscapes::hills)),
+    ("coast", Recipe::Seeded(coast::coast)),
     ("house", Recipe::Seeded(town::house)),
     ("street-lamp", Recipe::Shape(town::street_lamp)),
     ("heroine", Recipe::Rigged(heroine::heroine)),

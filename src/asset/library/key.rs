@@ -70,9 +70,10 @@ pub fn keys(scene: &Scene) -> FxHashSet<Key> {
             keys.insert(image_key(&toon.face_map, Content::Data));
             keys.extend(object.outline.over(&scene.outline).map(|outline| image_key(&outline.mask, Content::Data)));
             if let Some(triplanar) = object.triplanar.over(&scene.triplanar) {
-                keys.insert(Key::TextureSet(triplanar.maps.0.clone()));
+                keys.insert(image_key(&triplanar.mask, Content::Data));
                 for set in triplanar.sets() {
-                    keys.extend(set.all().enumerate().map(|(slot, name)| image_key(name, Content::of_slot(slot))));
+                    keys.insert(Key::TextureSet(set.folder().0.clone()));
+                    keys.extend(set.slots().into_iter().enumerate().map(|(slot, name)| image_key(name, Content::of_slot(slot))));
                 }
             }
         }

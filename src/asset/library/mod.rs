@@ -1,6 +1,7 @@
 //! Holds the models, images and scattered points that scenes name. Cloning it is cheap.
 
 mod key;
+mod layers;
 mod looks;
 
 use std::collections::BTreeSet;
@@ -14,10 +15,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::key::{Asset, Key, clips_key, files_of, image_key, keys, look_keys, model_key};
 use super::scatter::{Points, Request, RequestKey};
 use super::steps::Step;
-use super::texture_set::TextureSet;
+use super::texture_set::Maps;
 use super::{AssetId, Content, Image, Model, Panorama, generate, parts, text};
 use crate::files::{self, Missing, Store};
-use crate::scene::{Hierarchy, ImageName, ImpostorMode, MAX_COPIES, Object, Scene, Triplanar};
+use crate::scene::{Hierarchy, ImageName, ImpostorMode, MAX_COPIES, MapSet, Object, Scene};
 
 /// A frame of this many takes a fast GPU about a second, past which drivers reset it.
 const MAX_DRAWN_TRIANGLES: u64 = 2_000_000_000;
@@ -87,7 +88,9 @@ impl Library {
         let (of_sets, others): (Vec<&Key>, Vec<&Key>) = unloaded.into_iter().partition(is_of_a_set);
         let load_one = |key: &Key| {
             report(key.name());
-            Ok((key.clone(), key.load(&self.store)?))
+            let layer = || scene.key_naming(key.name().as_ref()).filter(|it| it.contains(".layer."));
+            let with_layer = |error: anyhow::Error| layer().into_iter().fold(error, anyhow::Error::context);
+            Ok((key.clone(), key.load(&self.store).map_err(with_layer)?))
         };
         let mut loaded: Result<Vec<_>> = Ok(Vec::new());
         let painted = rayon::in_place_scope(|scope| {
@@ -126,6 +129,7 @@ impl Library {
             self.shortfalls.extend(model.warnings.iter().map(|it| format!("{}: {it}", object.shape())));
             self.shortfalls.extend(parts::unmatched(index, object, &model));
         }
+        self.shortfalls.extend(Vec::from_iter(sides.iter().flat_map(|side| self.lacking_masks(side))));
         Ok(())
     }
 
@@ -257,11 +261,18 @@ impl Library {
         self.image_for(&image_key(name, Content::Data))
     }
 
-    pub fn texture_set(&self, triplanar: &Triplanar) -> Option<&TextureSet> {
-        match self.assets.get(&Key::TextureSet(triplanar.maps.0.clone()))? {
-            Asset::TextureSet(set) => Some(set),
+    /// Empty slots are filled from its folder.
+    pub fn maps(&self, names: &dyn MapSet) -> Maps {
+        let set = match self.assets.get(&Key::TextureSet(names.folder().0.clone())) {
+            Some(Asset::TextureSet(set)) => Some(set),
             _ => None,
-        }
+        };
+        let [albedo, normal, details @ ..]: [_; 6] = std::array::from_fn(|slot| match names.slots()[slot] {
+            name if name.0.is_empty() => set?.images[slot].clone(),
+            name => self.image_for(&image_key(name, Content::of_slot(slot))).cloned(),
+        });
+        let is_found_down = names.slots()[1].0.is_empty() && set.is_some_and(|it| it.green_down);
+        Maps { albedo, normal, details, green_down: names.is_green_down() || is_found_down }
     }
 
     /// The files that an object's model and its clips name, each with whether it is there.
@@ -280,10 +291,11 @@ impl Library {
         files
     }
 
-    /// Each image that a scene has named.
+    /// Each image that a scene has named. A texture set stands for its albedo.
     pub fn images(&self) -> impl Iterator<Item = (&String, &Arc<Image>)> {
         self.assets.iter().filter_map(|entry| match entry {
             (Key::Image(name, _), Asset::Image(image)) => Some((name, image)),
+            (Key::TextureSet(name), Asset::TextureSet(set)) => Some((name, set.images[0].as_ref()?)),
             _ => None,
         })
     }

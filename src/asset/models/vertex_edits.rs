@@ -1,15 +1,15 @@
-//! Changes that a scene makes to a model's vertices: painted widths, and normals bent toward a sphere.
+//! Changes that a scene makes to a model's vertices: painted widths and masks, and normals bent toward a sphere.
 //! They are made at rest, so that a skin carries them along and any engine can take them.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::parts::{self, Matches};
 use crate::asset::{AssetId, Bounds, Mesh, Model, Part, Pose};
-use crate::scene::{Dab, Object, Paint, Scene, Shading};
+use crate::scene::{Canvas, Dab, Object, Paint, Scene, Shading};
 
 /// Vertices that follow each other tend to lie together, so a dab is tried on a run's box first.
 const RUN: usize = 256;
@@ -88,25 +88,35 @@ impl Model {
         model
     }
 
-    pub(in crate::asset) fn with_paint(&self, paint: &Paint) -> Self {
+    pub(in crate::asset) fn with_paint(&self, canvas: Canvas, paint: &Paint) -> Self {
         let (mut model, rest) = (self.derived(), self.pose(None));
         let dabs: Vec<Dab> = paint.0.iter().map(|dab| Dab { centre: self.turn * dab.centre, ..*dab }).collect();
         for part in &mut model.parts {
-            let widths: Vec<f32> =
-                at_rest(&rest, part).par_chunks(RUN).flat_map_iter(|run| painted(run, &dabs)).collect();
-            if widths.iter().any(|width| *width != 1.0) {
-                edited(part).geometry.widths = widths;
-            }
+            let places = at_rest(&rest, part);
+            let Canvas::Channel(channel) = canvas else {
+                let widths = painted(vec![1.0; places.len()], &places, &dabs);
+                if widths.iter().any(|width| *width != 1.0) {
+                    edited(part).geometry.widths = widths;
+                }
+                continue;
+            };
+            // On a mesh with no colours, no layer shows until it is painted.
+            let colors = &mut edited(part).geometry.colors;
+            colors.resize(places.len(), Vec4::ZERO);
+            let values = painted(colors.iter().map(|it| it[channel]).collect(), &places, &dabs);
+            colors.iter_mut().zip(values).for_each(|(color, value)| color[channel] = value.min(1.0));
         }
         model
     }
 }
 
-fn painted(places: &[Vec3], dabs: &[Dab]) -> Vec<f32> {
-    let (bounds, mut widths) = (Bounds::of(places.iter().copied()), vec![1.0; places.len()]);
-    for dab in dabs.iter().filter(|dab| bounds.swept(Bounds::at(-dab.centre)).nearest() < dab.radius) {
-        let within = widths.iter_mut().zip(places).filter(|(_, place)| place.distance(dab.centre) < dab.radius);
-        within.for_each(|(width, place)| *width = dab.over(*width, *place));
-    }
-    widths
+fn painted(mut values: Vec<f32>, places: &[Vec3], dabs: &[Dab]) -> Vec<f32> {
+    values.par_chunks_mut(RUN).zip(places.par_chunks(RUN)).for_each(|(values, places)| {
+        let bounds = Bounds::of(places.iter().copied());
+        for dab in dabs.iter().filter(|dab| bounds.swept(Bounds::at(-dab.centre)).nearest() < dab.radius) {
+            let within = values.iter_mut().zip(places).filter(|(_, place)| place.distance(dab.centre) < dab.radius);
+            within.for_each(|(value, place)| *value = dab.over(*value, *place));
+        }
+    });
+    values
 }

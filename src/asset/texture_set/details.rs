@@ -7,7 +7,7 @@ use image::{Rgba, RgbaImage, imageops};
 use crate::asset::Image;
 
 /// Where a height, an occlusion, a roughness and a metallic map each keep their value.
-const SOURCE_CHANNELS: [usize; 4] = [0, 1, 1, 2];
+pub(super) const SOURCE_CHANNELS: [usize; 4] = [0, 1, 1, 2];
 
 /// `host`, with a map of the same size in its alpha. `detail` is that map's place in the list above.
 pub fn with_detail(host: &Image, map: &Image, detail: usize) -> RgbaImage {

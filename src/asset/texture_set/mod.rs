@@ -1,6 +1,8 @@
 //! A texture set: files from a library or a tool, sorted into the triplanar slots.
 
+mod atlas;
 mod details;
+mod maps;
 mod names;
 #[cfg(test)]
 mod tests;
@@ -13,20 +15,22 @@ use anyhow::{Context, Result, ensure};
 use glam::Vec2;
 use rayon::prelude::*;
 
+pub use self::atlas::{Page, atlas, atlas_grid};
+pub use self::maps::Maps;
 pub use self::details::{details, with_detail};
 pub use self::names::are_maps;
 use super::images::image::Content;
 use super::{IMAGE_EXTENSIONS, Image};
 use crate::files::archive::Archive;
 use crate::files::{self, Store, paths};
-use crate::scene::{ImageName, Triplanar, split_swizzle};
+use crate::scene::{ImageName, MapSet, split_swizzle};
 
 const MAX_FILES: usize = 2000;
 /// Images of kinds that are not read. A set's other files, such as its licence, are no maps.
 const OTHER_IMAGES: [&str; 5] = ["psd", "dds", "tx", "avif", "jxl"];
 
 pub struct TextureSet {
-    /// In the order of [`Triplanar::slots_mut`].
+    /// In the order of [`MapSet::slots`].
     pub names: [ImageName; 6],
     pub images: [Option<Arc<Image>>; 6],
     pub green_down: bool,
@@ -122,15 +126,15 @@ impl TextureSet {
     }
 
     /// Puts its files in their slots. A colour map starts a new set, so it clears the others.
-    pub fn fill(&self, triplanar: &mut Triplanar) {
-        let is_whole = self.images[0].is_some();
+    pub fn fill(&self, set: &mut dyn MapSet) {
+        let (is_whole, (folder, slots, green_down)) = (self.images[0].is_some(), set.parts_mut());
         if is_whole {
-            triplanar.maps.0.clear();
+            folder.0.clear();
         }
         if is_whole || self.images[1].is_some() {
-            triplanar.green_down = self.green_down;
+            *green_down = self.green_down;
         }
-        let each = triplanar.slots_mut().into_iter().zip(&self.names);
+        let each = slots.into_iter().zip(&self.names);
         each.filter(|(_, name)| is_whole || !name.0.is_empty()).for_each(|(slot, name)| slot.clone_from(name));
     }
 }

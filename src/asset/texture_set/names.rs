@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::asset::words::words_of;
 
-/// In the order of `Triplanar::slots_mut`.
+/// In the order of `MapSet::slots`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Map {
     Albedo,

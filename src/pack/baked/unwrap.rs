@@ -52,7 +52,8 @@ pub async fn baked(
     // A texture that is fixed in the world is baked where the pose has put each vertex.
     let mut source = Geometry { influences: Vec::new(), morphs: Vec::new(), ..geometry.clone() };
     let mut world_from_object = Mat4::from_scale(size);
-    if part.material.triplanar.as_ref().is_some_and(|it| it.settings.space == Space::World) {
+    let is_in_world = part.material.triplanar.as_ref().is_some_and(|it| it.settings.space == Space::World);
+    if is_in_world {
         (source.positions, source.normals) =
             posed.vertices(&geometry).iter().map(|it| (it.position, it.normal)).unzip();
         world_from_object = Mat4::IDENTITY;
@@ -64,6 +65,10 @@ pub async fn baked(
         object_from_mesh: Mat4::IDENTITY,
         ..placement.clone()
     };
+    // A layer's altitude is the world's, in either space.
+    let is_placed = !is_in_world && part.material.triplanar.as_ref().is_some_and(|it| it.goes_by_altitude());
+    let placement =
+        if is_placed { Placement { world_from_object: part.placements[0].world_from_mesh(), ..placement } } else { placement };
     let flat = Stage::of_unwrapped(Mesh::new(vec![(source, 0)], 0.0)?, part, placement, side);
     let maps = baker.bake(async |renderer| renderer.unwrapped_maps(&flat).await).await?;
 

@@ -9,7 +9,7 @@ use super::{FAR_REACH, Hull, Role, Strips, Style};
 use crate::asset::{self, Slot};
 use crate::pack::request::Engine;
 use crate::pack::shader::ShaderKind;
-use crate::scene::{Alpha, BillboardVersion, Layout, NormalBlend, OutlineMode, Space};
+use crate::scene::{Alpha, BillboardVersion, Layout, NormalBlend, ParallaxVersion, OutlineMode, Space};
 use crate::stage::{self, Form, Inputs, Lighting, Line, Part, Pixels, axis_lengths};
 
 /// Lines come before all else that is translucent, unless their own surface has to hide them. Captions come last.
@@ -90,6 +90,8 @@ impl<'a> MaterialDraft<'a> {
         inputs.set("LAYOUT", Layout::Unmirrored as u32);
         inputs.set("HAS_REST_POSE", projection.settings.space == Space::Object && kind == ShaderKind::Surface);
         inputs.set("triplanar_origin", Vec3::ZERO);
+        inputs.set("layer_origin_altitude", 0.0);
+        inputs.set("PARALLAX_VERSION", ParallaxVersion::Correct as u32);
         if projection.settings.normal_blend == NormalBlend::Tutorial {
             inputs.set("NORMALS", NormalBlend::SurfaceGradient as u32);
         }

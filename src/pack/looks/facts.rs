@@ -17,13 +17,15 @@ pub struct Probe {
     pub material: Material,
     pub mesh: Arc<Mesh>,
     pub is_card: bool,
+    /// Otherwise its material leaves any vertex colours out.
+    pub shows_colors: bool,
 }
 
 impl Probe {
     /// No fact holds of it. Its colour is one that no setting can give, so it shows whether a look keeps that.
     pub fn plain(mesh: &Arc<Mesh>) -> Self {
         let material = Material { color: Vec4::new(0.3, 0.4, 0.5, 0.999), ..Material::named("") };
-        Self { material, mesh: mesh.clone(), is_card: false }
+        Self { material, mesh: mesh.clone(), is_card: false, shows_colors: true }
     }
 
     fn with_material(&self, change: impl FnOnce(&mut Material)) -> Self {
@@ -41,6 +43,10 @@ impl Probe {
     fn with_map(&self, slot: Slot, transform: Affine2) -> Self {
         let map = TextureUse { transform, ..TextureUse::plain(Image::new(RgbaImage::new(1, 1))) };
         self.with_material(|it| it.textures[slot as usize] = Some(map))
+    }
+
+    fn with_colors_unshown(&self) -> Self {
+        Self { shows_colors: false, ..self.with_mesh(|it| it.geometry.colors = vec![Vec4::ONE]) }
     }
 
     /// With every map.
@@ -65,6 +71,7 @@ impl Probe {
             ("OWN_ADD", self.with_material(|it| it.alpha = Alpha::Add)),
             ("OWN_TWO_SIDED", self.with_material(|it| it.two_sided = true)),
             ("OWN_VERTEX_COLORS", self.with_mesh(|it| it.geometry.colors = vec![Vec4::ONE])),
+            ("OWN_MESH_COLORS", self.with_colors_unshown()),
             ("OWN_FACETS", self.with_mesh(|it| it.sections[0].is_faceted = true)),
             ("OWN_CARD", Self { is_card: true, ..self.with_mesh(|it| it.is_open = true) }),
             ("OWN_SPACE", self.clone()),

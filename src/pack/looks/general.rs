@@ -66,7 +66,8 @@ struct Fitting<'a> {
 
 impl Fitting<'_> {
     fn part(&self, rules: &[&Rule], probe: &Probe) -> Option<Part> {
-        let material = Material::of_object(&self.frame, self.object, rules, &Placed::ROOT, &probe.material)?;
+        let mut material = Material::of_object(&self.frame, self.object, rules, &Placed::ROOT, &probe.material)?;
+        material.takes_vertex_colors &= probe.shows_colors;
         let mut part = Part { mesh: probe.mesh.clone(), ..self.template.clone() };
         part.form = if material.is_sprite { Form::Sprite } else { Form::Mesh };
         if probe.is_card {

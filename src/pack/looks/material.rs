@@ -10,15 +10,14 @@ use super::draw_state::{Cull, DrawState};
 use super::texture::Texture;
 use super::{MaterialDraft, Tailor};
 use crate::asset::mips::Encoding;
-use crate::asset::{Image, texture_set};
 use crate::pack::gaps::Gap;
 use crate::pack::names::{by_contents, fingerprint};
 use crate::pack::shader::{Code, Sampling, ShaderKind, Wanted};
 use crate::shader::{Kind, MapKind, Parameter, Switches};
-use crate::stage::{Lighting, Map, Pixels};
+use crate::stage::{Lighting, Map};
 
 /// In the order in which a material gives them up, if it has more than an engine can bind.
-const SPARE_MAPS: [&str; 6] = ["motion_map", "shift_map", "rim_map", "occlusion_map", "matcap_map", "top_details_map"];
+const SPARE_MAPS: [&str; 6] = ["motion_map", "shift_map", "rim_map", "occlusion_map", "matcap_map", "triplanar_details_map"];
 
 #[derive(Clone)]
 pub struct Material {
@@ -93,7 +92,7 @@ impl Tailor<'_> {
             };
             let drafts = by_fact.iter_mut().map(|it| &mut it.1).chain([&mut usual, &mut fullest]);
             drafts.for_each(|draft| draft.inputs.maps.retain(|(name, _)| *name != map));
-            let instead = "past seven maps, a material gives up in turn its motion, shift, rim, occlusion, matcap and top details";
+            let instead = "past seven maps, a material gives up in turn its motion, shift, rim, occlusion, matcap and triplanar details";
             self.looks.gaps.insert(Gap { key: "object.mesh".into(), instead });
         };
 
@@ -132,11 +131,7 @@ impl Tailor<'_> {
     /// Gives its name among the textures.
     fn texture(&mut self, parameter: &Parameter, map: &Map) -> String {
         let known = self.known_images.iter().position(|it| it.0 == map.pixels).unwrap_or_else(|| {
-            let image = match &map.pixels {
-                Pixels::Image(image) => image.clone(),
-                Pixels::Details(maps) => Image::new(texture_set::details(maps.each_ref().map(Option::as_ref))),
-                Pixels::WithDetail { host, map, detail } => Image::new(texture_set::with_detail(host, map, *detail)),
-            };
+            let image = map.pixels.image();
             let hash = fingerprint(image.pixels.iter().copied().chain(image.pixels.width().to_le_bytes()));
             self.known_images.push((map.pixels.clone(), image, hash));
             self.known_images.len() - 1

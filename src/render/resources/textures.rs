@@ -8,7 +8,8 @@ use wgpu::{AddressMode, FilterMode, MipmapFilterMode, TextureFormat, TextureView
 
 use super::{Resources, asset_cache};
 use crate::asset::mips::{self, Encoding};
-use crate::asset::{AssetId, Image, Minify, Panorama, Wrap, texture_set};
+use crate::asset::texture_set::{Maps, Page};
+use crate::asset::{AssetId, Image, Minify, Panorama, Wrap};
 use crate::gpu::{Cache, Resource, view_of};
 use crate::stage::Pixels;
 
@@ -22,6 +23,7 @@ enum Key {
     Image(AssetId, Encoding),
     Details([Option<AssetId>; 4]),
     WithDetail { host: AssetId, map: AssetId, detail: usize },
+    Atlas(Vec<([Option<AssetId>; 6], bool)>, Page),
     Layers(Vec<AssetId>),
     Panorama(AssetId),
 }
@@ -80,20 +82,13 @@ impl Resources<'_> {
     }
 
     pub fn texture(&self, pixels: &Pixels, encoding: Encoding) -> TextureView {
-        let views = &self.uploads.textures.views;
-        match pixels {
-            Pixels::Image(image) => views.get(Key::Image(image.id, encoding), |_| self.upload(&image.pixels, encoding)),
-            Pixels::Details(maps) => {
-                let maps = maps.each_ref().map(Option::as_ref);
-                views.get(Key::Details(maps.map(|map| Some(map?.id))), |_| {
-                    self.upload(&texture_set::details(maps), encoding)
-                })
-            }
-            Pixels::WithDetail { host, map, detail } => {
-                let key = Key::WithDetail { host: host.id, map: map.id, detail: *detail };
-                views.get(key, |_| self.upload(&texture_set::with_detail(host, map, *detail), encoding))
-            }
-        }
+        let key = match pixels {
+            Pixels::Image(image) => Key::Image(image.id, encoding),
+            Pixels::Details(maps) => Key::Details(maps.each_ref().map(|map| Some(map.as_ref()?.id))),
+            Pixels::WithDetail { host, map, detail } => Key::WithDetail { host: host.id, map: map.id, detail: *detail },
+            Pixels::Atlas(sets, page) => Key::Atlas(sets.iter().map(Maps::identity).collect(), *page),
+        };
+        self.uploads.textures.views.get(key, |_| self.upload(&pixels.image().pixels, encoding))
     }
 
     /// It stands in for a texture that there is none of.

@@ -2,7 +2,7 @@
 
 use glam::DAffine3;
 
-use crate::scene::{ClipsName, Fault, Id, ImageName, Placed, Scene, Shading};
+use crate::scene::{ClipsName, Fault, Id, ImageName, MapSet, Placed, Scene, Shading};
 
 impl Scene {
     /// An object's children pass to its own parent, and stay where they are at `time`.
@@ -86,7 +86,7 @@ impl Scene {
 
     pub fn fill_empty_triplanar(&mut self) {
         let maps = &mut self.triplanar;
-        if maps.maps.0.is_empty() && maps.sets()[0].all().all(|name| name.0.is_empty()) {
+        if maps.is_empty() {
             [maps.albedo, maps.normal, maps.occlusion, maps.height] =
                 ["albedo", "normal", "occlusion", "height"].map(|map| ImageName(format!("rock-{map}")));
         }

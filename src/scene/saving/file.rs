@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow};
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
+use super::migration;
 use crate::files::{BOM, NOT_UTF8, Store};
 use crate::scene::settings::values::expected;
 use crate::scene::{DECIMAL_COMMA, Fault, Group, Scene, as_number, has_decimal_comma};
@@ -26,7 +27,8 @@ fn check_version(table: &Table) -> Result<(), Fault> {
 /// Reads a scene's or a look's text. An error names its line.
 pub(in crate::scene) fn read_table<T>(text: &str, read: impl Fn(&Table) -> Result<T, Fault>) -> Result<T> {
     let text = text.trim_start_matches(BOM);
-    let table: Table = text.parse().map_err(|error| syntax_error(text, &error))?;
+    let mut table: Table = text.parse().map_err(|error| syntax_error(text, &error))?;
+    migration::top_sets_to_layers(&mut table);
     let outcome = check_version(&table).and_then(|()| read(&table));
     outcome.map_err(|fault| anyhow!("line {}: {fault}", line_of(text, &fault.path)))
 }
@@ -64,7 +66,7 @@ impl Scene {
                     value.as_table_mut().filter(|_| name == "compare").and_then(|it| it.remove("right"))
                 {
                     let not_a_table = || Fault::new("expected a table of overrides").under("right").under(name);
-                    scene.right = Some(dotted(right.as_table().ok_or_else(not_a_table)?));
+                    scene.right = Some(migration::dotted(right.as_table().ok_or_else(not_a_table)?));
                 }
                 scene.set(name, &value)?;
             }
@@ -137,17 +139,6 @@ pub(in crate::scene) fn spelled(value: &Value) -> String {
         Some(items) => format!("[\n{}]", String::from_iter(items.iter().map(|item| format!("    {item},\n")))),
         None => value.to_string(),
     }
-}
-
-/// Lets overrides be typed as `outline.mode = ...` as well as `"outline.mode" = ...`.
-fn dotted(table: &Table) -> Table {
-    let entries = table.iter().flat_map(|(key, value)| match value {
-        Value::Table(inner) if !key.contains('.') => {
-            dotted(inner).into_iter().map(|(rest, value)| (format!("{key}.{rest}"), value)).collect()
-        }
-        _ => vec![(key.clone(), value.clone())],
-    });
-    entries.collect()
 }
 
 fn line_at(text: &str, offset: usize) -> usize {

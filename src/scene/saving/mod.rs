@@ -4,3 +4,4 @@ pub mod file;
 pub mod link;
 pub mod paths;
 pub mod rewrite;
+mod migration;

@@ -143,6 +143,9 @@ fn set(table: &mut dyn TableLike, key: &str, value: &Value) -> Result<()> {
     if let (Some(inner), Some(values)) = (inner, value.as_table().filter(|it| !it.is_empty())) {
         return set_all(inner, values);
     }
+    if let Some(items) = tables_in(value).filter(|_| table.get(key).is_some_and(Item::is_array_of_tables)) {
+        return set_tables(table, key, &items);
+    }
     let mut written: toml_edit::Value = spelled(value).parse()?;
     match table.get_mut(key).and_then(Item::as_value_mut) {
         Some(old) if old.clone().decorated("", "").to_string().parse::<Value>().is_ok_and(|old| old == *value) => {}
@@ -158,7 +161,7 @@ fn set(table: &mut dyn TableLike, key: &str, value: &Value) -> Result<()> {
     Ok(())
 }
 
-/// Each of an object's parts keeps the table that chose the same nodes and materials.
+/// Each of an object's parts keeps the table that chose the same nodes and materials. Other items go by their order.
 fn set_tables(table: &mut dyn TableLike, key: &str, items: &[&toml::Table]) -> Result<()> {
     let written = table.remove(key).and_then(|item| item.into_array_of_tables().ok()).unwrap_or_default();
     let (mut old, mut tables): (std::collections::VecDeque<Table>, _) =

@@ -78,6 +78,8 @@ choices!(View {
     Depth = "depth",
     /// The light that surfaces give.
     Emission = "emission",
+    /// Each triplanar layer in a colour of its own, by its share of the blend. The base is grey.
+    Layers = "layers",
 });
 
 choices!(SortOrder {

@@ -10,6 +10,7 @@ pub mod effects;
 pub mod environment;
 pub mod image_name;
 pub mod lamp;
+pub mod layer;
 pub mod look_name;
 pub mod object;
 pub mod outline;

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3, EulerRot, Vec3};
 
 use super::camera::WORLD_EXTENT;
-use crate::scene::{
+use crate::scene::{Canvas, 
     Alpha, Billboard, ClipsName, Color, FileNames, ImageName, Impostor, LookName, MeshName, Outline, Paint,
     ParentInverse, Rules, Shading, SheetName, Toon, Triplanar, Usage, Weights,
 };
@@ -111,6 +111,14 @@ settings! {
         scatter: Usage<Scatter> = Usage::default(), "Scatter";
         /// The brush's dabs on a hull's width. Each is a place on the model at rest, a radius and a factor.
         paint: Paint = Paint::default(), "Painted width", within(1e15);
+        /// The same for the vertex colours' red, from 0 to 1, which a triplanar layer can take as its mask.
+        paint_r: Paint = Paint::default(), "Painted red", within(1e15);
+        /// The same for the vertex colours' green, from 0 to 1, which a triplanar layer can take as its mask.
+        paint_g: Paint = Paint::default(), "Painted green", within(1e15);
+        /// The same for the vertex colours' blue, from 0 to 1, which a triplanar layer can take as its mask.
+        paint_b: Paint = Paint::default(), "Painted blue", within(1e15);
+        /// The same for the vertex colours' alpha, from 0 to 1, which a triplanar layer can take as its mask.
+        paint_a: Paint = Paint::default(), "Painted alpha", within(1e15);
         /// Settings for some of the model's nodes or materials.
         part: Rules = Rules::default(), "Parts";
     }
@@ -200,5 +208,24 @@ impl Object {
     /// The name of the object that its copies stand on, even while scattering is switched off.
     pub(in crate::scene) fn stands_on(&self) -> String {
         self.scatter.or_shared(&Scatter::default()).into_owned().on
+    }
+}
+
+impl Object {
+    pub fn paint_on(&self, canvas: Canvas) -> &Paint {
+        match canvas {
+            Canvas::LineWidth => &self.paint,
+            Canvas::Channel(channel) => [&self.paint_r, &self.paint_g, &self.paint_b, &self.paint_a][channel],
+        }
+    }
+
+    pub fn paint_on_mut(&mut self, canvas: Canvas) -> &mut Paint {
+        match canvas {
+            Canvas::LineWidth => &mut self.paint,
+            Canvas::Channel(0) => &mut self.paint_r,
+            Canvas::Channel(1) => &mut self.paint_g,
+            Canvas::Channel(2) => &mut self.paint_b,
+            Canvas::Channel(_) => &mut self.paint_a,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::scene::{Color, FolderName, ImageName};
+use crate::scene::{Color, FolderName, ImageName, Layer};
 
 choices!(Mapping {
     /// The mesh's own UVs: the baseline, and useless on a mesh that has none.
@@ -59,6 +59,13 @@ choices!(NormalBlend {
     SurfaceGradient = "surface-gradient",
 });
 
+choices!(ParallaxVersion {
+    /// Follows the eye's ray down to where it meets the relief.
+    Correct = "correct",
+    /// Tutorial: shifts the maps by the height found where the ray enters, so edges smear and swim at a low angle.
+    Tutorial = "tutorial",
+});
+
 settings! {
     Triplanar {
         /// Which projections cover the surface.
@@ -81,7 +88,7 @@ settings! {
         hex: bool = false, "Hex tiling";
         /// How far hex tiles are turned at random. Use 0 for bricks or strata.
         hex_rotation: f32 = 180.0, "Hex rotation", range(0.0, 180.0).unit("°");
-        /// Multiplies the albedo.
+        /// Multiplies the albedo, the layers' too.
         tint: Color = Color::WHITE, "Tint";
         /// Whether the mesh's vertex colours multiply it too. Turn it off to make a whole model of one material.
         vertex_colors: bool = true, "Vertex colours";
@@ -109,28 +116,12 @@ settings! {
         metallic: f32 = 0.0, "Metallic";
         /// 0 is matte and 1 is polished.
         smoothness: f32 = 0.25, "Smoothness";
-        /// The colour map of a second set that covers upward faces, such as grass or snow.
-        top_albedo: ImageName = ImageName::default(), "Top albedo";
-        /// The top set's normal map.
-        top_normal: ImageName = ImageName::default(), "Top normal";
-        /// The top set's occlusion map.
-        top_occlusion: ImageName = ImageName::default(), "Top occlusion";
-        /// The top set's height map.
-        top_height: ImageName = ImageName::default(), "Top height";
-        /// The top set's roughness map.
-        top_roughness_map: ImageName = ImageName::default(), "Top roughness";
-        /// The top set's metallic map.
-        top_metallic_map: ImageName = ImageName::default(), "Top metallic";
-        /// The steepest slope that the top set covers.
-        top_slope: f32 = 35.0, "Top slope", range(0.0, 85.0).unit("°");
-        /// How gradually the top set thins out at its edge.
-        top_softness: f32 = 0.03, "Top softness", range(0.0, 1.0).slider(0.0, 0.5);
-        /// How far noise moves the top set's edge, so that moss or snow grows in patches.
-        top_noise: f32 = 0.0, "Top noise";
-        /// How many patches the noise makes to the metre.
-        top_noise_scale: f32 = 1.0, "Top noise scale", range(0.0001, 1000.0).slider(0.05, 10.0).log().unit("/m");
-        /// The top set's scale, as a multiple of the main scale.
-        top_scale: u32 = 1, "Top scale", range(1.0, 16.0).unit("×");
+        /// How far beneath the surface the height map's black lies. It gives the maps depth, and lets them shadow themselves.
+        parallax: f32 = 0.0, "Depth", range(0.0, 1e4).slider(0.0, 0.3).unit("m");
+        /// How that depth is found.
+        parallax_version: ParallaxVersion = ParallaxVersion::Correct, "Depth version";
+        /// An image on the mesh's UVs, whose channels can be the layers' masks.
+        mask: ImageName = ImageName::default(), "Mask texture";
         /// Shifts the projection along X.
         shift_x: Vec2 = Vec2::ZERO, "Shift X", within(1000.0).unit("uv");
         /// Shifts the projection along Y.
@@ -139,38 +130,58 @@ settings! {
         shift_z: Vec2 = Vec2::ZERO, "Shift Z", within(1000.0).unit("uv");
         /// Turns the X, Y and Z projections anticlockwise.
         rotation: Vec3 = Vec3::ZERO, "Rotation", within(360.0).unit("°");
+        /// More sets of maps over the first, each shown where all its rules hold. Later layers cover earlier ones.
+        layer: Vec<Layer> = Vec::new(), "Layers";
     }
 }
 
-/// One set of maps. The last four share one texture on the GPU.
-pub struct MapSet<'a> {
-    pub albedo: &'a ImageName,
-    pub normal: &'a ImageName,
-    /// Height, occlusion, roughness and metallic.
-    pub details: [&'a ImageName; 4],
-}
+/// The settings that name one set of maps: the base's, or a layer's.
+pub trait MapSet {
+    fn folder(&self) -> &FolderName;
+    /// Albedo, normal, height, occlusion, roughness and metallic.
+    fn slots(&self) -> [&ImageName; 6];
+    fn is_green_down(&self) -> bool;
+    fn parts_mut(&mut self) -> (&mut FolderName, [&mut ImageName; 6], &mut bool);
 
-impl MapSet<'_> {
-    pub fn all(&self) -> impl Iterator<Item = &ImageName> {
-        [self.albedo, self.normal].into_iter().chain(self.details)
+    fn is_empty(&self) -> bool {
+        self.folder().0.is_empty() && self.slots().iter().all(|name| name.0.is_empty())
     }
 }
+
+macro_rules! map_sets {
+    ($($type:ty),+) => {$(
+        impl MapSet for $type {
+            fn folder(&self) -> &FolderName {
+                &self.maps
+            }
+
+            fn slots(&self) -> [&ImageName; 6] {
+                [&self.albedo, &self.normal, &self.height, &self.occlusion, &self.roughness_map, &self.metallic_map]
+            }
+
+            fn is_green_down(&self) -> bool {
+                self.green_down
+            }
+
+            fn parts_mut(&mut self) -> (&mut FolderName, [&mut ImageName; 6], &mut bool) {
+                let Self { maps, albedo, normal, height, occlusion, roughness_map, metallic_map, green_down, .. } = self;
+                (maps, [albedo, normal, height, occlusion, roughness_map, metallic_map], green_down)
+            }
+        }
+    )+};
+}
+
+map_sets!(Triplanar, Layer);
 
 impl Triplanar {
-    /// The main set and the top set.
-    pub fn sets(&self) -> [MapSet<'_>; 2] {
-        let details = [&self.height, &self.occlusion, &self.roughness_map, &self.metallic_map];
-        let top = [&self.top_height, &self.top_occlusion, &self.top_roughness_map, &self.top_metallic_map];
-        [
-            MapSet { albedo: &self.albedo, normal: &self.normal, details },
-            MapSet { albedo: &self.top_albedo, normal: &self.top_normal, details: top },
-        ]
+    /// The mesh's own UVs take no layers.
+    pub fn layers(&self) -> &[Layer] {
+        if self.projection == Mapping::Uv { &[] } else { &self.layer }
     }
 
-    /// The main set's albedo, normal, height, occlusion, roughness and metallic.
-    pub fn slots_mut(&mut self) -> [&mut ImageName; 6] {
-        let Self { albedo, normal, height, occlusion, roughness_map, metallic_map, .. } = self;
-        [albedo, normal, height, occlusion, roughness_map, metallic_map]
+    /// The base, and then the layers.
+    pub fn sets(&self) -> impl Iterator<Item = &dyn MapSet> {
+        [self as &dyn MapSet].into_iter().chain(self.layers().iter().map(|it| it as &dyn MapSet))
     }
 
     /// The fewest and the most fetches that a pixel costs under `projection`, for a set of so many textures.

@@ -13,6 +13,7 @@ use glam::{Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use crate::asset::mips::Encoding;
+use crate::asset::texture_set::{self, Maps, Page};
 use crate::asset::{Image, Minify, TextureUse, Wrap};
 use crate::scene::Group;
 use crate::shader::{Origin, Parameter, Shaders, Switches};
@@ -48,6 +49,20 @@ pub enum Pixels {
         map: Arc<Image>,
         detail: usize,
     },
+    /// A triplanar base and its layers.
+    Atlas(Arc<[Maps]>, Page),
+}
+
+impl Pixels {
+    /// Packing maps together is slow, so keep what this gives.
+    pub fn image(&self) -> Arc<Image> {
+        match self {
+            Self::Image(image) => image.clone(),
+            Self::Details(maps) => Image::new(texture_set::details(maps.each_ref().map(Option::as_ref))),
+            Self::WithDetail { host, map, detail } => Image::new(texture_set::with_detail(host, map, *detail)),
+            Self::Atlas(sets, page) => Image::new(texture_set::atlas(sets, *page)),
+        }
+    }
 }
 
 impl Map {

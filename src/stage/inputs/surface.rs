@@ -220,7 +220,7 @@ impl<'a> Inputs<'a> {
         inputs.set("billboard_radius", part.radius);
         inputs.set("toon_span", part.span());
         if let Some(projection) = &material.triplanar {
-            inputs.set_triplanar(projection, packs_details);
+            inputs.set_triplanar(projection, packs_details, !geometry.colors.is_empty());
         }
         if let Form::Impostor { is_flat, parallax, .. } = part.form {
             inputs.set("IS_FLAT", is_flat);

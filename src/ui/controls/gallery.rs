@@ -26,15 +26,19 @@ pub fn tile(ui: &mut Ui, name: &str, texture: Option<TextureHandle>, size: Vec2,
     response
 }
 
-/// Gives the image that was clicked. Maps of the kind that `key` asks for come first.
-pub fn images(ui: &mut Ui, key: &str, current: &str, actions: &mut Vec<Action>) -> Option<String> {
-    let (mut names, mut chosen) = (generate::image_names(), None);
-    let wanted = key.trim_start_matches("top_").trim_end_matches("_map");
-    let is_data = |name: &str| ["normal", "occlusion", "height", "roughness"].iter().any(|map| name.ends_with(map));
-    names.sort_by_key(|name| (!name.contains(wanted), is_data(name)));
+pub fn ask_for_samples(ui: &Ui, actions: &mut Vec<Action>) {
     if ui.data_mut(|data| !std::mem::replace(data.get_temp_mut_or_default(egui::Id::unique("has samples")), true)) {
         actions.push(Action::MakeSamples);
     }
+}
+
+/// Gives the image that was clicked. Maps of the kind that `key` asks for come first.
+pub fn images(ui: &mut Ui, key: &str, current: &str, actions: &mut Vec<Action>) -> Option<String> {
+    let (mut names, mut chosen) = (generate::image_names(), None);
+    let wanted = key.trim_end_matches("_map");
+    let is_data = |name: &str| ["normal", "occlusion", "height", "roughness"].iter().any(|map| name.ends_with(map));
+    names.sort_by_key(|name| (!name.contains(wanted), is_data(name)));
+    ask_for_samples(ui, actions);
     for row in names.chunks(6) {
         ui.horizontal(|ui| {
             for name in row {

@@ -9,3 +9,5 @@ pub mod theme;
 pub mod thumbnails;
 pub mod typing;
 pub mod widgets;
+pub mod drops;
+pub mod layers;

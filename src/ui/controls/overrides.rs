@@ -3,6 +3,7 @@
 use egui::Ui;
 use toml::Table;
 
+use super::layers;
 use super::widgets::{Rows, fold};
 use crate::scene::{ENABLED, Field, Kind};
 
@@ -38,6 +39,9 @@ pub fn overrides(ui: &mut Ui, rows: &mut Rows<'_>, key: &'static str, shared: &T
     let mut inner = Rows::new(format!("{}.{key}", rows.prefix), fields, values, shared.clone(), rows.actions);
     inner.objects = rows.objects.clone();
     inner.keys(ui, keys);
+    if keys.contains(&"layer") {
+        layers::show(ui, &mut inner);
+    }
     for (changed, value) in inner.changes {
         if value == shared[changed] {
             own.remove(changed)

@@ -5,6 +5,7 @@ use toml::{Table, Value};
 
 use super::bursts;
 use super::curves;
+use super::drops;
 use super::gallery;
 use super::theme;
 use super::thumbnails;
@@ -127,6 +128,11 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// Rows that would change nothing are left out.
+    pub fn keys_if(&mut self, ui: &mut Ui, applies: bool, keys: &[&str]) {
+        if applies { self.keys(ui, keys) } else { self.leave_out(keys) }
+    }
+
     /// Every field that has not been drawn or taken.
     pub fn rest(&mut self, ui: &mut Ui) {
         let keys: Vec<&str> =
@@ -171,7 +177,9 @@ impl<'a> Rows<'a> {
 
     pub fn row(&mut self, ui: &mut Ui, field: &Field) {
         let (value, key) = (self.values[field.key].clone(), format!("{}.{}", self.prefix, field.key));
-        if matches!(field.kind, Kind::Files | Kind::Matrix) && value == self.defaults[field.key] {
+        let is_unset = matches!(field.kind, Kind::Files | Kind::Matrix) && value == self.defaults[field.key];
+        // Layers have an editor of their own.
+        if is_unset || field.key == "layer" {
             return;
         }
         let tooltip = format!("{}\n\n{key}", field.help);
@@ -238,6 +246,9 @@ impl<'a> Rows<'a> {
                 self.reset(ui, field);
             })
         });
+        if field.kind.may_be_path() {
+            drops::zone(ui, row.response.rect, &key);
+        }
         row.response.on_hover_text(tooltip);
     }
 
@@ -253,7 +264,7 @@ impl<'a> Rows<'a> {
         let (current, mut chosen) = (self.values[field.key].as_str().unwrap_or_default(), None);
         let shown = or_none(current.rsplit('/').next().unwrap_or(current));
         theme::cover(ui.ctx(), shown);
-        if let Some(texture) = thumbnails::of_image(ui.ctx(), current).filter(|_| matches!(field.kind, Kind::Image)) {
+        if let Some(texture) = thumbnails::of_image(ui.ctx(), current).filter(|_| matches!(field.kind, Kind::Image | Kind::Folder)) {
             let (rect, response) = ui.allocate_exact_size(vec2(18.0, 18.0), egui::Sense::hover());
             thumbnails::paint_texture(ui, rect, Some(texture.clone()));
             response.on_hover_ui(|ui| drop(ui.image(&texture)));

@@ -24,8 +24,8 @@ const EMITTER_GROUPS: [(&str, &[&str]); 4] = [
     ("Motion", &["velocity", "spread", "gravity", "drag", "turbulence", "swirl_size", "spin"]),
 ];
 /// These have sections of their own.
-const MODEL_KEYS: [&str; 9] =
-    ["hidden", "no_outline", "no_triplanar", "part", "paint", "z_up", "morphs", "animation", "clip"];
+const MODEL_KEYS: [&str; 13] =
+    ["hidden", "no_outline", "no_triplanar", "part", "paint", "paint_r", "paint_g", "paint_b", "paint_a", "z_up", "morphs", "animation", "clip"];
 
 /// A setting's row, or a technique's switch with its overrides.
 pub fn any_row(ui: &mut Ui, rows: &mut Rows<'_>, key: &str, shared: Shared<'_>) {
@@ -107,10 +107,10 @@ impl Panel {
         let Some(model) = side.library.model(&side.scene.objects[index]) else { return };
         folded_section(ui, "Parts", self.reveal_part.then_some(true), |ui| self.parts(ui, side, index, model));
         folded_section(ui, "Pose", None, |ui| self.pose(ui, side, index, model));
-        if self.painting.is_on && !self.painting.was_on {
+        if self.painting.is_on_line() && !self.painting.was_on {
             self.scrolls_to = Some(ui.cursor());
         }
-        folded_section(ui, "Paint the line", self.painting.is_on.then_some(true), |ui| {
+        folded_section(ui, "Paint the line", self.painting.is_on_line().then_some(true), |ui| {
             self.brush_settings(ui, side, index)
         });
     }

@@ -81,7 +81,9 @@ impl Panel {
         session.editor.clock.playing ^= pressed(Modifiers::NONE, Key::Space);
         self.tools.looks ^= pressed(Modifiers::NONE, Key::K);
         self.tools.magnifier ^= pressed(Modifiers::NONE, Key::M);
-        self.painting.is_on ^= pressed(Modifiers::NONE, Key::B);
+        if pressed(Modifiers::NONE, Key::B) {
+            self.painting.toggle();
+        }
         if pressed(Modifiers::NONE, Key::H) {
             self.actions.push(Command::HideOrShow.into());
         }

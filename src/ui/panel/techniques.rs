@@ -3,14 +3,30 @@
 use egui::{Align, Layout, RichText, Ui};
 
 use super::quick::keep_width;
-use crate::asset::generate;
+use crate::asset::{Library, generate};
+use crate::asset::texture_set::Maps;
 use crate::editor::setting;
 use crate::export::Technique;
-use crate::scene::{BillboardMode, ENABLED, Group, Mapping, OutlineMode, look_title};
-use crate::stage::Maps;
+use crate::scene::{BillboardMode, ENABLED, Group, Mapping, OutlineMode, Triplanar, View, look_title};
+use crate::ui::controls::layers;
 use crate::ui::controls::theme;
 use crate::ui::controls::widgets::{Rows, fold, folded_section, hint};
 use crate::ui::{Action, Panel, Side};
+
+const AXES: [&str; 4] = ["shift_x", "shift_y", "shift_z", "rotation"];
+
+/// What each projection costs.
+fn reads(library: &Library, settings: &Triplanar) -> String {
+    let sets = Vec::from_iter(settings.sets().map(|set| library.maps(set)));
+    let any = |test: fn(&Maps) -> bool| usize::from(sets.iter().any(test));
+    let textures = any(|it| it.albedo.is_some()) + any(|it| it.normal.is_some()) + any(|it| !it.fit_in_two());
+    let [triplanar, biplanar, others] =
+        [Mapping::Triplanar, Mapping::Biplanar, Mapping::Y].map(|mapping| match settings.fetches(mapping, textures) {
+            (fewest, most) if fewest == most => most.to_string(),
+            (fewest, most) => format!("{fewest} to {most}"),
+        });
+    format!("Fetches for each layer that shows: triplanar {triplanar}, biplanar {biplanar}, others {others}")
+}
 
 fn has_mtoon(side: &Side<'_>) -> bool {
     let mut models = side.scene.objects.iter().filter_map(|it| side.library.model(it));
@@ -124,49 +140,40 @@ impl Panel {
         self.heading(ui, side, Technique::Triplanar);
         let scene = &mut *side.scene;
         hint(ui, Mapping::CHOICES[scene.triplanar.projection as usize].help);
-        let [sides, top] = Maps::of(side.library, &scene.triplanar).map(|it| it.textures());
-        let cost = |mapping: Mapping| match scene.triplanar.fetches(mapping, sides) {
-            (fewest, most) if fewest == most => most.to_string(),
-            (fewest, most) => format!("{fewest} to {most}"),
-        };
-        let top = top * if scene.triplanar.hex { 3 } else { 1 };
-        let top = if top > 0 { format!("; top set {top}") } else { String::new() };
-        let fetches = format!(
-            "Fetches a pixel: triplanar {}, biplanar {}, others {}{top}",
-            cost(Mapping::Triplanar),
-            cost(Mapping::Biplanar),
-            cost(Mapping::Y)
-        );
+        let (reads, before) = (reads(side.library, &scene.triplanar), scene.triplanar.clone());
+        let has_own = side.current_object.is_some_and(|it| scene.objects[it].look.name.is_empty() && scene.objects[it].triplanar.gives("layer"));
+        let mut shows_weights = scene.render.view == View::Layers;
         Rows::edit("triplanar", &mut scene.triplanar, &mut self.actions, |rows| {
             rows.take("projection");
             rows.keys(ui, &["scale", "maps"]);
-            fold(ui, "More triplanar settings", |ui| {
-                ui.label(RichText::new(fetches).small());
-                rows.keys(
-                    ui,
-                    &[
-                        "sharpness",
-                        "blend",
-                        "offset",
-                        "space",
-                        "layout",
-                        "normal_blend",
-                        "hex",
-                        "hex_rotation",
-                        "vertex_colors",
-                    ],
-                );
-                let (top, others): (Vec<&str>, Vec<&str>) =
-                    rows.fields.iter().map(|field| field.key).partition(|key| key.starts_with("top_"));
-                let axes = &others[others.len() - 4..];
-                for key in top.iter().chain(axes) {
-                    rows.take(key);
+            rows.keys_if(ui, before.projection != Mapping::Uv, &["parallax"]);
+            if before.parallax > 0.0 && before.sets().all(|set| side.library.maps(set).details[0].is_none()) {
+                hint(ui, "Depth needs a height map, and there is none.");
+            }
+            egui::CollapsingHeader::new("Layers").default_open(true).show_unindented(ui, |ui| {
+                if before.projection == Mapping::Uv {
+                    hint(ui, "The mesh's own UVs take no layers. Choose a projection.");
+                } else if has_own {
+                    hint(ui, "The selection has layers of its own, on its page. These are the others'.");
                 }
+                if !before.layer.is_empty() {
+                    ui.checkbox(&mut shows_weights, "Show where each lies").on_hover_text("render.view = layers");
+                }
+                layers::show(ui, rows);
+            });
+            fold(ui, "More triplanar settings", |ui| {
+                ui.label(RichText::new(reads).small());
+                rows.keys(ui, &["sharpness", "blend", "offset", "space", "layout", "normal_blend", "hex"]);
+                rows.keys_if(ui, before.hex, &["hex_rotation"]);
+                rows.keys(ui, &["vertex_colors", "parallax_version"]);
+                rows.leave_out(&AXES);
                 fold(ui, "Maps and material", |ui| rows.rest(ui));
-                fold(ui, "Top set", |ui| rows.keys(ui, &top));
-                fold(ui, "Each axis", |ui| rows.keys(ui, axes));
+                fold(ui, "Each axis", |ui| rows.keys(ui, &AXES));
             });
         });
+        if shows_weights != (scene.render.view == View::Layers) {
+            scene.render.view = if shows_weights { View::Layers } else { View::Shaded };
+        }
         if let Some(object) = scene.objects.iter_mut().find(|it| generate::CAVES.contains(&it.mesh.0.as_str())) {
             Rows::edit("object", object, &mut self.actions, |rows| rows.keys(ui, &["seed"]));
         }

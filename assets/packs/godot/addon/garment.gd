@@ -151,6 +151,11 @@ func _own_mesh() -> Mesh:
 	return mesh if mesh is ArrayMesh or mesh is PrimitiveMesh else null
 
 
+func _has_colors() -> bool:
+	var mesh := _mesh as ArrayMesh
+	return mesh and mesh.get_surface_count() > 0 and mesh.surface_get_format(0) & Mesh.ARRAY_FORMAT_COLOR != 0
+
+
 func _own_material(mesh: Mesh, index: int) -> Material:
 	if node is MeshInstance3D:
 		return (node as MeshInstance3D).get_active_material(index)
@@ -244,6 +249,7 @@ func _material(surface: Surface, role: String, placing := {}) -> LookMaterial:
 	if surface.roles.has("impostor") and not (_impostor and _impostor.is_baked):
 		placing.impostor_distance = NEVER
 	var facts := {"OWN_CARD": _is_card(), "OWN_SPACE": not to_pivot.is_equal_approx(Transform3D())}
+	facts.OWN_MESH_COLORS = "OWN_MESH_COLORS" in description.facts and _has_colors()
 	var follows_pivot: bool = "object_x" in description.kept and (facts.OWN_SPACE or "OWN_SPACE" not in description.facts)
 	var follows_head: bool = "head_x" in description.kept
 	var material := _surroundings.material(wearer, description, surface.own, facts, placing, node.get_instance_id() if follows_pivot or follows_head else 0)

@@ -158,7 +158,7 @@ export class Garment {
       return wearer.overrides[name] ?? readers[name]?.(given) ?? given;
     };
     this.#needsSolidDepth ||= entry.shader.parameters.includes('billboard_soft');
-    const geometryFacts = { HAS_COLORS: mesh.geometry.hasAttribute('color') && (own.vertexColors || role === 'line'), NUMBERS_IN_COLORS: mesh.userData.hasNumbersInColors === true };
+    const geometryFacts = { HAS_COLORS: mesh.geometry.hasAttribute('color') && (own.vertexColors || role === 'line' || entry.facts.includes('OWN_MESH_COLORS')), NUMBERS_IN_COLORS: mesh.userData.hasNumbersInColors === true };
     return { entry, own, valueOf, state: stateOf(entry, facts), facts: { ...Object.fromEntries(entry.facts.map((it) => [it, facts[it]])), ...geometryFacts } };
   }
 

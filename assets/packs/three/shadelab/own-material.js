@@ -51,6 +51,7 @@ export function factsOf(own, mesh) {
     OWN_ADD: adds,
     OWN_TWO_SIDED: own.side !== THREE.FrontSide,
     OWN_VERTEX_COLORS: (own.vertexColors && mesh.geometry.hasAttribute('color')) || Boolean(/** @type {any} */ (mesh).instanceColor),
+    OWN_MESH_COLORS: mesh.geometry.hasAttribute('color'),
     OWN_FACETS: own.flatShading === true || !mesh.geometry.hasAttribute('normal'),
     OWN_V_UP: isVUp(own, mesh.geometry),
   };

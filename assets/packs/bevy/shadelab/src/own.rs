@@ -29,7 +29,7 @@ pub(crate) fn holds(fact: &str, own: &StandardMaterial, mesh: &Mesh) -> bool {
         "BLEND" => matches!(own.alpha_mode, AlphaMode::Blend | AlphaMode::Premultiplied | AlphaMode::Multiply),
         "ADD" => own.alpha_mode == AlphaMode::Add,
         "TWO_SIDED" => own.cull_mode.is_none(),
-        "VERTEX_COLORS" => mesh.contains_attribute(Mesh::ATTRIBUTE_COLOR),
+        "VERTEX_COLORS" | "MESH_COLORS" => mesh.contains_attribute(Mesh::ATTRIBUTE_COLOR),
         "FACETS" => !mesh.contains_attribute(Mesh::ATTRIBUTE_NORMAL),
         other => other.strip_suffix("_MAP").is_some_and(has_map),
     }

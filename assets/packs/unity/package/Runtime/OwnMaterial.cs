@@ -81,6 +81,7 @@ namespace Shadelab
             note("EMISSION", Emission.maxColorComponent > 0);
             // URP's own shaders pass over vertex colours.
             note("VERTEX_COLORS", FirstOf("baseColorFactor") != null && mesh.HasVertexAttribute(VertexAttribute.Color));
+            note("MESH_COLORS", mesh.HasVertexAttribute(VertexAttribute.Color));
             note("FACETS", !mesh.HasVertexAttribute(VertexAttribute.Normal));
             return facts;
         }
