@@ -170,6 +170,9 @@ export function listen(dropped, pasted) {
   addEventListener('dragover', (event) => event.preventDefault());
   addEventListener('drop', async (event) => {
     event.preventDefault();
+    // The program has heard nothing of the pointer since the drag began, and a control may lie under it.
+    const { clientX, clientY } = event;
+    canvas().dispatchEvent(new PointerEvent('pointermove', { clientX, clientY, pointerType: 'mouse', button: -1 }));
     // These can be asked for only while the event lasts.
     const items = [...(event.dataTransfer?.items ?? [])].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
     /** @type {[string, File][]} */

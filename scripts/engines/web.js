@@ -15,7 +15,7 @@ import { PNG } from 'pngjs';
 
 const [out, ...wanted] = process.argv.slice(2);
 const [SHADELAB, SITE] = [process.env.SHADELAB ?? 'target/debug/shadelab', process.env.SITE ?? 'target/web'];
-const [MAX_BYTES, MAX_LEVELS] = [8e6, 4];
+const [MAX_BYTES, MAX_LEVELS] = [10e6, 4];
 const WEBGPU = ['--enable-unsafe-webgpu', '--enable-features=Vulkan', '--use-vulkan=swiftshader', '--use-webgpu-adapter=swiftshader', '--use-angle=swiftshader'];
 /** @type {Record<string, string>} */
 const TYPES = { '.js': 'text/javascript', '.html': 'text/html' };

@@ -53,7 +53,6 @@ fn ground_at(position: vec3f, normal: vec3f, varyings: Varyings) -> Ground {
     return ground;
 }
 
-/// `noise` is for the three rules that take it: slope, altitude and patches.
 fn margin_of_rules(layer: Layer, ground: Ground, noise: f32) -> f32 {
     var margin = 1.0;
     if LAYERS_GO_BY_SLOPE {
@@ -89,7 +88,9 @@ fn layers_showing(ground: Ground) -> Showing {
     while number > showing.lowest {
         let margin = margin_of(layer_numbered(number), ground);
         showing.first_margins += place_among_four(number, 1.0) * (margin + 1.0);
-        showing.last_margins += place_among_four(number, 5.0) * (margin + 1.0);
+        if HAS_LAYER_5 {
+            showing.last_margins += place_among_four(number, 5.0) * (margin + 1.0);
+        }
         showing.lowest = select(0.0, number, margin >= 1.0);
         number -= 1.0;
     }
@@ -97,15 +98,19 @@ fn layers_showing(ground: Ground) -> Showing {
 }
 
 fn margin_in(showing: Showing, number: f32) -> f32 {
-    return dot(showing.first_margins, place_among_four(number, 1.0)) + dot(showing.last_margins, place_among_four(number, 5.0));
+    let early = dot(showing.first_margins, place_among_four(number, 1.0));
+    return select(early, early + dot(showing.last_margins, place_among_four(number, 5.0)), HAS_LAYER_5);
 }
 
 /// The next layer above `number` that shows, or `NO_LAYER`.
 fn next_showing(showing: Showing, number: f32) -> f32 {
+    if !HAS_LAYER_2 {
+        return select(NO_LAYER, 1.0, (number < 1.0) & (showing.first_margins.x > -1.0));
+    }
     let first = vec4f(1.0, 2.0, 3.0, 4.0);
     let early = first + NO_LAYER * max(step(first, vec4f(number)), step(showing.first_margins, vec4f(-1.0)));
     let late = first + 4.0 + NO_LAYER * max(step(first + 4.0, vec4f(number)), step(showing.last_margins, vec4f(-1.0)));
-    let least = min(early, late);
+    let least = select(early, min(early, late), HAS_LAYER_5);
     return min(min(least.x, least.y), min(least.z, least.w));
 }
 

@@ -83,17 +83,30 @@ impl Display {
         self.size().min_element() > 0 && self.window.is_minimized() != Some(true)
     }
 
-    /// Shows one frame. Gives false if the surface was not ready and it is worth trying again.
-    pub fn show(&mut self, patches: &[Patch], output: FullOutput) -> Result<bool> {
-        let (device, size) = (&self.renderer.gpu.device, self.size().max(UVec2::ONE));
+    /// In pixels, as it was last fitted.
+    pub fn fitted_size(&self) -> UVec2 {
+        UVec2::new(self.config.width, self.config.height)
+    }
+
+    pub fn fits_its_window(&self) -> bool {
+        self.is_configured && self.size().max(UVec2::ONE) == self.fitted_size()
+    }
+
+    /// No other thread may submit to the device meanwhile.
+    pub fn fit(&mut self) -> Result<()> {
+        (self.config.width, self.config.height) = self.size().max(UVec2::ONE).into();
         let surface = match &mut self.surface {
             Some(surface) => surface,
             lost => lost.insert(self.instance.create_surface(self.window.clone())?),
         };
-        if !self.is_configured || size != UVec2::new(self.config.width, self.config.height) {
-            (self.config.width, self.config.height) = size.into();
-            surface.configure(&device.wgpu, &self.config);
-        }
+        surface.configure(&self.renderer.gpu.device.wgpu, &self.config);
+        self.is_configured = true;
+        Ok(())
+    }
+
+    /// Shows one frame. Gives false if the surface was not ready and it is worth trying again.
+    pub fn show(&mut self, patches: &[Patch], output: FullOutput) -> Result<bool> {
+        let (device, Some(surface)) = (&self.renderer.gpu.device, &self.surface) else { return Ok(false) };
         let acquired = surface.get_current_texture();
         self.is_configured = !matches!(
             acquired,

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 
@@ -50,15 +51,36 @@ pub enum Event {
 }
 
 #[derive(Clone)]
-pub struct Jobs(Arc<dyn Fn(Event) + Send + Sync>);
+pub struct Jobs {
+    deliver: Arc<dyn Fn(Event) + Send + Sync>,
+    is_cancelled: Arc<AtomicBool>,
+}
 
 impl Jobs {
     pub fn new(deliver: impl Fn(Event) + Send + Sync + 'static) -> Self {
-        Self(Arc::new(deliver))
+        Self { deliver: Arc::new(deliver), is_cancelled: Arc::default() }
+    }
+
+    /// For work that can be cancelled by itself.
+    pub fn apart(&self) -> Self {
+        Self { is_cancelled: Arc::default(), ..self.clone() }
+    }
+
+    /// Its work may run on for a while, but is not heard from again.
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// For work to ask before it writes anything.
+    pub fn check_is_wanted(&self) -> Result<()> {
+        anyhow::ensure!(!self.is_cancelled.load(Ordering::Relaxed), "it was cancelled");
+        Ok(())
     }
 
     pub fn send(&self, event: Event) {
-        (self.0)(event);
+        if self.check_is_wanted().is_ok() {
+            (self.deliver)(event);
+        }
     }
 
     pub fn spawn(&self, work: impl AsyncFnOnce(&Self) -> Event + Send + 'static) -> Job {

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::gpu::Gpu;
 use crate::shader::Shaders;
 use crate::terminal::say;
 
@@ -30,19 +29,18 @@ impl LiveShaders {
         }
     }
 
-    /// Puts edited shaders to use until the next picture is done. Says whether there were any.
-    pub fn begin_trial(&mut self, gpu: &Gpu) -> bool {
+    /// Gives any edited shaders, which the next picture is to try.
+    pub fn begin_trial(&mut self) -> Option<Shaders> {
         self.on_trial = self.untried.take();
-        self.on_trial.clone().map(|edited| gpu.set_shaders(edited)).is_some()
+        self.on_trial.clone()
     }
 
     /// They are kept only if that picture had no `fault`. Says whether they were to blame for one.
-    pub fn end_trial(&mut self, gpu: &Gpu, fault: Option<&anyhow::Error>) -> bool {
+    pub fn end_trial(&mut self, fault: Option<&anyhow::Error>) -> bool {
         let Some(edited) = self.on_trial.take() else { return false };
         self.error = fault.map(|error| format!("{error:#}"));
-        match fault {
-            None => self.good = edited,
-            Some(_) => gpu.set_shaders(self.good.clone()),
+        if fault.is_none() {
+            self.good = edited;
         }
         fault.is_some()
     }

@@ -7,6 +7,7 @@ mod meters;
 pub mod page;
 mod painter;
 mod recording;
+mod render_thread;
 mod repaint;
 mod tasks;
 mod viewport;
@@ -28,6 +29,7 @@ use winit::window::{Window, WindowId};
 
 use self::display::Display;
 use self::jobs::{Event, Jobs};
+use self::render_thread::POLL_INTERVAL;
 use self::workbench::Workbench;
 use crate::editor::Editor;
 use crate::panics;
@@ -36,8 +38,6 @@ use crate::platform::{self, Instant, Signal};
 /// The window gives up at this many losses of the device, each within `LOSS_INTERVAL` of the last.
 const MAX_LOSSES: u32 = 4;
 const LOSS_INTERVAL: Duration = Duration::from_secs(30);
-/// How often to ask whether the GPU has finished.
-const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
 pub struct Launch {
     pub editor: Editor,
@@ -124,7 +124,7 @@ impl App {
         let device = &display.renderer.gpu.device;
         // A loss is reported only when the device is polled, and may be what made the frame fail.
         device.poll();
-        if !device.is_lost() {
+        if !self.workbench.has_lost_a_device() {
             self.wake = drawn?;
             return Ok(());
         }
@@ -142,21 +142,17 @@ impl App {
         Ok(())
     }
 
-    /// They go on while the window is hidden. Says whether any are left; if not, the next frame shows what they did.
+    /// They go on while the window is hidden, and a frame shows each one's outcome. Says whether any are left.
     fn advance_tasks(&mut self) -> bool {
         let Some(display) = self.display.as_ref().filter(|_| self.workbench.is_waiting()) else { return false };
-        let device = &display.renderer.gpu.device;
-        let advanced = device.guard().run(|| {
-            self.workbench.advance(&display.renderer);
-            Ok(())
-        });
-        if advanced.is_err() {
-            // A task that has panicked cannot be polled again.
+        let advanced = display.renderer.gpu.device.guard().run(|| Ok(self.workbench.advance(&display.renderer)));
+        let has_news = advanced.unwrap_or_else(|error| {
             self.workbench.drop_tasks();
-            self.workbench.editor.report(advanced);
-        }
-        let is_waiting = self.workbench.is_waiting() && !device.is_lost();
-        if !is_waiting {
+            self.workbench.editor.report(Err(error));
+            true
+        });
+        let is_waiting = self.workbench.is_waiting() && !self.workbench.has_lost_a_device();
+        if has_news || !is_waiting {
             self.wake = Some(Instant::now());
         }
         is_waiting
@@ -185,6 +181,9 @@ impl ApplicationHandler<Event> for App {
             (Event::Signalled(Signal::Pasted(text)), Some(display)) => {
                 display.input.egui_input_mut().events.push(egui::Event::Paste(text.clone()));
             }
+            (Event::Signalled(Signal::Typed(text)), Some(display)) => {
+                display.input.egui_input_mut().events.extend(crate::ui::typed_events(text));
+            }
             (Event::DisplayOpened, _) => {
                 let taken = self.take_display();
                 self.stop_on_error(event_loop, taken);
@@ -210,8 +209,10 @@ impl ApplicationHandler<Event> for App {
             WindowEvent::ModifiersChanged(ref mut held) if platform::page().is_some() && held.state().super_key() => {
                 *held = (held.state() | ModifiersState::CONTROL).into();
             }
+            // A phone's keyboard takes the focus from the picture, and the field must keep its own.
+            WindowEvent::Focused(false) if platform::shows_keyboard() => return,
             WindowEvent::Occluded(is_hidden) => self.is_hidden = is_hidden,
-            WindowEvent::DroppedFile(ref path) => self.workbench.dropped.push(path.clone()),
+            WindowEvent::DroppedFile(ref path) => self.workbench.take_drop([path.clone()]),
             _ => {}
         }
         if let Some(display) = &mut self.display
@@ -223,13 +224,13 @@ impl ApplicationHandler<Event> for App {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if self.advance_tasks() {
-            return event_loop.set_control_flow(ControlFlow::wait_duration(POLL_INTERVAL));
-        }
+        let poll = self.advance_tasks().then(|| Instant::now() + POLL_INTERVAL);
         if self.wake.take_if(|wake| *wake <= Instant::now()).is_some() {
             self.display.iter().for_each(|display| display.window.request_redraw());
         }
-        event_loop.set_control_flow(self.wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        event_loop.set_control_flow(
+            self.wake.into_iter().chain(poll).min().map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+        );
     }
 
     /// Cmd+Q on macOS comes straight here, and the process ends without returning from the event loop.

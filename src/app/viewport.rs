@@ -8,9 +8,9 @@ use egui::Rect;
 use glam::{UVec2, Vec2, Vec4};
 
 use crate::capture::{OwnedShot, Shot};
-use crate::gpu::PassTime;
+use crate::gpu::{PassTime, Target};
 use crate::platform::Instant;
-use crate::render::{Patch, Renderer};
+use crate::render::{Drawn, Patch, Renderer};
 use crate::scene::{CompareLayout, Scene};
 use crate::stage::{Frame, Highlight, Purpose};
 use crate::ui::{MAGNIFICATION, Status};
@@ -51,9 +51,25 @@ pub struct Request {
     is_change: bool,
 }
 
+/// How a picture gets to the window.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Delivery {
+    /// As soon as it is submitted, so that the GPU draws it while the next is prepared.
+    AtOnce,
+    WhenFinished,
+    /// From another device.
+    AsPixels,
+}
+
+enum Side {
+    Texture(wgpu::TextureView),
+    Pixels(image::RgbaImage),
+}
+
 /// One for each side of a comparison.
 pub struct Pictures {
-    sides: Vec<wgpu::TextureView>,
+    sides: Vec<Side>,
+    pub warnings: Vec<String>,
     times: Vec<PassTime>,
     milliseconds: f32,
     draft: Option<f32>,
@@ -63,7 +79,7 @@ pub struct Pictures {
 }
 
 impl Request {
-    pub async fn draw(self, renderer: &Renderer, times_passes: bool) -> Result<Pictures> {
+    pub async fn draw(self, renderer: &Renderer, times_passes: bool, delivery: Delivery) -> Result<Pictures> {
         let (shot, gpu) = (self.shot.shot(), &renderer.gpu);
         let mut frame = match self.draft {
             Some(share) => Frame { purpose: Purpose::Draft, ..Shot { scale: shot.scale * share, ..shot }.frame() },
@@ -80,10 +96,18 @@ impl Request {
             gpu.timing.set(false);
             drawn.push(side?);
         }
-        gpu.device.idle().await?;
+        let (times, mut sides) = (std::mem::take(&mut drawn[0].times), Vec::new());
+        for Drawn { picture, .. } in drawn {
+            sides.push(match delivery {
+                Delivery::AtOnce => Side::Texture(picture),
+                Delivery::WhenFinished => gpu.device.idle().await.map(|()| Side::Texture(picture))?,
+                Delivery::AsPixels => Side::Pixels(gpu.read_image(picture.texture()).await?),
+            });
+        }
         Ok(Pictures {
-            times: std::mem::take(&mut drawn[0].times),
-            sides: drawn.into_iter().map(|it| it.picture).collect(),
+            times,
+            sides,
+            warnings: renderer.take_warnings(),
             milliseconds: started.elapsed().as_secs_f32() * 1e3,
             draft: self.draft,
             is_change: self.is_change,
@@ -100,6 +124,9 @@ pub struct Viewport {
     pictures: Vec<wgpu::TextureView>,
     changed_at: Instant,
     is_draft: bool,
+    /// When the picture that is on its way was asked for.
+    pub awaited_since: Option<Instant>,
+    has_tried: bool,
     step: u32,
     slow_frames: i32,
     full_milliseconds: f32,
@@ -113,6 +140,8 @@ impl Viewport {
             pictures: Vec::new(),
             changed_at: Instant::now(),
             is_draft: false,
+            awaited_since: None,
+            has_tried: false,
             step: STEPS / 2,
             slow_frames: 0,
             full_milliseconds: f32::MAX,
@@ -125,12 +154,18 @@ impl Viewport {
 
     /// Whether there is a picture, or else a message that says why not.
     pub fn has_tried(&self) -> bool {
-        self.drawn.is_some()
+        self.has_tried
+    }
+
+    /// The picture that was asked for has come, or has failed.
+    pub fn stop_waiting(&mut self) {
+        (self.awaited_since, self.has_tried) = (None, true);
     }
 
     /// When the picture will have been still for long enough, if it has not yet.
     pub fn settles_at(&self) -> Option<Instant> {
-        Some(self.changed_at + SETTLING).filter(|settled| self.is_draft || *settled > Instant::now())
+        Some(self.changed_at + SETTLING)
+            .filter(|settled| self.awaited_since.is_none() && (self.is_draft || *settled > Instant::now()))
     }
 
     /// The picture to draw now, if one is due.
@@ -147,6 +182,7 @@ impl Viewport {
             return None;
         }
         self.drawn = Some(Subject { scene: shot.scene.clone(), time: shot.time, size, scale: shot.scale, marks });
+        self.awaited_since = Some(Instant::now());
         self.is_draft = is_change && may_draft && self.full_milliseconds > DRAFT_MILLISECONDS;
         Some(Request {
             shot: shot.owned(),
@@ -156,8 +192,26 @@ impl Viewport {
         })
     }
 
-    pub fn take(&mut self, pictures: Pictures, status: &mut Status) {
-        (self.pictures, status.frame_ms, status.draft) = (pictures.sides, pictures.milliseconds, pictures.draft);
+    /// `renderer` is the window's.
+    pub fn take(&mut self, pictures: Pictures, renderer: &Renderer, status: &mut Status) -> Result<()> {
+        let as_texture = |(slot, side): (usize, Side)| match side {
+            Side::Texture(view) => Ok(view),
+            Side::Pixels(image) => {
+                let view = renderer
+                    .gpu
+                    .target(Target { slot, ..Target::new("picture", image.dimensions().into(), renderer.format) })?;
+                let rows = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * image.width()), ..Default::default() };
+                renderer.gpu.device.queue.write_texture(
+                    view.texture().as_image_copy(),
+                    &image,
+                    rows,
+                    view.texture().size(),
+                );
+                Ok(view)
+            }
+        };
+        self.pictures = pictures.sides.into_iter().enumerate().map(as_texture).collect::<Result<_>>()?;
+        (status.frame_ms, status.draft) = (pictures.milliseconds, pictures.draft);
         status.pass_times.extend(Some(pictures.times).filter(|times| !times.is_empty()));
         status.pass_times.drain(..status.pass_times.len().saturating_sub(PASS_HISTORY));
         if pictures.is_change {
@@ -168,6 +222,7 @@ impl Viewport {
         } else if !pictures.is_first_of_kind {
             self.adapt(pictures.milliseconds);
         }
+        Ok(())
     }
 
     /// Steps the resolution once several frames agree, or at once when a frame is far too slow.

@@ -30,5 +30,24 @@ pub fn of(scene: &Scene, library: &Library, time: f64, only: Option<usize>) -> O
             })
         },
     );
-    each.reduce(|a, b| Extent { min: a.min.min(b.min), max: a.max.max(b.max), triangles: a.triangles + b.triangles })
+    each.reduce(Extent::union)
+}
+
+/// Of what a scene is about: its ground, its scenery and its scattered copies are left out, unless that is all it has.
+pub fn of_subjects(scene: &Scene, library: &Library, time: f64) -> Option<Extent> {
+    const MOST_MEASURED: usize = 500;
+    let single = (0..scene.objects.len().min(MOST_MEASURED)).filter(|index| !scene.objects[*index].scatter.on);
+    let mut each = Vec::from_iter(single.filter_map(|index| of(scene, library, time, Some(index))));
+    let size = |it: &Extent| it.min.distance(it.max);
+    each.sort_by(|a, b| size(a).total_cmp(&size(b)));
+    let Some(usual) = each.get(each.len().saturating_sub(1) / 2).map(size) else {
+        return of(scene, library, time, None);
+    };
+    each.into_iter().filter(|it| size(it) <= 2.5 * usual).reduce(Extent::union)
+}
+
+impl Extent {
+    fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max), triangles: self.triangles + other.triangles }
+    }
 }

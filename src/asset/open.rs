@@ -8,8 +8,8 @@ use glam::{DVec3, Vec3};
 use super::{IMAGE_EXTENSIONS, Library, MODEL_EXTENSIONS, SHEET_EXTENSION, fit, supply};
 use crate::files::{self, Store, paths};
 use crate::scene::{
-    Alpha, ImageName, MAX_TIME, MeshName, Object, Scene, Shading, SheetName, Usage, Written, is_look_file, presets,
-    suggestion,
+    Alpha, Color, ImageName, MAX_TIME, MeshName, Object, Scene, Shading, SheetName, Usage, Written, is_look_file,
+    presets, suggestion,
 };
 
 /// The keywords of a screenshot's PNG text chunks.
@@ -122,6 +122,22 @@ fn around_model(path: &Path, along: &[PathBuf], library: &mut Library) -> Result
     }
     fit::fit_to_view(&mut scene, library)?;
     Ok(scene)
+}
+
+/// Shows a model that was opened by itself at its best: on a floor, under a higher and warmer sun, and idling if it can.
+pub fn stage_for_window(input: &Path, scene: &mut Scene, library: &Library) -> Result<()> {
+    let is_model = MODEL_EXTENSIONS.contains(&files::extension(input).as_str());
+    let Some(model) = scene.objects.first().filter(|_| is_model).and_then(|it| library.model(it)) else {
+        return Ok(());
+    };
+    (scene.render.floor, scene.light.direction) = (true, Vec3::new(-0.45, 0.66, 0.62));
+    [scene.light.color, scene.light.horizon, scene.light.ground] = [0xfff6e8, 0xd8e0ea, 0x9aa3b2].map(Color::hex);
+    let idles = model.clips.iter().map(|clip| &clip.name).filter(|name| name.to_lowercase().contains("idle"));
+    match idles.min_by_key(|name| name.len()) {
+        Some(idle) => scene.objects[0].clip.clone_from(idle),
+        None => return Ok(()),
+    }
+    fit::fit_to_view(scene, library)
 }
 
 fn around_sheet(path: &Path, along: &[PathBuf], library: &mut Library) -> Result<Scene> {

@@ -51,7 +51,9 @@ impl Step {
     pub fn of_look(scene: &Scene, object: &Object, model: &Model) -> impl Iterator<Item = Self> + use<> {
         let bends = Some(vertex_edits::bends(scene, object, model)).filter(|it| !it.is_empty());
         let paint = Canvas::ALL.map(|canvas| {
-            Some(object.paint_on(canvas)).filter(|it| !it.0.is_empty() && is_read(scene, object, canvas)).map(|it| Self::Paint(canvas, it.clone()))
+            Some(object.paint_on(canvas))
+                .filter(|it| !it.0.is_empty() && is_read(scene, object, canvas))
+                .map(|it| Self::Paint(canvas, it.clone()))
         });
         let morphs = (!object.morphs.is_empty()).then(|| Self::Morph(object.morphs.clone()));
         [bends.map(Self::BendNormals)].into_iter().chain(paint).chain([morphs]).flatten()

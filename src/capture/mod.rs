@@ -74,7 +74,7 @@ impl<'a> Shot<'a> {
 
     pub fn frame(&self) -> Frame<'a> {
         let size = (self.size * self.scale).round().as_uvec2().max(UVec2::ONE);
-        Frame { scale: self.scale, ..Frame::new(self.scene, self.library, self.time, size) }
+        Frame { scale: self.scale, is_staged: true, ..Frame::new(self.scene, self.library, self.time, size) }
     }
 }
 

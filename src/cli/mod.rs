@@ -53,9 +53,12 @@ fn exit_when_interrupted() -> Result<()> {
 
 impl Input {
     /// Reads the scene, with the overrides. Its files are not yet loaded, unless the scene was made around one.
-    fn open(&self) -> Result<(Opened, Library)> {
+    fn open(&self, is_for_window: bool) -> Result<(Opened, Library)> {
         let mut library = Library::default();
         let mut opened = open::open(&self.input, &mut library)?;
+        if is_for_window {
+            open::stage_for_window(&self.input, &mut opened.scene, &library)?;
+        }
         if let Some(look) = &self.look {
             self.put_on(look, &mut opened.scene).context("--look")?;
         }
@@ -86,7 +89,7 @@ impl Input {
 
     /// The scene with its files loaded, after any warnings about them.
     fn load(&self) -> Result<(Opened, Library)> {
-        let (opened, mut library) = self.open()?;
+        let (opened, mut library) = self.open(false)?;
         library.load(&opened.scene, &|_| {}).with_context(|| self.name())?;
         library.warnings().iter().for_each(|warning| warn(warning));
         for key in self.set.iter().chain(&self.compare).map(|it| &it.key) {
@@ -154,7 +157,7 @@ impl Picture {
 
 fn run(arguments: Arguments, started: Instant) -> Result<()> {
     let Some(command) = arguments.command else {
-        let (opened, mut library) = arguments.input.open()?;
+        let (opened, mut library) = arguments.input.open(true)?;
         library.load_present(&opened.scene, &|_| {}).with_context(|| arguments.input.name())?;
         let (Graphics { adapter, shaders }, input) = (arguments.graphics, arguments.input.input);
         let editor = Editor::new(&input, opened, library, Recovery::in_state_folder());

@@ -209,7 +209,8 @@ impl Editor {
         let clip_from_view = camera.clip_from_view(stroke.picture.x / stroke.picture.y, 1e6);
         let clip_time = time + f64::from(object.clip_offset);
         let centre_depth = -world_from_view.inverse().transform_point3(placed.world_from_object.translation).z as f32;
-        let as_drawn = flattening(if camera.is_orthographic() { 0.0 } else { object.flatten }, centre_depth, clip_from_view);
+        let as_drawn =
+            flattening(if camera.is_orthographic() { 0.0 } else { object.flatten }, centre_depth, clip_from_view);
         let triangles = triangles_near(stroke, object, model, clip_time, view_from_model.as_mat4(), as_drawn)?;
 
         let Brush { radius, canvas, value } = stroke.brush;
@@ -219,7 +220,11 @@ impl Editor {
         };
         let dabs = &mut self.scene.objects[index].paint_on_mut(canvas).0;
         for point in &stroke.path {
-            let near = if canvas == Canvas::LineWidth { Touch::on_silhouettes(&triangles, *point, radius) } else { Vec::new() };
+            let near = if canvas == Canvas::LineWidth {
+                Touch::on_silhouettes(&triangles, *point, radius)
+            } else {
+                Vec::new()
+            };
             let on_line = near.into_iter().find(is_seen);
             let Some(touch) = on_line.or_else(|| Touch::on_surface(&triangles, *point)) else { continue };
             let own_radius = metres(&touch) / placed.scale.abs().map(f32::cbrt).element_product();

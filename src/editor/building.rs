@@ -3,19 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use glam::{DQuat, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 
+use super::placing::{self, WIDEST_PROP};
 use super::{Editor, Selection};
-use crate::asset::{Library, extent, supply};
+use crate::asset::{Library, supply};
 use crate::files::paths;
 use crate::scene::{Alpha, Id, MeshName, Move, Object, Scene, Usage, as_file, starters};
 
-/// A new thing's middle keeps this far from other objects, in metres.
-const ELBOW_ROOM: f64 = 0.5;
-/// What is wider than this is a floor, a landscape or a field, in whose middle other things may stand.
-const WIDEST_PROP: f64 = 6.0;
-/// Bounds the work in a scene of thousands of objects.
-const MOST_AVOIDED: usize = 200;
 /// A model whose size in metres is outside these is probably in another unit.
 const LIKELY_SIZES: std::ops::Range<f32> = 0.25..12.0;
 
@@ -62,8 +57,12 @@ impl Editor {
 
     /// Puts a copy of a thing where the camera is looking, and selects it.
     pub(super) fn add(&mut self, source: &Scene, id: Id) -> Result<()> {
-        let (spot, added) = (self.spot(needs_room(source, id)), self.scene.adopt(source, id)?);
+        let (spot, added) =
+            (placing::spot(&self.scene, &self.library, needs_room(source, id)), self.scene.adopt(source, id)?);
         self.scene.move_from(&self.scene.clone(), added, Move::Shift(spot), 0.0);
+        if !placing::is_in_view(&self.scene.camera, spot) {
+            self.scene.camera.frame(spot + DVec3::Y * 0.8, 2.5);
+        }
         self.selection = Some(Selection::whole(added));
         Ok(())
     }
@@ -75,30 +74,6 @@ impl Editor {
         self.scene.move_from(&self.scene.clone(), copy, Move::Shift(aside), 0.0);
         self.selection = Some(Selection::whole(copy));
         Ok(())
-    }
-
-    /// Under the camera's target on the ground at y = 0, unless that is far out of view.
-    fn spot(&self, needs_room: bool) -> DVec3 {
-        let camera = &self.scene.camera;
-        let middle =
-            if camera.target.y.abs() < camera.half_height() { camera.target.with_y(0.0) } else { camera.target };
-        let extent_of = |index: usize| extent::of(&self.scene, &self.library, 0.0, Some(index));
-        let extents = (0..self.scene.objects.len().min(MOST_AVOIDED)).filter_map(extent_of);
-        let props = Vec::from_iter(
-            extents.filter(|it| needs_room && (it.max - it.min).with_y(0.0).max_element() < WIDEST_PROP),
-        );
-        let right = camera.axes().x_axis.with_y(0.0).normalize_or(DVec3::X);
-        // A sunflower's spiral covers the ground evenly, from the middle outward.
-        let spots =
-            (0..40).map(f64::from).map(|step| DQuat::from_rotation_y(step * 2.4 - 2.4) * right * 1.6 * step.sqrt());
-        let is_free =
-            |spot: &DVec3| props.iter().all(|it| (spot.clamp(it.min, it.max) - spot).with_y(0.0).length() > ELBOW_ROOM);
-        let is_in_sight = |spot: &DVec3| {
-            let mut ray = (0..32).map(|step| (spot + DVec3::Y).lerp(camera.eye(), f64::from(step) / 32.0));
-            ray.all(|point| props.iter().all(|it| point.clamp(it.min, it.max) != point))
-        };
-        let mut free = spots.map(|offset| ((middle + offset) * 20.0).round() / 20.0).filter(is_free);
-        free.clone().find(is_in_sight).or(free.next()).unwrap_or(middle)
     }
 }
 

@@ -77,8 +77,10 @@ pub fn use_maps(scene: &mut Scene, library: &Library, maps: &[PathBuf], object: 
 /// Adds it to the layers that `object` shows: its own, if it has any or wears a look, and otherwise the scene's.
 pub fn add_layer(scene: &mut Scene, library: &Library, maps: &[PathBuf], object: Option<usize>) -> Result<Vec<Notice>> {
     let dressed = object.map(|index| (index, library.dressed_object(&scene.objects[index]).into_owned()));
-    let owner = dressed.filter(|(index, it)| it.triplanar.gives("layer") || !scene.objects[*index].look.name.is_empty());
-    let mut shown = owner.as_ref().map_or(scene.triplanar.clone(), |it| it.1.triplanar.or_shared(&scene.triplanar).into_owned());
+    let owner =
+        dressed.filter(|(index, it)| it.triplanar.gives("layer") || !scene.objects[*index].look.name.is_empty());
+    let mut shown =
+        owner.as_ref().map_or(scene.triplanar.clone(), |it| it.1.triplanar.or_shared(&scene.triplanar).into_owned());
     ensure!(shown.layer.len() < MAX_LAYERS, "there are {MAX_LAYERS} layers already, which is the limit");
     let mut layer = Layer::over(&shown.layer, shown.scale);
     let warning = fill(&mut layer, library, maps)?;

@@ -69,7 +69,9 @@ impl Load {
         let (mut scene, mut notices, mut along) = (self.asked.clone(), Vec::new(), &[][..]);
         let mut open = |path: &PathBuf, along: &[PathBuf]| {
             report(&path.to_string_lossy());
-            open::open_with(path, along, &mut self.library).map(|it| (it.scene.clone(), Document::new(path, it)))
+            let mut opened = open::open_with(path, along, &mut self.library)?;
+            open::stage_for_window(path, &mut opened.scene, &self.library)?;
+            anyhow::Ok((opened.scene.clone(), Document::new(path, opened)))
         };
         let opened = match &self.request {
             Request::Open(path, own) => {
@@ -196,6 +198,15 @@ impl Editor {
         }
         self.show(scene);
         self.take_library(load.library);
+    }
+
+    /// The running load will not be heard from. An edit that called for it is taken back.
+    pub fn cancel_load(&mut self) {
+        self.is_loading = false;
+        self.requests.clear();
+        if self.scene != self.shown {
+            self.give_up_on_scene();
+        }
     }
 
     fn show(&mut self, scene: Scene) {

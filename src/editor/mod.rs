@@ -13,11 +13,12 @@ mod loading;
 pub mod looks;
 mod opening;
 pub mod parts;
+mod placing;
 mod recovery;
 mod resuming;
 mod saving;
-mod slots;
 pub mod setting;
+mod slots;
 #[cfg(test)]
 mod tests;
 
@@ -38,7 +39,7 @@ use crate::asset::open::Opened;
 use crate::asset::parts::Matches;
 use crate::scene::lessons::Place;
 use crate::scene::presets::Preset;
-use crate::scene::{Id, MAX_TIME, Scene};
+use crate::scene::{Fault, Id, MAX_TIME, Scene};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -99,8 +100,10 @@ pub enum Command {
     },
     /// Something that the panel could not do, and why.
     Refuse(String),
-    /// The selected part of a model.
+    /// The selected thing, or the selected part of a model.
     HideOrShow,
+    /// A part of a model cannot be removed, so it is hidden.
+    DeleteSelection,
     Rename(Id, String),
     /// Its children stay.
     Remove(Id),
@@ -134,7 +137,9 @@ pub struct Notice {
 
 impl Notice {
     pub fn of_error(error: &anyhow::Error) -> Self {
-        Self { text: format!("{error:#}"), is_error: true }
+        // The key that leads to a control is no news to someone who has just used that control.
+        let text = error.downcast_ref::<Fault>().map_or_else(|| format!("{error:#}"), |fault| fault.cause.clone());
+        Self { text, is_error: true }
     }
 
     pub fn and(self, other: Self) -> Self {
@@ -281,8 +286,12 @@ impl Editor {
             Command::SaveLook(name) => self.save_look(&name)?,
             Command::UpdateLook => self.update_look()?,
             Command::HideOrShow => self.hide_or_show()?,
+            Command::DeleteSelection => self.delete_selection()?,
             Command::Paint(stroke) => self.paint(&stroke)?,
-            Command::Rename(id, name) => self.scene.rename(id, &name)?,
+            Command::Rename(_, name) if !name.is_empty() && name.trim().is_empty() => {
+                anyhow::bail!("a name cannot be only spaces")
+            }
+            Command::Rename(id, name) => self.scene.rename(id, name.trim())?,
             Command::Remove(id) => self.scene.remove(id, self.clock.time)?,
             Command::Learn(place) => self.learn(place)?,
             Command::LeaveLesson => self.leave_lesson(),
@@ -293,8 +302,30 @@ impl Editor {
         Ok(())
     }
 
+    fn delete_selection(&mut self) -> Result<()> {
+        let Some(Selection { id, part }) = self.selection else { return Ok(()) };
+        let object =
+            self.selected("object").map(|index| &mut self.scene.objects[index]).filter(|_| part != Choice::default());
+        let Some((model, object)) = object.and_then(|it| Some((self.library.model(it)?, it))) else {
+            return Ok(self.scene.remove_family(id)?);
+        };
+        part.set(object, model, "visible", &false.into())?;
+        let text =
+            format!("That was a part of {}, and is now hidden. Press Delete again to remove all of it", object.title());
+        self.selection = Some(Selection::whole(id));
+        self.tell(text);
+        Ok(())
+    }
+
     fn hide_or_show(&mut self) -> Result<()> {
-        let Some((index, Selection { part, .. })) = self.selected("object").zip(self.selection) else { return Ok(()) };
+        let Some((Selection { part, .. }, (list, index))) =
+            self.selection.and_then(|it| Some((it, self.scene.locate(it.id)?)))
+        else {
+            return Ok(());
+        };
+        if let Some(thing) = self.scene.group_mut(list, index).filter(|_| list != "object") {
+            return Ok(thing.set("visible", &(thing.get("visible") != Some(true.into())).into())?);
+        }
         let object = &mut self.scene.objects[index];
         match self.library.model(object).filter(|_| part != Choice::default()) {
             Some(model) => {

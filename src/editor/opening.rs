@@ -59,6 +59,12 @@ impl Editor {
         if self.document().is_built_here && !models.is_empty() {
             return models.into_iter().try_for_each(|model| self.add_model(model, paths.clone()));
         }
+        if let [first, others @ ..] = &models[..]
+            && !others.is_empty()
+        {
+            let (first, others) = (files::name_of(first), files::listed(others.iter().map(|it| files::name_of(it))));
+            self.tell(format!("{first} opens by itself, without {others}. To have them all, drop them on a new scene"));
+        }
         self.dropped = Some((models, self.current));
         self.open_files(paths)
     }

@@ -22,6 +22,9 @@ pub fn set(scene: &mut Scene, library: &Library, (table, index): (&str, usize), 
     }
     let Some(before) = object else { return };
     let object = &mut scene.objects[index];
+    if object.shape() != before.shape() {
+        object.forget_its_pose();
+    }
     if object.mesh.0 == generate::QUAD {
         follow_texture(&mut object.billboard, [&before.texture, &object.texture], &scene.billboard);
     }

@@ -9,6 +9,7 @@ use super::intake::has_extension;
 use super::loading::Request;
 use super::looks::Overlay;
 use crate::files::{self, paths};
+use crate::scene::Object;
 
 impl Editor {
     pub(super) fn drop_on(&mut self, key: &str, mut paths: Vec<PathBuf>) -> Result<()> {
@@ -25,6 +26,12 @@ impl Editor {
                 Ok(())
             }
             Some("maps") if !is_whole_set(&first) => self.set_path(key, files::folder_of(&first).into()),
+            Some("mesh" | "sheet") => {
+                self.set_path(key, first)?;
+                let index = key.split('.').nth(1).and_then(|it| it.parse::<usize>().ok());
+                index.and_then(|it| self.scene.objects.get_mut(it)).into_iter().for_each(Object::forget_its_pose);
+                Ok(())
+            }
             _ => self.set_path(key, first),
         }
     }

@@ -109,6 +109,21 @@ impl Device {
         }
     }
 
+    /// The same device, for another thread.
+    pub fn shared(&self) -> Self {
+        let Self { wgpu, queue, adapter, info, limits, workarounds, fault, lost } = self;
+        Self {
+            wgpu: wgpu.clone(),
+            queue: queue.clone(),
+            adapter: adapter.clone(),
+            info: info.clone(),
+            limits: limits.clone(),
+            workarounds: *workarounds,
+            fault: fault.clone(),
+            lost: lost.clone(),
+        }
+    }
+
     pub async fn on(adapter: wgpu::Adapter) -> Result<Self> {
         let (info, limits) = (adapter.get_info(), adapter.limits());
         let workarounds = Workarounds::needed_by(&info);

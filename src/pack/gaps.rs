@@ -44,6 +44,7 @@ const WITH_SHADERS: &[Engine] = &[Three, Godot, Unity, Bevy];
 /// Keys, or whole tables, with the engines that lack them. The first rule that fits a key counts.
 const RULES: &[(&[&str], When, &[Engine], &str)] = &[
     (&["render.view"], Changed, ALL, "the shaded picture is packed"),
+    (&["render.floor"], Changed, ALL, "the floor is only for looking"),
     (&["flare"], Changed, ALL, "there is no lens flare"),
     (&["overlay"], Changed, ALL, "there are no overlays"),
     (&["compare"], Changed, ALL, "only the left side of a comparison is packed"),

@@ -17,7 +17,7 @@ render = { background = "#204060" }
 billboard = { mode = "viewpoint", columns = 2, rows = 2, frame_rate = 1 }
 outline = { mask = "/a.png", depth_offset = 0.1, taper = 2, mode = "pixels" }
 impostor = { views = 3, resolution = 16, distance = 5 }
-triplanar = { albedo = "/a.png", normal = "/a.png", top_albedo = "/a.png", top_slope = 60, height = "/a.png", occlusion = "/a.png", hex = true }
+triplanar = { albedo = "/a.png", normal = "/a.png", layer = [{ albedo = "/a.png", slope = [0, 60] }], height = "/a.png", occlusion = "/a.png", hex = true }
 object = [
     { name = "it", mesh = "/flag.gltf", outline = { source = "scene" }, triplanar = true, path = [1, 0, 1], scatter = { count = 2, size = [2, 2, 2] } },
     { name = "card", mesh = "quad", texture = "/a.png", alpha = "blend", billboard = true },
@@ -38,9 +38,23 @@ const CONTEXT: &[(&str, &str)] = &[
     ("light.environment_turn", "light.environment=/a.png"),
     ("light.environment_intensity", "light.environment=/a.png"),
     ("render.occlusion_radius", "render.occlusion=1"),
-    ("triplanar.top_softness", "object.block.rotation=[60,0,0]"),
-    ("triplanar.top_noise", "object.block.rotation=[60,0,0]"),
-    ("triplanar.top_noise_scale", "triplanar.top_noise=1"),
+    ("triplanar.parallax_version", "triplanar.parallax=0.1"),
+    ("triplanar.mask", "triplanar.layer.0.mask=texture-r"),
+    ("triplanar.layer.slope_softness", "object.block.rotation=[60,0,0]"),
+    ("triplanar.layer.slope_noise", "object.block.rotation=[60,0,0]"),
+    ("triplanar.layer.height", "object.block.rotation=[60,0,0]"),
+    ("triplanar.layer.height_blend", "object.block.rotation=[60,0,0]"),
+    ("triplanar.layer.from_above", "object.block.rotation=[50,0,0]"),
+    ("triplanar.layer.slope", "object.block.rotation=[60,0,0]"),
+    ("triplanar.layer.noise_scale", "triplanar.layer.0.patches=0.5"),
+    ("triplanar.layer.green_down", "triplanar.layer.0.normal=/a.png"),
+    ("triplanar.layer.altitude", "triplanar.layer.0.altitude=[0,9]"),
+    ("triplanar.layer.altitude_softness", "triplanar.layer.0.altitude=[0,9]"),
+    ("triplanar.layer.altitude_noise", "triplanar.layer.0.altitude=[0.5,9]"),
+    ("object.paint_r", "triplanar.layer.0={mask='vertex-r'}"),
+    ("object.paint_g", "triplanar.layer.0={mask='vertex-g'}"),
+    ("object.paint_b", "triplanar.layer.0={mask='vertex-b'}"),
+    ("object.paint_a", "triplanar.layer.0={mask='vertex-a'}"),
     ("lamp.parent", "object.ground.position=[0,1,0]"),
     ("billboard.axis", "billboard.mode=axis"),
     ("outline.reference_distance", "outline.mode=world"),
@@ -55,8 +69,6 @@ const CONTEXT: &[(&str, &str)] = &[
     ("impostor.frames", "object.far.mesh=/flag.gltf"),
     ("triplanar.projection", "object.block.rotation=[30,30,30]"),
     ("triplanar.height", "object.block.rotation=[60,0,0]"),
-    ("triplanar.top_height", "object.block.rotation=[60,0,0]"),
-    ("triplanar.top_slope", "object.block.rotation=[60,0,0]"),
     ("object.side_files", "object.it.triplanar=false"),
     ("object.seed", "object.it.mesh=boulder"),
     ("object.cutoff", "object.it.alpha=cutout"),
@@ -151,6 +163,7 @@ fn other_values(field: &Field, now: &Value) -> Vec<Value> {
         scene::Kind::Curve => vec![vec![vec![0, 0], vec![1, 2]].into()],
         scene::Kind::Gradient => vec![vec![vec![Value::from(0), "#123456".into()]].into()],
         scene::Kind::List(_) if field.key == "bursts" => vec![vec![toml::toml! { time = 1 }].into()],
+        scene::Kind::List(_) if field.key == "layer" => vec![vec![toml::toml! { tint = "#123456" }].into()],
         scene::Kind::List(_) => vec![vec![toml::toml! { color = "#123456" }].into()],
         scene::Kind::Names => vec![vec!["cloth"].into()],
         scene::Kind::Text => vec![if field.key == "clip" { "none" } else { "ground" }.into()],
@@ -168,6 +181,7 @@ fn every_key(scene: &Scene) -> Vec<(String, String, Field)> {
     });
     let all = tables.chain([
         ("scatter", "object.0.scatter".into(), scene::Scatter::FIELDS),
+        ("triplanar.layer", "triplanar.layer.0".into(), scene::Layer::FIELDS),
         ("part", "object.5.part.0".into(), scene::PartSettings::FIELDS),
         ("emitter.bursts", "emitter.0.bursts.0".into(), scene::Burst::FIELDS),
     ]);
@@ -217,6 +231,9 @@ fn every_key_is_carried_or_listed(engine: Engine) {
             .or_else(|| {
                 scene::Group::get(&before.emitters[0].bursts[0], field.key).filter(|_| key.starts_with("emitter."))
             })
+            .or_else(|| {
+                scene::Group::get(&before.triplanar.layer[0], field.key).filter(|_| key.starts_with("triplanar."))
+            })
             .or_else(|| scene::Group::get(&before.objects[0].scatter()?, field.key))
             .unwrap();
         let has_effect = other_values(&field, &now).into_iter().map(|value| {
@@ -237,7 +254,8 @@ fn every_key_is_carried_or_listed(engine: Engine) {
 
 /// `auto` has come to this already.
 fn is_same_anyway(key: &str, value: &Value) -> bool {
-    (key, value.as_str()) == ("outline.source", Some("scene"))
+    // A layer's name is for the window alone.
+    (key, value.as_str()) == ("outline.source", Some("scene")) || key == "triplanar.layer.name"
 }
 
 #[test]

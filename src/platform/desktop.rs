@@ -22,6 +22,13 @@ pub fn page() -> Option<&'static dyn Page> {
     None
 }
 
+/// Brings a phone's keyboard up, or puts it away.
+pub fn show_keyboard(_is_wanted: bool) {}
+
+pub fn shows_keyboard() -> bool {
+    false
+}
+
 /// Takes a page's loading screen away.
 pub fn show_picture() {}
 

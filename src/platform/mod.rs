@@ -38,6 +38,8 @@ pub enum Signal {
     Interrupted,
     Dropped(Vec<PathBuf>),
     Pasted(String),
+    /// On a phone's keyboard. A backspace and a newline stand for their keys.
+    Typed(String),
 }
 
 /// The page that the program runs in. It has no disk, so it holds a tree of files, which outlasts a reload.

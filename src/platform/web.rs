@@ -50,6 +50,16 @@ extern "C" {
     fn listen_for(dropped: JsValue, pasted: JsValue);
 }
 
+#[wasm_bindgen(raw_module = "./keyboard.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = showKeyboard)]
+    pub fn show_keyboard(is_wanted: bool);
+    #[wasm_bindgen(js_name = showsKeyboard)]
+    pub fn shows_keyboard() -> bool;
+    #[wasm_bindgen(js_name = listenForTyping)]
+    fn listen_for_typing(typed: JsValue);
+}
+
 /// With a number after it, the folder that holds the files of one drop.
 const DROP_FOLDER: &str = "/drop ";
 
@@ -190,6 +200,7 @@ pub fn listen(hear: impl Fn(Signal) + 'static) -> Result<()> {
     let dropped = Closure::<dyn Fn(Array)>::new(|files| signal(Signal::Dropped(take_in(files))));
     let pasted = Closure::<dyn Fn(String)>::new(|text| signal(Signal::Pasted(text)));
     listen_for(dropped.into_js_value(), pasted.into_js_value());
+    listen_for_typing(Closure::<dyn Fn(String)>::new(|text| signal(Signal::Typed(text))).into_js_value());
     Ok(())
 }
 

@@ -31,6 +31,7 @@ pub use settings::effects::*;
 pub use settings::environment::*;
 pub use settings::image_name::*;
 pub use settings::lamp::*;
+pub use settings::layer::*;
 pub use settings::look_name::*;
 pub use settings::object::*;
 pub use settings::outline::*;
@@ -40,7 +41,6 @@ pub use settings::part::*;
 pub use settings::surface::*;
 pub use settings::toon::*;
 pub use settings::triplanar::*;
-pub use settings::layer::*;
 pub use settings::values::*;
 
 /// Everything that decides a picture, apart from the running clock and the picture's size.

@@ -21,6 +21,7 @@ fn random_value(field: &Field, random: &mut fastrand::Rng) -> Option<Value> {
         Kind::Number => number().into(),
         Kind::Whole if field.key == "frames" => number().round().min(2.0).into(),
         Kind::Whole => number().round().into(),
+        Kind::Vector(_) if ["slope", "altitude"].contains(&field.key) => vec![number().min(90.0), 100.0].into(),
         Kind::Vector(length) => (0..length).map(|_| number()).collect::<Vec<_>>().into(),
         Kind::Switch => random.bool().into(),
         Kind::Color | Kind::Background => Color::hex(random.u32(..1 << 24)).to_string().into(),

@@ -43,6 +43,8 @@ pub struct Frame<'a> {
     pub plain_hulls: bool,
     /// Hulls with inner lines take the place of edges, as they do in some engines.
     pub edges_as_hulls: bool,
+    /// It is to be looked at and not packed, so it has any floor.
+    pub is_staged: bool,
 }
 
 /// The picture's size and quality, and what it shows.
@@ -113,6 +115,7 @@ impl<'a> Frame<'a> {
             is_live: false,
             plain_hulls: false,
             edges_as_hulls: false,
+            is_staged: false,
         }
     }
 

@@ -8,6 +8,7 @@ mod births;
 mod effects;
 mod face;
 mod facing;
+mod floor;
 mod frame;
 mod frustum;
 mod highlight;

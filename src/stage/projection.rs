@@ -63,7 +63,8 @@ impl Projection {
         // A pattern that does not repeat every four tiles would jump as the camera moved, so it follows the object.
         let is_random = settings.hex || layers.iter().any(has_noise);
         let mut scales = [1.0].into_iter().chain(layers.iter().map(|it| it.scale)).zip(self.sets.iter());
-        let is_whole = scales.all(|(scale, set)| [1.0, set.aspect()].iter().all(|it| (it * scale * 4.0).fract() == 0.0));
+        let is_whole =
+            scales.all(|(scale, set)| [1.0, set.aspect()].iter().all(|it| (it * scale * 4.0).fract() == 0.0));
         let repeats = !is_random && settings.rotation == Vec3::ZERO && is_whole;
         let (anchor, step) = if repeats { (eye, 4.0) } else { (object, 1024.0) };
         (eye - (anchor / step).round() * step).as_vec3()

@@ -19,7 +19,7 @@ use super::poses::Deformation;
 use super::shadow_cache::ShadowCache;
 use super::shadows::Shadows;
 use super::tiles::Tiles;
-use super::{frustum, highlight, shade_needs};
+use super::{floor, frustum, highlight, shade_needs};
 use crate::asset::{Bounds, Library, Mesh, Panorama};
 use crate::scene::{Flare, Light, Overlay, Placed, Scene, View};
 
@@ -47,7 +47,9 @@ pub struct Stage {
 
 impl Stage {
     pub fn resolve(frame: &Frame<'_>) -> Result<Self> {
-        let scene = &*frame.library.dressed(frame.scene);
+        let dressed = frame.library.dressed(frame.scene);
+        let staged = floor::under(frame, &dressed);
+        let scene = staged.as_ref().unwrap_or(&dressed);
         let (frame, hierarchy) = (&Frame { scene, ..*frame }, scene.hierarchy());
         let mut cast = Cast::of_scene(frame, &hierarchy)?;
         let casters = std::mem::take(&mut cast.casters);

@@ -1,6 +1,7 @@
 //! The panel and the tool windows. They edit a scene and return actions; they never touch the GPU or the disk.
 
 mod controls;
+mod layout;
 mod panel;
 #[cfg(test)]
 mod tests;
@@ -22,20 +23,25 @@ use crate::capture::sheet;
 use crate::editor::looks::Overlay;
 use crate::editor::{Command, Editor, Notice, Selection};
 use crate::export::Technique;
-use crate::scene::{Canvas, Scene};
 use crate::scene::lessons::Place;
+use crate::scene::{Canvas, Scene};
 use crate::shader::{Language, Shaders};
 pub use controls::drops::target as drop_target;
-pub use controls::input::is_mid_gesture;
+pub use controls::input::{is_mid_gesture, typed_events};
 pub use controls::theme::{PANEL as BACKGROUND, install};
 pub use controls::thumbnails::{Samples, samples};
+pub use layout::Layout;
 pub use viewport::picture::MAGNIFICATION;
 pub use windows::export::PackOrder;
 pub use windows::looks::PREVIEW_SIDE;
 
-const PANEL_WIDTH: f32 = 330.0;
-/// In a window narrower than this, the panel folds away until it is asked for.
-const NARROW: f32 = 640.0;
+/// Slow work that can be cancelled.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Errand {
+    Load,
+    Pack,
+    Sheet,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -56,6 +62,7 @@ pub enum Action {
     /// With the extension of the file to make, where "png" makes numbered frames, and the height in pixels.
     Record(Sequence, &'static str, u32),
     CancelRecording,
+    Cancel(Errand),
     SaveAtlases,
     SaveFaceMaps,
     Export(Technique, Language),
@@ -96,6 +103,8 @@ pub struct Status {
     pub message: Option<Notice>,
     pub shader_error: Option<String>,
     pub loading: Option<String>,
+    /// The picture is out of date, and the next is slow in coming.
+    pub is_preparing: bool,
     /// Frames done, and frames in all.
     pub recording: Option<(u32, u32)>,
     /// The step that a pack has reached.
@@ -189,6 +198,7 @@ pub struct Panel {
     /// The picture fills the window, with no controls and no notes over it.
     pub is_absent: bool,
     is_unfolded: bool,
+    pub layout: Layout,
     pub tools: Tools,
     pub capture: Capture,
     /// Where the picture goes, in points.
@@ -225,6 +235,7 @@ impl Default for Panel {
         Self {
             is_absent: false,
             is_unfolded: false,
+            layout: Layout::default(),
             tools: Tools::default(),
             capture: Capture { scale: 1, size: None, with_panel: false, transparent: false },
             dismissed_note: None,
@@ -266,11 +277,11 @@ impl Panel {
         self.shortcuts(ui, session);
         self.follow_selection(session.editor);
         controls::thumbnails::stock(ui.ctx(), &session.editor.library, session.status);
-        let is_narrow = ui.available_width() < NARROW;
+        let is_narrow = ui.available_width() < layout::NARROW;
         let lesson = session.editor.lesson().filter(|_| !self.is_absent);
         let is_folding = is_narrow && !self.is_absent && lesson.is_none();
         if !self.is_absent && (self.is_unfolded || !is_folding) {
-            self.controls(ui, session, is_narrow);
+            self.panels(ui, session);
         }
         lesson.filter(|_| !is_narrow).inspect(|place| panel::lessons::code_panel(ui, session, *place));
         // The brush needs one model, and one that holds still.
@@ -279,7 +290,7 @@ impl Panel {
         egui::CentralPanel::no_frame().show(ui, |ui| self.picture(ui, session));
         if is_folding {
             let (label, mut is_pressed) = (if self.is_unfolded { "Hide the panel" } else { "Panel" }, false);
-            self.plate(ui, egui::Align2::RIGHT_CENTER, true, 300.0, |ui| is_pressed = ui.button(label).clicked());
+            self.plate(ui, egui::Align2::RIGHT_TOP, true, 300.0, |ui| is_pressed = ui.button(label).clicked());
             self.is_unfolded ^= is_pressed;
         }
         self.code_window(ui, session);
@@ -312,31 +323,6 @@ impl Panel {
         }
     }
 
-    fn controls(&mut self, ui: &mut Ui, session: &mut Session<'_>, is_narrow: bool) {
-        // The window is cleared to the panel's colour, which spares a software adapter from filling it.
-        let frame = egui::Frame::new().inner_margin(egui::Margin { right: 4, ..egui::Margin::symmetric(10, 6) });
-        // On a scaled display a separator's soft edge would tint the picture's first column.
-        let panel = match is_narrow && ui.available_height() > ui.available_width() {
-            true => egui::Panel::bottom("sheet").exact_size(ui.available_height() * 0.66),
-            false => egui::Panel::left("panel").exact_size(PANEL_WIDTH),
-        };
-        panel.resizable(false).show_separator_line(false).frame(frame).show(ui, |ui| {
-            self.menus(ui, session);
-            if let Some(place) = session.editor.lesson() {
-                self.edits_right = false;
-                return self.lesson(ui, session, place, is_narrow);
-            }
-            egui::Panel::bottom("transport").frame(egui::Frame::NONE).show(ui, |ui| self.transport(ui, session));
-            self.side_switch(ui, &mut session.editor.scene);
-            self.on_side(session, |panel, side, status| {
-                side.through_look(|side| panel.quick_controls(ui, side, status))
-            });
-            self.on_side(session, |panel, side, _| panel.outliner(ui, side));
-            self.tabs(ui);
-            self.on_side(session, |panel, side, _| panel.page(ui, side));
-        });
-    }
-
     /// Brings the controls of what has just been selected into view.
     fn follow_selection(&mut self, editor: &mut Editor) {
         editor.selection.take_if(|it| editor.scene.locate(it.id).is_none());
@@ -351,6 +337,10 @@ impl Panel {
         if self.painting.is_on_line() && !self.painting.was_on {
             self.page = Page::Selection;
         }
+        if self.outliner.renames {
+            self.outliner.search.clear();
+        }
+        self.layout.shows_settings |= self.outliner.renames || !self.outliner.search.is_empty();
     }
 
     /// In a comparison, edits to the right side become its list of overrides.
@@ -371,16 +361,5 @@ impl Panel {
         if let Some(right) = right.filter(|right| before.as_ref() != Some(right)) {
             scene.right = Some(scene.differences(&right));
         }
-    }
-
-    fn tool_window<'a>(&self, title: &'a str) -> egui::Window<'a> {
-        egui::Window::new(title)
-            .collapsible(false)
-            .constrain_to(Rect::from_min_max(
-                egui::pos2(if self.window_end.x < NARROW { 0.0 } else { PANEL_WIDTH }, 0.0),
-                self.window_end,
-            ))
-            .pivot(egui::Align2::RIGHT_TOP)
-            .default_pos(egui::pos2(self.window_end.x - 12.0, 52.0))
     }
 }

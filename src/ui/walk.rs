@@ -17,7 +17,7 @@ use crate::editor::{Command, Editor, Notice, Recovery};
 use crate::scene::{Kind, Scene};
 
 const ONE_OF_EVERYTHING: &str = "
-triplanar.albedo = 'letter'
+triplanar = { albedo = 'letter', hex = true, layer = [{ mask = 'vertex-r' }] }
 light.environment = '/a.png'
 compare.right = { 'outline.mode' = 'pixels' }
 object = [
@@ -181,7 +181,9 @@ fn every_control_can_be_reached_and_operated() {
                     | Kind::Folder
             ) || field.key == "parent";
             // The panel edits parts, which do all that the lists of materials' names do. Drops and parents set the rest.
-            let is_indirect = matches!(field.kind, Kind::Names | Kind::Files | Kind::Matrix);
+            let is_indirect = matches!(field.kind, Kind::Names | Kind::Files | Kind::Matrix)
+                // The brush sets these, in the picture.
+                || field.key.starts_with("paint_");
             if !(changed.contains(&key) || is_indirect || (pops_up && shown.contains(&key))) {
                 unreached.push(key);
             }

@@ -8,6 +8,8 @@ use crate::support::*;
 
 pub const SCENE: &str = "[render]\nbackground='#ffffff'\n[outline]\nmode='pixels'\n[[object]]\nmesh='quad'\ntexture='corners.png'\nshading='unlit'\nposition=[0,0,1]\n[[object]]\nmesh='sphere'\nshading='unlit'\noutline=true\nposition=[0,1.3,0]\n";
 
+pub const LAYOUT: &str = "state/shadelab.layout";
+
 /// The limit only ends a test that would never finish.
 pub fn wait_for(what: &str, mut is_done: impl FnMut() -> bool) {
     let started = Instant::now();
@@ -45,6 +47,8 @@ impl Desk {
         std::io::BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         let lab = Lab::new();
         lab.write("scene.toml", SCENE);
+        // The picture then fills the window from the left panel on.
+        lab.write(LAYOUT, "shows_settings = false");
         Self { app: None, _server: server, display: format!(":{}", number.trim()), lab, environment: Vec::new() }
     }
 

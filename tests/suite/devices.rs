@@ -49,7 +49,7 @@ fn the_window_recovers_from_one_loss_and_keeps_the_work_after_many() {
         assert!(desk.screenshot() == edited && !desk.log().contains("panicked"), "{}", desk.log());
 
         desk.environment = driver;
-        std::fs::remove_dir_all(desk.lab.path("state")).unwrap();
+        std::fs::remove_dir_all(desk.lab.path("state/shadelab")).unwrap();
         desk.start("scene.toml");
         desk.drag((200, 42), (215, 42));
         desk.lab.write("lose", "");

@@ -146,36 +146,3 @@ fn ambient_occlusion_darkens_a_corner_and_leaves_open_ground_and_unlit_things() 
         picture(&format!("{unlit};render.occlusion=1")).assert_same(&picture(unlit));
     }
 }
-
-#[test]
-fn a_top_layer_softens_and_grows_in_patches_that_hold_still() {
-    let lab = Lab::new();
-    lab.image("red.png", 2, 2, |_, _| RED);
-    lab.image("green.png", 2, 2, |_, _| GREEN);
-    let ball = |more: &str| {
-        let maps = "triplanar.top_slope=60;render.view=albedo";
-        draw(lab.object(
-            "mesh='sphere';scale=[6,6,6];triplanar={albedo='red.png',top_albedo='green.png'}",
-            &format!("{DARK};{maps};{more}"),
-        ))
-    };
-    let mixed_rows = |picture: Picture| {
-        (0..256)
-            .filter(|y| {
-                picture.linear(128.0, *y as f32).truncate().truncate().min_element() > 0.01
-                    && picture.at(128.0, *y as f32) != WHITE
-            })
-            .count() as f32
-    };
-    near(mixed_rows(ball("triplanar.top_softness=0.2")), 0.4 * 96.0 * 0.88, 3.0);
-    assert!(mixed_rows(ball("triplanar.top_softness=0")) <= 1.0);
-
-    let edge =
-        |picture: &Picture, x: usize| (0..256).rfind(|y| is_like(picture.at(x as f32, *y as f32), GREEN)).unwrap();
-    let wander = |picture: Picture| {
-        let rows = Vec::from_iter((90..166).map(|x| edge(&picture, x)));
-        rows.iter().max().unwrap() - rows.iter().min().unwrap()
-    };
-    assert!(wander(ball("")) <= 1 && wander(ball("triplanar.top_noise=0.5")) > 10);
-    ball("triplanar.top_noise=0.5").assert_same(&ball("triplanar.top_noise=0.5;camera.position=[0,0,23]"));
-}

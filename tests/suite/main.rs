@@ -22,6 +22,7 @@ mod formats;
 mod gltf_files;
 mod gltf_writer;
 mod inner_lines;
+mod layers;
 mod left_out;
 mod light;
 mod looks;

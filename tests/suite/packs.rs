@@ -164,8 +164,9 @@ fn a_toon_ball_with_a_line_leaves_as_a_short_shader_under_the_names_of_its_sourc
 #[test]
 fn no_godot_material_has_more_than_seven_maps_or_thirteen_varyings_of_its_own() {
     let lab = Lab::new();
-    let maps = ["albedo", "normal", "roughness_map", "top_albedo", "top_normal", "top_roughness_map"];
-    let maps = maps.map(|it| format!("{it} = 'corners.png'")).join(", ");
+    let maps = ["albedo", "normal", "height", "roughness_map"].map(|it| format!("{it} = 'corners.png'")).join(", ");
+    let layers = ["vertex-r", "texture-g"].repeat(4).into_iter().map(|mask| format!("{{ {maps}, mask = '{mask}' }}"));
+    let maps = format!("{maps}, parallax = 0.1, mask = 'corners.png', layer = [{}]", Vec::from_iter(layers).join(", "));
     let toon = "toon = { rim = 1, highlight = 1, ramp = 'ramp-cool', matcap = 'matcap-steel' }";
     let most = "texture = 'corners.png'\nalpha = 'cutout'\nscatter = { count = 2, vary = 0.5 }\nimpostor = { views = 3, resolution = 16, distance = 5 }";
     let triplanar = format!("triplanar = {{ space = 'object', blend = 'height', {maps} }}");

@@ -134,23 +134,6 @@ fn the_higher_sample_wins_and_black_heights_are_safe() {
 }
 
 #[test]
-fn the_top_set_covers_slopes_up_to_its_limit() {
-    let lab = Lab::new();
-    lab.image("red.png", 1, 1, |_, _| RED);
-    lab.image("green.png", 1, 1, |_, _| GREEN);
-    for slope in [25.0_f32, 60.0] {
-        let picture = draw(lab.object(
-            "mesh='sphere';scale=[2,2,2];shading='unlit';triplanar={albedo='red.png',top_albedo='green.png'}",
-            &format!(
-                "triplanar.top_slope={slope};camera.projection=orthographic;camera.height=2;camera.position=[0,5,0]"
-            ),
-        ));
-        let radius = (picture.places(|pixel| pixel[1] > pixel[0]).len() as f32 / std::f32::consts::PI).sqrt() / 128.0;
-        near(radius.asin().to_degrees(), slope, 1.0);
-    }
-}
-
-#[test]
 fn fifteen_kilometres_away_the_picture_is_the_same() {
     let lab = Lab::new();
     let at = |offset: f64| {

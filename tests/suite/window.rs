@@ -218,3 +218,63 @@ fn the_sheet_window_plays_its_preview_and_writes_the_sheet() {
     wait_for("the sheet", || desk.log().contains("Wrote the sheet"));
     assert_eq!(desk.lab.picture("exports/sheet-001/hero.png").0.dimensions(), (1024, 1024));
 }
+
+#[test]
+fn each_panel_is_resized_by_its_edge_and_the_next_run_remembers() {
+    let mut desk = Desk::new();
+    std::fs::remove_file(desk.lab.path(LAYOUT)).unwrap();
+    desk.start("scene.toml");
+    assert_eq!(desk.screenshot().0.dimensions(), (640, 720));
+    desk.drag((328, 400), (300, 400));
+    desk.drag((972, 600), (880, 600));
+    desk.start("scene.toml");
+    assert_eq!(desk.screenshot().0.dimensions(), (580, 720));
+    desk.key("n");
+    assert_eq!(desk.screenshot().0.dimensions(), (980, 720));
+}
+
+#[test]
+fn one_click_on_a_sliders_track_moves_it() {
+    let mut desk = Desk::new();
+    desk.start("scene.toml");
+    let before = desk.screenshot();
+    desk.xdotool("mousemove --window %1 215 42 click 1");
+    desk.until("a wider view", |picture| picture.extent().y < before.extent().y * 0.7);
+}
+
+#[test]
+fn a_set_dropped_on_the_list_is_a_layer_that_can_be_painted() {
+    let mut desk = Desk::new();
+    std::fs::remove_file(desk.lab.path(LAYOUT)).unwrap();
+    desk.lab.image("moss/Moss_Color.png", 4, 4, |_, _| GREEN);
+    desk.lab.write(
+        "ball.toml",
+        "[[object]]\nmesh='sphere'\nscale=[3,3,3]\nshading='unlit'\ncolor='#ffff00'\ntriplanar=true",
+    );
+    desk.start("ball.toml");
+    desk.xdotool("mousemove --window %1 1200 445");
+    desk.drop_files(&["moss"]);
+    desk.until("moss on top", |picture| picture.count(GREEN) > 1000.0 && picture.centre() == YELLOW);
+    desk.drag((1030, 500), (1030, 500));
+    desk.until("no moss", |picture| picture.count(GREEN) == 0.0);
+    desk.drag((620, 360), (680, 360));
+    desk.until("the stroke", |picture| picture.centre() == GREEN);
+    desk.key("ctrl+z");
+    desk.until("undo", |picture| picture.count(GREEN) == 0.0);
+}
+
+#[test]
+fn a_model_stands_on_a_floor_in_the_window_alone() {
+    let mut desk = Desk::new();
+    desk.lab.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+    desk.start("a.obj");
+    let staged = desk.screenshot();
+    let draw = |more: &str| {
+        desk.lab.run(&format!("render screenshots/shadelab-001.png --size 950x720 -o a.png {more}"));
+        desk.lab.picture("a.png")
+    };
+    let (clear, bare) = ("--set render.background=transparent", "--set render.floor=false");
+    assert!(draw("") == staged && draw(bare).difference(&staged) > 0.1);
+    assert!(draw(clear) == draw(&format!("{clear} {bare}")));
+    assert_eq!(desk.lab.json("info screenshots/shadelab-001.png --json")["triangles"], 4);
+}

@@ -10,7 +10,7 @@ use crate::app::display::Display;
 use crate::app::jobs::Event;
 use crate::app::painter::Painter;
 use crate::app::recording::{PICTURES, Recording};
-use crate::app::tasks::Done;
+use crate::app::tasks::{Done, task};
 use crate::asset::{IMAGE_EXTENSIONS, MODEL_EXTENSIONS};
 use crate::capture::{self, OwnedShot};
 use crate::editor::parts::Choice;
@@ -20,25 +20,8 @@ use crate::platform::{self, Wanted};
 use crate::render::Renderer;
 use crate::scene::{Background, CompareLayout, link};
 use crate::stage::{Frame, Thing};
-use crate::ui::Action;
+use crate::ui::{Action, Errand};
 use crate::{export, files};
-
-/// A screenshot that is still to be drawn and read.
-struct Photograph {
-    shot: OwnedShot,
-    /// The window with only the panel painted, and where the picture's top left corner goes in it.
-    window: Option<(wgpu::TextureView, [i64; 2])>,
-}
-
-impl Photograph {
-    async fn develop(&self, renderer: &Renderer) -> Result<RgbaImage> {
-        let picture = capture::still(renderer, &self.shot.shot()).await?;
-        let Some((window, [left, top])) = &self.window else { return Ok(picture) };
-        let mut window = renderer.gpu.read_image(window.texture()).await?;
-        imageops::replace(&mut window, &picture, *left, *top);
-        Ok(window)
-    }
-}
 
 /// What lies at a share of the picture's width and height, on whichever side of a comparison that is.
 async fn pick(renderer: &Renderer, shot: &OwnedShot, mut share: Vec2) -> Result<Option<Selection>> {
@@ -94,18 +77,11 @@ impl Workbench {
                 }
             }
             Action::CopyLink => self.copy_link()?,
-            Action::Screenshot => {
-                let photograph = self.photograph(display)?;
-                self.tasks.push(async move {
-                    let image = photograph.develop(&renderer).await?;
-                    let path = capture::png::save_numbered(PICTURES.as_ref(), &image, &photograph.shot.shot())?;
-                    Ok(Done::Told(platform::saved(&path)))
-                });
-            }
-            Action::CopyPicture => {
-                let photograph = self.photograph(display)?;
-                self.tasks.push(async move { photograph.develop(&renderer).await.map(Done::ForClipboard) });
-            }
+            Action::Screenshot => self.photograph(display, |image, shot| {
+                Ok(Done::Told(platform::saved(&capture::png::save_numbered(PICTURES.as_ref(), &image, &shot.shot())?)))
+            })?,
+            Action::CopyPicture => self.photograph(display, |image, _| Ok(Done::ForClipboard(image)))?,
+            Action::Cancel(errand) => self.cancel(errand),
             Action::Record(sequence, extension, height) => {
                 let shot = self.shot_to_capture(height as f32 / self.panel.picture.height());
                 let pixels = shot.shot().frame().size.as_u64vec2().element_product() * u64::from(sequence.frames);
@@ -117,17 +93,17 @@ impl Workbench {
             Action::CancelRecording => self.recording.iter().for_each(Recording::cancel),
             Action::SaveAtlases => {
                 let shot = self.shot(scale).owned();
-                self.tasks.push(async move {
-                    let paths = capture::save_atlases(&renderer, &shot.shot(), EXPORTS.as_ref()).await?;
+                self.start(task(async move |renderer| {
+                    let paths = capture::save_atlases(renderer, &shot.shot(), EXPORTS.as_ref()).await?;
                     Ok(Done::Told(format!("Saved {} atlases in {EXPORTS}/", paths.len())))
-                });
+                }));
             }
             Action::SaveFaceMaps => {
                 let shot = self.shot(scale).owned();
-                self.tasks.push(async move {
-                    let paths = capture::save_face_maps(&renderer, &shot.shot(), EXPORTS.as_ref()).await?;
+                self.start(task(async move |renderer| {
+                    let paths = capture::save_face_maps(renderer, &shot.shot(), EXPORTS.as_ref()).await?;
                     Ok(Done::Told(Vec::from_iter(paths.iter().map(|it| platform::saved(it))).join("\n")))
-                });
+                }));
             }
             Action::Export(technique, language) => {
                 let (text, stem) =
@@ -145,7 +121,7 @@ impl Workbench {
                 let (shot, opener) = (self.shot(scale).owned(), self.opener(&renderer));
                 let inputs = Vec::from_iter(self.editor.followed_files());
                 (self.status.packing, self.status.packed) = (Some("Starting".into()), None);
-                self.jobs.spawn(async move |jobs| {
+                self.jobs_for(Errand::Pack).spawn(async move |jobs| {
                     Event::Packed(errands::write_pack(&order, &shot.shot(), &inputs, opener, jobs).await)
                 });
             }
@@ -164,20 +140,20 @@ impl Workbench {
             Action::PreviewSheet(order) => {
                 let (shot, opener) = (self.shot(scale).owned(), self.opener(&renderer));
                 self.status.sheet_progress = Some(0.0);
-                self.jobs.spawn(async move |jobs| {
+                self.jobs_for(Errand::Sheet).spawn(async move |jobs| {
                     Event::SheetPreviewed(errands::preview_sheet(order, &shot.shot(), opener, jobs).await)
                 });
             }
             Action::WriteSheet(order, title) => {
                 let (shot, opener) = (self.shot(scale).owned(), self.opener(&renderer));
                 self.status.sheet_progress = Some(0.0);
-                self.jobs.spawn(async move |jobs| {
+                self.jobs_for(Errand::Sheet).spawn(async move |jobs| {
                     Event::SheetWritten(errands::write_sheet(&order, &title, &shot.shot(), opener, jobs).await)
                 });
             }
             Action::Pick(share) => {
                 let shot = self.shot(1.0).owned();
-                self.tasks.push(async move { pick(&renderer, &shot, share).await.map(Done::Picked) });
+                self.start(task(async move |renderer| pick(renderer, &shot, share).await.map(Done::Picked)));
             }
             Action::ResetDevice => renderer.gpu.device.wgpu.destroy(),
         }
@@ -186,7 +162,10 @@ impl Workbench {
 
     fn copy_link(&mut self) -> Result<()> {
         let (Some(page), editor) = (platform::page(), &mut self.editor) else { return Ok(()) };
-        platform::copy_text(&link::to(&page.address(), &editor.scene_as_seen())?);
+        platform::copy_text(&match editor.lesson() {
+            Some(place) => link::to_lesson(&page.address(), place),
+            None => link::to(&page.address(), &editor.scene_as_seen())?,
+        });
         let names =
             std::collections::BTreeSet::from_iter(editor.scene.named_files()?.iter().map(|it| files::name_of(it)));
         editor.tell(match Vec::from_iter(names).join(", ") {
@@ -204,7 +183,8 @@ impl Workbench {
         shot
     }
 
-    fn photograph(&mut self, display: &Display) -> Result<Photograph> {
+    /// Draws a screenshot, and hands it to `take`.
+    fn photograph(&mut self, display: &Display, take: fn(RgbaImage, &OwnedShot) -> Result<Done>) -> Result<()> {
         let (capture, picture) = (&self.panel.capture, self.panel.picture);
         let window_scale = display.painter.context.pixels_per_point() * f32::from(capture.scale);
         let exact = capture.size.filter(|_| !capture.with_panel).map(|size| size.as_vec2());
@@ -212,9 +192,24 @@ impl Workbench {
         let mut shot = self.shot_to_capture(scale);
         // The picture on the screen is a whole number of pixels wide, which is only nearly the shape that was asked for.
         exact.into_iter().for_each(|size| shot.size = size / scale);
-        let corner = [picture.left(), picture.top()].map(|it| (it * scale).round() as i64);
+        let [left, top] = [picture.left(), picture.top()].map(|it| (it * scale).round() as i64);
         let window = self.panel.capture.with_panel.then(|| self.paint_panel(display, scale)).transpose()?;
-        Ok(Photograph { shot, window: window.map(|window| (window, corner)) })
+        let develop = move |window: Option<RgbaImage>| {
+            task(async move |renderer| {
+                let picture = capture::still(renderer, &shot.shot()).await?;
+                let Some(mut window) = window else { return take(picture, &shot) };
+                imageops::replace(&mut window, &picture, left, top);
+                take(window, &shot)
+            })
+        };
+        let Some((window, tasks)) = window.zip(self.tasks.as_mut()) else {
+            self.start(develop(None));
+            return Ok(());
+        };
+        tasks.push_here(task(async move |renderer| {
+            Ok(Done::Continued(develop(Some(renderer.gpu.read_image(window.texture()).await?))))
+        }));
+        Ok(())
     }
 
     /// Lays the panel out again in a context of its own, so that its text is sharp at any scale.

@@ -58,6 +58,7 @@ pub async fn write_pack(
     }
     let baker = Baker::with(opener.open().await?);
     let Pack { folder: written, next_step, .. } = make(order, shot, folder, &baker, &progress).await?;
+    jobs.check_is_wanted()?;
     progress("Saving");
     let kept = if order.is_addon { written.write_into_project(folder, inputs) } else { written.write(folder, inputs) }?;
     let (deed, place) =
@@ -117,6 +118,8 @@ pub async fn write_sheet(
     jobs: &Jobs,
 ) -> Result<String> {
     let (name, folder) = (pack::slug(title, "sheet"), files::free_folder(EXPORTS.as_ref(), "sheet"));
-    draw_sheet(order, shot, opener, jobs).await?.files(&format!("{name}.png"))?.write_sheet(&folder, &[], &[])?;
+    let written = draw_sheet(order, shot, opener, jobs).await?.files(&format!("{name}.png"))?;
+    jobs.check_is_wanted()?;
+    written.write_sheet(&folder, &[], &[])?;
     Ok(format!("Wrote the sheet {name}.png in {}", platform::place_of_folder(&folder)?))
 }

@@ -1,8 +1,9 @@
 //! Joins the editor to the panel, the picture and the threads, and sets the order of one frame: input, panel,
-//! actions, loading, the GPU's tasks, and showing. While the tasks run, the event loop goes on.
+//! actions, loading, asking for a picture, and showing the last one that has come.
 
 mod actions;
 mod errands;
+mod pictures;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -15,21 +16,23 @@ use super::jobs::{Event, Jobs, Opener};
 use super::live_shaders::LiveShaders;
 use super::meters::Meters;
 use super::recording::Recording;
-use super::tasks::{Done, Tasks};
+use super::tasks::{Done, Task, Tasks};
 use super::viewport::Viewport;
 use super::watcher::Watcher;
-use crate::capture::measure::{self, Widths};
-use crate::capture::{Shot, gauges};
+use crate::capture::Shot;
 use crate::editor::{Command, Editor, Notice};
 use crate::gpu::Device;
 use crate::platform::{self, Instant, Signal};
 use crate::render::Renderer;
-use crate::scene::lessons::{Gauge, Place};
-use crate::stage::Highlight;
-use crate::ui::{Action, Panel, Session, Status};
+use crate::scene::Scene;
+use crate::ui::{Action, Errand, Layout, Panel, Session, Status};
 use crate::{files, terminal, ui};
 
 const MESSAGE_TIME: Duration = Duration::from_secs(8);
+/// A system tells where the pointer is only once a drop has ended.
+const DROP_TIME: Duration = Duration::from_millis(120);
+/// A picture that takes longer than this is said to be on its way.
+const SLOW_PICTURE: Duration = Duration::from_millis(700);
 
 /// A frame whose panel is laid out, and which is shown once the GPU's tasks are done.
 struct Unshown {
@@ -42,11 +45,15 @@ struct Unshown {
 pub struct Workbench {
     pub editor: Editor,
     pub shaders: LiveShaders,
-    pub dropped: Vec<PathBuf>,
+    /// With when the last of them came.
+    dropped: Option<(Vec<PathBuf>, Instant)>,
     panel: Panel,
     status: Status,
     jobs: Jobs,
-    tasks: Tasks,
+    /// Those of the load, the pack and the sheet that were started last.
+    errands: [Jobs; 3],
+    /// There are none without a device.
+    tasks: Option<Tasks>,
     recording: Option<Recording>,
     clipboard: Option<platform::Clipboard>,
     meters: Meters,
@@ -54,6 +61,9 @@ pub struct Workbench {
     viewport: Viewport,
     watcher: Option<Watcher>,
     message_at: Instant,
+    /// The scene that an error was about. Any change to it takes the error away.
+    erring: Option<Scene>,
+    kept_layout: Layout,
     /// When the last frame began, while the clock runs.
     ticked_at: Option<Instant>,
 }
@@ -69,11 +79,14 @@ impl Workbench {
         let mut workbench = Self {
             editor,
             shaders,
-            dropped: Vec::new(),
+            dropped: None,
             panel: if has_panel { Panel::default() } else { Panel::absent() },
             status: Status::default(),
+            errands: [(); 3].map(|()| jobs.apart()),
             jobs,
-            tasks: Tasks::default(),
+            tasks: None,
+            erring: None,
+            kept_layout: files::Store::Disk.read_text(&layout_file()).map(|it| Layout::parse(&it)).unwrap_or_default(),
             meters: Meters::new(),
             unshown: None,
             recording: None,
@@ -83,17 +96,19 @@ impl Workbench {
             message_at: Instant::now(),
             ticked_at: None,
         };
+        workbench.panel.layout = workbench.kept_layout;
         workbench.follow_files();
         Ok(workbench)
     }
 
     /// Lets go of everything that was made on a device.
     pub fn detach(&mut self) {
-        (self.viewport, self.tasks, self.unshown) = (Viewport::new(), Tasks::default(), None);
+        (self.viewport, self.tasks, self.unshown) = (Viewport::new(), None, None);
     }
 
     pub fn attach(&mut self, display: &Display) {
         self.status.adapter = Device::describe(&display.renderer.gpu.device.info);
+        self.tasks = Some(Tasks::new(display.renderer.clone()));
     }
 
     pub fn close(&mut self) {
@@ -101,6 +116,30 @@ impl Workbench {
         self.show_notices();
         self.recording.take().into_iter().for_each(Recording::cancel_and_wait);
         self.clipboard = None;
+    }
+
+    pub fn take_drop(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        let earlier = self.dropped.take().into_iter().flat_map(|it| it.0);
+        self.dropped = Some((earlier.chain(paths).collect(), Instant::now()));
+    }
+
+    fn start(&mut self, task: Task) {
+        self.tasks.as_mut().map(|tasks| tasks.push(task)).unwrap_or_default()
+    }
+
+    /// The jobs of an errand that is about to start.
+    fn jobs_for(&mut self, errand: Errand) -> &Jobs {
+        self.errands[errand as usize] = self.jobs.apart();
+        &self.errands[errand as usize]
+    }
+
+    fn cancel(&mut self, errand: Errand) {
+        self.errands[errand as usize].cancel();
+        match errand {
+            Errand::Load => self.status.loading.take().into_iter().for_each(|_| self.editor.cancel_load()),
+            Errand::Pack => self.status.packing = None,
+            Errand::Sheet => self.status.sheet_progress = None,
+        }
     }
 
     fn run(&mut self, command: Command) {
@@ -128,7 +167,7 @@ impl Workbench {
                 self.viewport.invalidate();
             }
             Event::Changed(paths) => return self.watcher.as_mut().is_some_and(|watcher| watcher.hear(paths)),
-            Event::Signalled(Signal::Dropped(paths)) => self.dropped.extend(paths),
+            Event::Signalled(Signal::Dropped(paths)) => self.take_drop(paths),
             Event::Signalled(_) | Event::DisplayOpened => {}
             Event::Chosen(command) => self.run(command),
             Event::NoDialog => self.editor.report(Err(anyhow!(
@@ -195,41 +234,62 @@ impl Workbench {
     /// Goes as far as it can without waiting. Gives the time at which another frame is due, if one is.
     pub fn frame(&mut self, display: &mut Display) -> Result<Option<Instant>> {
         if self.unshown.is_none() {
+            if !display.fits_its_window() {
+                let thread = self.tasks.as_ref().and_then(|tasks| tasks.thread.as_ref());
+                if thread.is_some_and(|it| !(it.has_own_device || it.is_idle())) {
+                    return Ok(None);
+                }
+                display.fit()?;
+            }
+            self.advance(&display.renderer);
             self.unshown = Some(self.begin_frame(display));
         }
         self.advance(&display.renderer);
-        match self.unshown.take_if(|_| self.tasks.is_empty() && !display.renderer.gpu.device.is_lost()) {
-            Some(unshown) => self.show(unshown, display),
-            None => Ok(None),
-        }
+        let is_free = self.tasks.as_ref().is_some_and(|tasks| !(tasks.holds_the_window() || tasks.is_lost()));
+        self.unshown.take_if(|_| is_free).map_or(Ok(None), |unshown| self.show(unshown, display))
     }
 
     pub fn is_waiting(&self) -> bool {
-        !self.tasks.is_empty()
+        self.tasks.as_ref().is_some_and(|tasks| !tasks.is_empty())
+    }
+
+    pub fn has_lost_a_device(&self) -> bool {
+        self.tasks.as_ref().is_some_and(Tasks::is_lost)
     }
 
     pub fn drop_tasks(&mut self) {
-        self.tasks = Tasks::default();
+        self.tasks.iter_mut().for_each(Tasks::drop_those_here);
+        self.viewport.stop_waiting();
     }
 
-    /// Takes the outcome of each task that the GPU has finished.
-    pub fn advance(&mut self, renderer: &Renderer) {
-        while let Some(done) = self.tasks.advance(&renderer.gpu.device) {
+    /// Takes the outcome of each task that has ended. Says whether any calls for a frame.
+    pub fn advance(&mut self, renderer: &Renderer) -> bool {
+        let mut has_news = false;
+        while let Some(done) = self.tasks.as_mut().and_then(Tasks::advance) {
             // Another device is about to be opened. What failed on this one is no news.
-            if renderer.gpu.device.is_lost() {
-                return;
+            if self.has_lost_a_device() {
+                return true;
             }
             if !matches!(done, Ok(Done::Nothing)) {
+                has_news = true;
                 self.note_news();
+            }
+            // A picture that panicked is not on its way any more.
+            if done.is_err() && !self.is_waiting() {
+                self.viewport.stop_waiting();
             }
             let taken = done.and_then(|done| self.take(done, renderer));
             self.editor.report(taken);
         }
+        has_news
     }
 
     fn begin_frame(&mut self, display: &mut Display) -> Unshown {
         let (began_at, context, renderer) = (Instant::now(), display.painter.context.clone(), display.renderer.clone());
-        let is_animated = self.tick(began_at);
+        // While a picture is on its way the clock waits for it, and its coming calls for the next frame.
+        let is_animated = self.viewport.awaited_since.is_none() && self.tick(began_at);
+        self.status.is_preparing =
+            self.viewport.awaited_since.is_some_and(|it| it.elapsed() >= SLOW_PICTURE) && self.ticked_at.is_none();
         self.status.message.take_if(|message| !message.is_error && self.message_at.elapsed() >= MESSAGE_TIME);
         let (was_timing, edited_right) = (self.panel.tools.passes, self.panel.edits_right);
         let (mut output, mut actions) = self.run_panel(&context, display.input.take_egui_input(&display.window));
@@ -240,13 +300,17 @@ impl Workbench {
             }
         }
         display.input.handle_platform_output(&display.window, std::mem::take(&mut output.platform_output));
-        // The last frame may still be on its way to the screen, and is not this picture's time.
-        self.tasks.push(async move { renderer.gpu.device.idle().await.map(|()| Done::Nothing) });
+        platform::show_keyboard(context.egui_wants_keyboard_input());
 
-        actions.extend((!self.dropped.is_empty()).then(|| Command::Drop(std::mem::take(&mut self.dropped)).into()));
+        if let Some((paths, _)) = self.dropped.take_if(|(_, came)| came.elapsed() >= DROP_TIME) {
+            actions.push(match ui::drop_target(&context) {
+                Some(key) => Command::DropOn { key, paths }.into(),
+                None => Command::Drop(paths).into(),
+            });
+        }
         self.reload_changed();
         self.keep_loaded();
-        let is_stale = is_animated || !actions.is_empty();
+        let mut is_stale = !actions.is_empty();
         for action in actions {
             let done = self.act(action, display);
             self.editor.report(done);
@@ -257,30 +321,32 @@ impl Workbench {
         if !is_held && self.editor.scene == self.editor.shown {
             self.editor.commit();
         }
-        if self.shaders.begin_trial(&display.renderer.gpu) || (self.panel.tools.passes && !was_timing) {
+        if self.erring.take_if(|it| !it.is_same_but_for_view(&self.editor.scene)).is_some() {
+            is_stale |= self.status.message.take_if(|it| it.is_error).is_some();
+        }
+        if !is_held && std::mem::replace(&mut self.kept_layout, self.panel.layout) != self.panel.layout {
+            // It is only a convenience, so a state folder that cannot be written is no cause for a message.
+            let _ = files::keep(&layout_file(), &self.kept_layout.text());
+        }
+        if self.panel.tools.passes && !was_timing {
             self.viewport.invalidate();
         }
         self.meters.is_stale |= self.panel.edits_right != edited_right;
-        self.keep_drawn(display, output.pixels_per_point, is_held);
+        // A picture that moves leaves no other turn for this.
         self.keep_measured(display, output.pixels_per_point);
+        self.keep_drawn(display, output.pixels_per_point, is_held);
         if !is_held {
             self.keep_plotted(&display.renderer, output.pixels_per_point);
         }
+        is_stale |= is_animated && self.viewport.awaited_since.is_none();
         Unshown { panel: output, began_at, is_stale }
     }
 
     fn take(&mut self, done: Done, renderer: &Renderer) -> Result<()> {
         match done {
             Done::Nothing => {}
-            Done::Drawn(pictures) if self.shaders.end_trial(&renderer.gpu, pictures.as_ref().err()) => {
-                self.viewport.invalidate()
-            }
-            Done::Drawn(pictures) => {
-                renderer.take_warnings().into_iter().for_each(|warning| self.editor.report(Err(anyhow!(warning))));
-                // An error that every frame of an animation repeats is said once.
-                self.editor.clock.playing &= pictures.is_ok();
-                self.viewport.take(pictures?, &mut self.status);
-            }
+            Done::Drawn(pictures) => self.take_pictures(pictures, renderer)?,
+            Done::Continued(task) => self.start(task),
             Done::Picked(selection) => {
                 self.editor.select_picked(selection);
             }
@@ -308,8 +374,12 @@ impl Workbench {
             display.window.set_title(&self.title());
         }
         let delay = panel.viewport_output.get(&egui::ViewportId::ROOT).map_or(Duration::MAX, |it| it.repaint_delay);
-        let window = display.size().as_vec2() / panel.pixels_per_point;
+        let window = display.fitted_size().as_vec2() / panel.pixels_per_point;
         let was_shown = display.show(&self.viewport.patches(self.panel.picture, self.panel.lens, window), panel)?;
+        if self.tasks.as_ref().is_some_and(|tasks| tasks.thread.is_some()) {
+            // The window's own renderer then draws no picture, which is what would end its frames.
+            display.renderer.gpu.end_frame();
+        }
         if was_shown && self.viewport.has_tried() {
             platform::show_picture();
         }
@@ -317,7 +387,9 @@ impl Workbench {
             (is_stale || !was_shown).then_some(began_at),
             began_at.checked_add(delay).filter(|_| delay < Duration::from_secs(3600)),
             self.viewport.settles_at(),
-            self.meters.due(&display.renderer.gpu.device).filter(|_| self.is_measuring()),
+            self.viewport.awaited_since.map(|it| it + SLOW_PICTURE).filter(|slow| *slow > began_at),
+            self.dropped.as_ref().map(|(_, came)| *came + DROP_TIME),
+            self.meters.due(&display.renderer.gpu.device).filter(|_| self.is_measuring() && !self.is_waiting()),
             self.watcher.as_ref().and_then(Watcher::quiet_at),
             self.status.message.as_ref().filter(|it| !it.is_error).map(|_| self.message_at + MESSAGE_TIME),
         ];
@@ -360,59 +432,9 @@ impl Workbench {
         let Some(load) = self.editor.next_load() else { return };
         // A brush or a slider asks for one short load after another, which would make the notice flicker.
         self.status.loading = load.reads_files().then(|| "Loading".into());
-        self.jobs.spawn(async move |jobs| {
+        self.jobs_for(Errand::Load).spawn(async move |jobs| {
             Event::Loaded(Box::new(load.run(&|name| jobs.send(Event::Loading(files::name_of(Path::new(name)))))))
         });
-    }
-
-    fn keep_drawn(&mut self, display: &Display, scale: f32, is_held: bool) {
-        let chosen = self.editor.highlighted().filter(|_| !self.panel.painting.is_on);
-        let highlight = chosen.map(|(object, part)| Highlight { object, node: part.node, material: part.material });
-        let (shot, renderer) = (shot_of(&self.editor, &self.panel, scale), display.renderer.clone());
-        let may_draft = renderer.gpu.device.is_software() && !self.panel.is_absent;
-        let marks = super::viewport::Marks { highlight, plain_hulls: self.panel.shows_plain_hulls() };
-        let Some(request) = self.viewport.request(may_draft, &shot, marks, is_held) else { return };
-        let times_passes = self.panel.tools.passes;
-        self.tasks.push(async move { Ok(Done::Drawn(request.draw(&renderer, times_passes).await)) });
-        self.meters.is_stale = true;
-    }
-
-    /// The gauge of the lesson's step, once its scene is the one in the picture.
-    fn gauge(&self) -> Option<(Place, Gauge)> {
-        let place = self.editor.lesson().filter(|_| self.editor.scene == self.editor.shown)?;
-        Some((place, place.step().gauge?))
-    }
-
-    fn is_measuring(&self) -> bool {
-        self.panel.tools.measure || self.gauge().is_some()
-    }
-
-    fn keep_measured(&mut self, display: &Display, scale: f32) {
-        let due = self.meters.due(&display.renderer.gpu.device);
-        if !(self.is_measuring() && due.is_some_and(|due| due <= Instant::now())) {
-            return;
-        }
-        self.meters.note_measured();
-        let (mut shot, renderer) = (self.shot(scale).owned(), display.renderer.clone());
-        if let Some((place, gauge)) = self.gauge() {
-            let read = async move { Ok(Done::Gauged(place, gauges::read(&renderer, &shot.shot(), gauge).await?)) };
-            return self.tasks.push(read);
-        }
-        if let Some(right) = shot.scene.right_side().ok().flatten().filter(|_| self.panel.edits_right) {
-            shot.scene = right;
-        }
-        // The panel speaks in points, as the thickness does.
-        let in_points = move |it: Widths| Widths { min: it.min / scale, mean: it.mean / scale, max: it.max / scale };
-        self.tasks.push(async move {
-            Ok(Done::Measured(measure::outline_widths(&renderer, &shot.shot()).await?.map(in_points)))
-        });
-    }
-
-    fn keep_plotted(&mut self, renderer: &Renderer, scale: f32) {
-        let shot = shot_of(&self.editor, &self.panel, scale);
-        let Some(probe) = self.panel.tools.plots.then(|| self.meters.start_plot(&shot)).flatten() else { return };
-        let opener = self.opener(renderer);
-        self.jobs.spawn(async move |_| Event::Plotted(async { probe.curves(&opener.open().await?).await }.await));
     }
 
     /// Says whether there were any.
@@ -420,6 +442,7 @@ impl Workbench {
         let notices = self.editor.take_notices();
         notices.iter().for_each(|notice| terminal::say(&notice.text));
         let Some(message) = notices.into_iter().reduce(Notice::and) else { return false };
+        self.erring = message.is_error.then(|| self.editor.scene.clone());
         (self.status.message, self.message_at) = (Some(message), Instant::now());
         true
     }
@@ -429,6 +452,10 @@ impl Workbench {
         let name = self.editor.file().map_or(String::new(), |file| format!("{} - ", files::name_of(file)));
         terminal::printable(&format!("{mark}{name}shadelab"))
     }
+}
+
+fn layout_file() -> PathBuf {
+    platform::state_folder().with_extension("layout")
 }
 
 fn shot_of<'a>(editor: &'a Editor, panel: &Panel, scale: f32) -> Shot<'a> {

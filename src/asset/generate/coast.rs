@@ -17,25 +17,30 @@ fn path_at(z: f32) -> f32 {
 
 fn from_path(place: Vec2) -> f32 {
     let slope = (path_at(place.y + 0.1) - path_at(place.y - 0.1)) / 0.2;
-    (place.x - path_at(place.y)).abs() / slope.hypot(1.0) + 3.0 * ramp(9.0, 15.0, place.y) + 3.0 * ramp(-52.0, -70.0, place.y)
+    (place.x - path_at(place.y)).abs() / slope.hypot(1.0)
+        + 3.0 * ramp(9.0, 15.0, place.y)
+        + 3.0 * ramp(-52.0, -70.0, place.y)
 }
 
 /// Sharp crests and smooth valleys, from 0 to about 1.
 fn ridges(place: Vec3, seed: u32) -> f32 {
-    let octave = |number: u32| (1.0 - solid(place * (1 << number) as f32, seed + number).abs()).powi(2) / (1 << number) as f32;
-    (0..5).map(octave).sum::<f32>() / 1.6
+    let octave =
+        |number: u32| (1.0 - solid(place * (1 << number) as f32, seed + number).abs()).powi(2) / (1 << number) as f32;
+    (0..4).map(octave).sum::<f32>() / 1.55
 }
 
 fn height_at(place: Vec2, seed: u32) -> f32 {
     let flat = Vec3::new(place.x, 0.5, place.y);
-    let shore = 19.0 + 5.0 * solid(flat * 0.035, seed) - 0.011 * (place.x - 6.0).powi(2).min(6000.0) * f32::from(place.x > 6.0);
+    let shore =
+        19.0 + 5.0 * solid(flat * 0.035, seed) - 0.011 * (place.x - 6.0).powi(2).min(6000.0) * f32::from(place.x > 6.0);
     let inland = shore + 9.0 * ramp(-8.0, -30.0, place.x) - place.y;
     let beach = (0.085 * inland).min(0.7 + 0.045 * inland).clamp(-5.0, 4.5);
     let meadow = beach + ramp(6.0, 30.0, inland) * (0.7 + 1.1 * solid_fractal(flat * 0.05, 2, seed + 1));
 
     // Headlands stand on either side of the bay, and leave the path its valley.
     let aside = (place.x - path_at(place.y)).abs() - 13.0 + 5.0 * solid_fractal(flat * 0.07, 3, seed + 2);
-    let within = aside.min(inland - 7.0 + 9.0 * ramp(-8.0, -22.0, place.x) + 4.0 * solid_fractal(flat * 0.11, 3, seed + 3));
+    let within =
+        aside.min(inland - 7.0 + 9.0 * ramp(-8.0, -22.0, place.x) + 4.0 * solid_fractal(flat * 0.11, 3, seed + 3));
     let cliffs = 5.0 * ramp(0.0, 2.6, within) + 3.6 * ramp(4.0, 6.4, within + 2.0 * solid(flat * 0.16, seed + 4));
 
     let cone = |[x, z, radius, height]: [f32; 4]| height * (1.0 - place.distance(Vec2::new(x, z)) / radius);

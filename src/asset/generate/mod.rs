@@ -32,6 +32,8 @@ pub static CLOUD_NOISE: LazyLock<Arc<Image>> = LazyLock::new(|| Image::new(sprit
 pub const QUAD: &str = "quad";
 /// The meshes whose seed the panel offers beside the triplanar settings.
 pub const CAVES: [&str; 2] = ["cave", "cavern"];
+/// The mesh and the image of `render.floor`.
+pub const FLOOR: [&str; 2] = ["plane", "disc"];
 /// A beam's body and its end caps.
 pub const BEAM_IMAGES: [&str; 2] = ["beam", "glow"];
 
@@ -81,6 +83,7 @@ const IMAGES: &[(&str, Painter)] = &[
     ("spruce-card", cards::spruce),
     ("tuft", cards::tuft),
     ("flowers", cards::flowers),
+    ("disc", sprites::disc),
     ("glow", sprites::glow),
     ("beam", sprites::beam),
     ("smoke", sprites::smoke),

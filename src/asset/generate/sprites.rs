@@ -33,6 +33,11 @@ pub fn glow() -> RgbaImage {
     })
 }
 
+/// Solid in its middle, and fading to its rim.
+pub fn disc() -> RgbaImage {
+    paint(256, 256, |uv| white(ramp(1.0, 0.3, centred(uv).length())))
+}
+
 /// A hot core in a halo, with ripples that repeat along v.
 pub fn beam() -> RgbaImage {
     paint(128, 128, |uv| {

@@ -60,6 +60,9 @@ pub fn keys(scene: &Scene) -> FxHashSet<Key> {
     let mut keys = FxHashSet::from_iter(scene.emitters.iter().map(|it| image_key(&it.texture, Content::Color)));
     let beam_images = generate::BEAM_IMAGES.map(|name| Key::Image(name.into(), Content::Color));
     keys.extend(beam_images.into_iter().filter(|_| !scene.beams.is_empty()));
+    let [mesh, image] = generate::FLOOR.map(String::from);
+    let floor = [Key::Model(mesh, 0, FileNames::default()), Key::Image(image, Content::Color)];
+    keys.extend(floor.into_iter().filter(|_| scene.render.floor));
     keys.insert(Key::Panorama(scene.light.environment.0.clone()));
     for object in scene.objects.iter().filter(|object| !object.shape().is_empty()) {
         keys.extend([model_key(object), clips_key(object), Key::Caption(object.text.clone())]);
@@ -73,7 +76,9 @@ pub fn keys(scene: &Scene) -> FxHashSet<Key> {
                 keys.insert(image_key(&triplanar.mask, Content::Data));
                 for set in triplanar.sets() {
                     keys.insert(Key::TextureSet(set.folder().0.clone()));
-                    keys.extend(set.slots().into_iter().enumerate().map(|(slot, name)| image_key(name, Content::of_slot(slot))));
+                    keys.extend(
+                        set.slots().into_iter().enumerate().map(|(slot, name)| image_key(name, Content::of_slot(slot))),
+                    );
                 }
             }
         }

@@ -12,7 +12,8 @@ impl Library {
             let has_colors = model.parts.iter().any(|part| !part.mesh.geometry.colors.is_empty());
             for part in object.with_each_part() {
                 let Some(triplanar) = part.triplanar.over(&scene.triplanar) else { continue };
-                for (number, layer) in triplanar.layers().iter().enumerate().filter(|it| it.1.mask != MaskSource::None) {
+                for (number, layer) in triplanar.layers().iter().enumerate().filter(|it| it.1.mask != MaskSource::None)
+                {
                     let (is_there, cause) = match layer.vertex_channel() {
                         Some(_) => (has_colors, "the mesh has no vertex colours; paint it, or choose another mask"),
                         None => (!triplanar.mask.0.is_empty(), "triplanar.mask names no image"),

@@ -153,6 +153,13 @@ pub struct Clip {
 }
 
 impl Clip {
+    /// As many as it has keys, if those come as often as frames do. Otherwise 30 a second.
+    pub fn frames(&self) -> u32 {
+        let steps = self.channels.iter().map(|it| it.times.len().saturating_sub(1)).max().unwrap_or(0) as f32;
+        let is_baked = (10.0..=121.0).contains(&(steps / self.duration()));
+        (if is_baked { steps } else { 30.0 * self.duration() }).round().max(1.0) as u32
+    }
+
     pub fn duration(&self) -> f32 {
         self.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max)
     }

@@ -51,7 +51,8 @@ impl Page {
                 [of(0, 0, 255), of(0, 1, 255), of(0, 2, 255), alpha(detail(0, 128), with_height)]
             }
             Self::Normal { with_occlusion } => {
-                let green = if set.green_down { Source { change: |it| 255 - it, ..of(1, 1, 128) } } else { of(1, 1, 128) };
+                let green =
+                    if set.green_down { Source { change: |it| 255 - it, ..of(1, 1, 128) } } else { of(1, 1, 128) };
                 [of(1, 0, 128), green, of(1, 2, 255), alpha(detail(1, 255), with_occlusion)]
             }
             Self::Details => [detail(0, 128), detail(1, 255), finish(2), finish(3)],

@@ -16,8 +16,8 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 pub use self::atlas::{Page, atlas, atlas_grid};
-pub use self::maps::Maps;
 pub use self::details::{details, with_detail};
+pub use self::maps::Maps;
 pub use self::names::are_maps;
 use super::images::image::Content;
 use super::{IMAGE_EXTENSIONS, Image};

@@ -5,6 +5,7 @@ use std::fs;
 
 use super::*;
 use crate::asset::open;
+use crate::files;
 
 const SCENE: &str = "# My look\n\n[outline] # ink\nthickness = 5 # tuned by eye\n\n# The hero\n[[object]]\nname = 'hero'\nmesh = 'cube'\n";
 
@@ -335,7 +336,10 @@ fn a_stroke_beside_the_silhouette_paints_it_and_is_saved_and_undone_whole() {
     let mut editor = desk.start();
     // The ball reaches to x = 300, and the last point is far from it.
     for path in [[(308.0, 200.0), (308.0, 201.0)], [(290.0, 200.0), (390.0, 20.0)]] {
-        let (brush, path) = (Brush { radius: 20.0, width: 0.0 }, path.map(glam::Vec2::from).into());
+        let (brush, path) = (
+            Brush { radius: 20.0, canvas: crate::scene::Canvas::LineWidth, value: 0.0 },
+            path.map(glam::Vec2::from).into(),
+        );
         editor.run(Command::Paint(Stroke { brush, path, picture: glam::Vec2::splat(400.0) }));
     }
     settle(&mut editor);

@@ -67,8 +67,11 @@ pub async fn baked(
     };
     // A layer's altitude is the world's, in either space.
     let is_placed = !is_in_world && part.material.triplanar.as_ref().is_some_and(|it| it.goes_by_altitude());
-    let placement =
-        if is_placed { Placement { world_from_object: part.placements[0].world_from_mesh(), ..placement } } else { placement };
+    let placement = if is_placed {
+        Placement { world_from_object: part.placements[0].world_from_mesh(), ..placement }
+    } else {
+        placement
+    };
     let flat = Stage::of_unwrapped(Mesh::new(vec![(source, 0)], 0.0)?, part, placement, side);
     let maps = baker.bake(async |renderer| renderer.unwrapped_maps(&flat).await).await?;
 

@@ -9,7 +9,7 @@ use super::{FAR_REACH, Hull, Role, Strips, Style};
 use crate::asset::{self, Slot};
 use crate::pack::request::Engine;
 use crate::pack::shader::ShaderKind;
-use crate::scene::{Alpha, BillboardVersion, Layout, NormalBlend, ParallaxVersion, OutlineMode, Space};
+use crate::scene::{Alpha, BillboardVersion, Layout, NormalBlend, OutlineMode, ParallaxVersion, Space};
 use crate::stage::{self, Form, Inputs, Lighting, Line, Part, Pixels, axis_lengths};
 
 /// Lines come before all else that is translucent, unless their own surface has to hide them. Captions come last.

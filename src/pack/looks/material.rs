@@ -17,7 +17,8 @@ use crate::shader::{Kind, MapKind, Parameter, Switches};
 use crate::stage::{Lighting, Map};
 
 /// In the order in which a material gives them up, if it has more than an engine can bind.
-const SPARE_MAPS: [&str; 6] = ["motion_map", "shift_map", "rim_map", "occlusion_map", "matcap_map", "triplanar_details_map"];
+const SPARE_MAPS: [&str; 6] =
+    ["motion_map", "shift_map", "rim_map", "occlusion_map", "matcap_map", "triplanar_details_map"];
 
 #[derive(Clone)]
 pub struct Material {

@@ -34,6 +34,11 @@ pub fn to(address: &str, scene: &Scene) -> Result<String> {
     Ok(link)
 }
 
+pub fn to_lesson(address: &str, place: Place) -> String {
+    let page = address.split(['?', '#']).next().unwrap_or_default();
+    format!("{page}?learn={}&step={}", place.lesson().title.to_lowercase().replace(' ', "+"), place.step + 1)
+}
+
 fn unpacked(code: &str) -> Result<String> {
     let (bytes, mut text) = (BASE64_URL_SAFE_NO_PAD.decode(code).ok(), String::new());
     let read = bytes.and_then(|bytes| {
@@ -90,7 +95,15 @@ impl Link {
         let find = |name| {
             Place::named(name).ok_or_else(|| anyhow!("no lesson is named `{}`; {}", shortened(name), advice(name)))
         };
-        self.each("learn").last().map(find).transpose()
+        let at_step = |place: Place| match self.each("step").last() {
+            Some(step) => {
+                let moved =
+                    step.parse::<u8>().ok().and_then(|it| Place { step: 0, ..place }.moved(isize::from(it) - 1));
+                moved.with_context(|| format!("the lesson has no step `{}`", shortened(step)))
+            }
+            None => Ok(place),
+        };
+        self.each("learn").last().map(|name| find(name).and_then(at_step)).transpose()
     }
 
     /// With the name that it goes by.
@@ -136,6 +149,14 @@ mod tests {
             );
             assert_eq!(read.scene().unwrap().1.beams, scene.beams);
         }
+    }
+
+    #[test]
+    fn every_step_of_a_lesson_comes_back_from_its_link() {
+        for place in Place::all() {
+            assert_eq!(Link::parse(&to_lesson("/?open=cave", place)).lesson().unwrap(), Some(place));
+        }
+        assert!(Link::parse("?learn=outlines&step=0").lesson().is_err());
     }
 
     #[test]

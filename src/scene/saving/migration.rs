@@ -30,7 +30,8 @@ fn mentions_top(table: &Table) -> bool {
 
 /// `None` if there were no maps, and so no top set. Its edge was measured in the cosine of the slope.
 fn layer_of(top: &Table) -> Option<Table> {
-    let map = |key: &str| Some((key.to_owned(), top.get(&format!("top_{key}")).filter(|it| **it != "".into())?.clone()));
+    let map =
+        |key: &str| Some((key.to_owned(), top.get(&format!("top_{key}")).filter(|it| **it != "".into())?.clone()));
     let mut layer = Some(Table::from_iter(MAPS.into_iter().filter_map(map))).filter(|it| !it.is_empty())?;
     let [slope, softness, noise, noise_scale, scale] =
         NUMBERS.map(|(key, default)| top.get(&format!("top_{key}")).and_then(as_number).unwrap_or(default));
@@ -93,7 +94,9 @@ fn put(within: &mut Value, key: &str, value: &Value) -> Option<()> {
         *within = table.into();
         return Some(());
     };
-    let named = |(index, item): (usize, &Value)| Some((index, key.strip_prefix(item.get("name")?.as_str()?)?.strip_prefix('.')?));
+    let named = |(index, item): (usize, &Value)| {
+        Some((index, key.strip_prefix(item.get("name")?.as_str()?)?.strip_prefix('.')?))
+    };
     let (index, rest) = first.parse().ok().map(|it| (it, rest)).or_else(|| items.iter().enumerate().find_map(named))?;
     put(items.get_mut(index)?, rest, value)
 }
@@ -118,7 +121,8 @@ pub fn top_sets_to_layers(scene: &mut Table) {
     let overrides = scene.get("compare").and_then(|it| it.get("right")?.as_table()).map(dotted);
     let overrides = overrides.map(|mut overrides| {
         overrides.retain(|key, value| {
-            let is_of_object = key.starts_with("object.") && key.split('.').any(|it| ["triplanar", "part"].contains(&it));
+            let is_of_object =
+                key.starts_with("object.") && key.split('.').any(|it| ["triplanar", "part"].contains(&it));
             let is_put = (is_of_object || key.starts_with("triplanar.")) && put(&mut right, key, value).is_some();
             !(is_put && (is_of_object || is_top_key(&key["triplanar.".len()..], value)))
         });

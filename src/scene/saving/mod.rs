@@ -2,6 +2,6 @@
 
 pub mod file;
 pub mod link;
+mod migration;
 pub mod paths;
 pub mod rewrite;
-mod migration;

@@ -101,6 +101,8 @@ settings! {
         msaa: Samples = Samples::Four, "MSAA", unit("samples");
         /// Whether the sun casts shadows.
         shadows: bool = true, "Shadows";
+        /// Stands the first object on a floor that takes its shadow. Packs, sheets and transparent pictures leave it out.
+        floor: bool = false, "Floor";
         /// Rolls highlights off. While it is off, an unlit colour reaches the picture exactly as typed.
         tonemap: bool = false, "Tone mapping";
         /// How much of the light above 1 spreads into a glow.

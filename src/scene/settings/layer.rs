@@ -87,7 +87,8 @@ impl Layer {
         layer.set_all(value)?;
         for (key, range) in [("slope", layer.slope), ("altitude", layer.altitude)] {
             if range.x >= range.y {
-                let cause = format!("from {} to {} holds nothing, so `{}` would not show", range.x, range.y, layer.title());
+                let cause =
+                    format!("from {} to {} holds nothing, so `{}` would not show", range.x, range.y, layer.title());
                 return Err(Fault::new(cause).under(key));
             }
         }

@@ -3,8 +3,8 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3, EulerRot, Vec3};
 
 use super::camera::WORLD_EXTENT;
-use crate::scene::{Canvas, 
-    Alpha, Billboard, ClipsName, Color, FileNames, ImageName, Impostor, LookName, MeshName, Outline, Paint,
+use crate::scene::{
+    Alpha, Billboard, Canvas, ClipsName, Color, FileNames, ImageName, Impostor, LookName, MeshName, Outline, Paint,
     ParentInverse, Rules, Shading, SheetName, Toon, Triplanar, Usage, Weights,
 };
 
@@ -212,6 +212,11 @@ impl Object {
 }
 
 impl Object {
+    /// Another model has other clips and morph targets.
+    pub fn forget_its_pose(&mut self) {
+        (self.clip, self.morphs) = Default::default();
+    }
+
     pub fn paint_on(&self, canvas: Canvas) -> &Paint {
         match canvas {
             Canvas::LineWidth => &self.paint,

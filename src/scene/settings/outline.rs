@@ -65,7 +65,7 @@ settings! {
     Outline {
         /// The law that sets the line's width.
         mode: OutlineMode = OutlineMode::FovScaled, "Mode";
-        /// The line's width. The modes agree at the picture's centre, at 45° from the reference distance.
+        /// The line's width: in pixels mode the push is thickness · 2 depth / (P[1][1] · height). The modes agree at the picture's centre, at 45° from the reference distance.
         thickness: f32 = 3.0, "Thickness", range(0.0, 256.0).slider(0.0, 16.0).unit("px");
         /// What the thickness is measured in.
         unit: ThicknessUnit = ThicknessUnit::Pixels, "Unit";
@@ -80,13 +80,13 @@ settings! {
         /// How many times a second a wobbling line is drawn anew.
         wobble_rate: f32 = 0.0, "Redraw rate", range(0.0, 60.0).slider(0.0, 12.0).unit("/s");
         /// The distance at which every mode is as wide as the thickness says.
-        reference_distance: f32 = 5.0, "Reference", range(0.01, 1e4).slider(0.5, 50.0).log().unit("m");
+        reference_distance: f32 = 5.0, "True at", range(0.01, 1e4).slider(0.5, 50.0).log().unit("m");
         /// The width on the lit side, as a share of the width in shade.
-        lit_ratio: f32 = 1.0, "Lit ratio", range(0.0, 4.0).slider(0.0, 2.0).unit("×");
+        lit_ratio: f32 = 1.0, "Lit side width", range(0.0, 4.0).slider(0.0, 2.0).unit("×");
         /// Pushes the line away from the eye without moving it on screen, which hides inner lines.
-        depth_offset: f32 = 0.0, "Depth offset", range(0.0, 100.0).slider(0.0, 0.5).unit("m");
+        depth_offset: f32 = 0.0, "Hide inner", range(0.0, 100.0).slider(0.0, 0.5).unit("m");
         /// Past this distance the line thins as the object does. 0 turns the taper off.
-        taper: f32 = 0.0, "Taper from", range(0.0, 1e4).slider(0.0, 50.0).unit("m");
+        taper: f32 = 0.0, "Thins beyond", range(0.0, 1e4).slider(0.0, 50.0).unit("m");
         /// The line's least width, before light and masks thin it.
         min_width: f32 = 0.0, "Least width", range(0.0, 256.0).slider(0.0, 8.0).unit("px");
         /// The line's greatest width. 0 sets no limit.
@@ -96,15 +96,15 @@ settings! {
         /// Adds geometry along hard edges so that the width is exact there too: in pixels mode, and on open or doubled faces.
         creases: bool = true, "Exact creases";
         /// Mixes the line's colour toward a darker shade of the surface under it.
-        surface_tint: f32 = 0.0, "Surface tint";
+        surface_tint: f32 = 0.0, "Takes colour";
         /// How much the light brightens and darkens the line.
-        light_tint: f32 = 0.0, "Light tint";
+        light_tint: f32 = 0.0, "Takes light";
         /// The texture that the two masks can read, through the mesh's UVs.
         mask: ImageName = ImageName::default(), "Mask texture";
         /// What multiplies the line's width. 0 removes the line.
         width_mask: MaskSource = MaskSource::None, "Width mask";
         /// What multiplies the depth offset.
-        depth_mask: MaskSource = MaskSource::None, "Depth mask";
+        depth_mask: MaskSource = MaskSource::None, "Hiding mask";
         /// In flood mode, the width of a soft glow beyond the line.
         glow: f32 = 0.0, "Glow", range(0.0, 128.0).unit("px");
         /// In flood mode, shows the line even where something stands in front.
@@ -120,6 +120,18 @@ settings! {
 pub const FOV_SCALED_CONSTANT: f32 = 0.00005;
 
 impl Outline {
+    /// The settings that change nothing in its mode.
+    pub fn idle_keys(&self) -> Vec<&'static str> {
+        const OF_HULLS: [&str; 6] = ["welded", "creases", "depth_offset", "depth_mask", "surface_tint", "light_tint"];
+        const OF_WIDTH: [&str; 6] = ["lit_ratio", "taper", "min_width", "max_width", "mask", "width_mask"];
+        const OF_FLOODS: [&str; 2] = ["glow", "through_walls"];
+        match self.mode {
+            OutlineMode::Flood => [&OF_HULLS[..], &OF_WIDTH, &["unit", "reference_distance", "version"]].concat(),
+            OutlineMode::Edges => [&OF_HULLS[..], &OF_FLOODS].concat(),
+            _ => [&OF_FLOODS[..], &["version"]].concat(),
+        }
+    }
+
     /// How many of `mode`'s own units make one pixel at the reference camera, in a picture `height` pixels tall.
     pub fn native_per_pixel(&self, mode: OutlineMode, height: f32) -> f32 {
         let distance = self.reference_distance;

@@ -35,7 +35,8 @@ pub enum Canvas {
 }
 
 impl Canvas {
-    pub const ALL: [Self; 5] = [Self::LineWidth, Self::Channel(0), Self::Channel(1), Self::Channel(2), Self::Channel(3)];
+    pub const ALL: [Self; 5] =
+        [Self::LineWidth, Self::Channel(0), Self::Channel(1), Self::Channel(2), Self::Channel(3)];
 }
 
 impl Dab {

@@ -72,20 +72,20 @@ settings! {
         projection: Mapping = Mapping::Triplanar, "Projection";
         /// How often the maps repeat.
         scale: f32 = 1.0, "Scale", range(0.0001, 1e4).slider(0.05, 10.0).log().unit("/m");
-        /// The power that narrows the blend between projections.
-        sharpness: f32 = 4.0, "Sharpness", range(0.01, 1000.0).slider(1.0, 64.0).log().unit("power");
+        /// Narrows the blend between projections: weight = max(|normal| - offset, 0) ^ sharpness.
+        sharpness: f32 = 4.0, "Seam sharpness", range(0.01, 1000.0).slider(1.0, 64.0).log().unit("power");
         /// How the projections are weighed.
         blend: Blend = Blend::Normal, "Blend";
         /// Taken from each component of the normal before weighing, so that weak projections cost nothing.
-        offset: f32 = 0.0, "Blend offset", range(0.0, 0.57);
+        offset: f32 = 0.0, "Seam trim", range(0.0, 0.57);
         /// What the texture is fixed to.
-        space: Space = Space::World, "Space";
+        space: Space = Space::World, "Sticks to";
         /// How each projection's axes are laid out.
         layout: Layout = Layout::Unmirrored, "Layout";
         /// How the projections' normal maps are combined.
         normal_blend: NormalBlend = NormalBlend::SurfaceGradient, "Normal blend";
-        /// Hides repetition with three shifted and turned samples of each projection.
-        hex: bool = false, "Hex tiling";
+        /// Hex tiling: it hides repetition with three shifted and turned samples of each projection.
+        hex: bool = false, "Hide repeats";
         /// How far hex tiles are turned at random. Use 0 for bricks or strata.
         hex_rotation: f32 = 180.0, "Hex rotation", range(0.0, 180.0).unit("°");
         /// Multiplies the albedo, the layers' too.
@@ -107,11 +107,11 @@ settings! {
         /// The metallic map, read from blue. It takes the place of metallic.
         metallic_map: ImageName = ImageName::default(), "Metallic map";
         /// Scales the normal map's slopes.
-        normal_strength: f32 = 1.0, "Normal strength", range(0.0, 8.0).slider(0.0, 3.0).unit("×");
+        normal_strength: f32 = 1.0, "Bumpiness", range(0.0, 8.0).slider(0.0, 3.0).unit("×");
         /// For DirectX normal maps, whose green points down.
         green_down: bool = false, "Green down";
         /// How much the occlusion map darkens.
-        occlusion_strength: f32 = 1.0, "Occlusion strength";
+        occlusion_strength: f32 = 1.0, "Crevice shade";
         /// 0 for stone, wood and paint; 1 for bare metal.
         metallic: f32 = 0.0, "Metallic";
         /// 0 is matte and 1 is polished.

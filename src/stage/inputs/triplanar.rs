@@ -9,7 +9,8 @@ use crate::scene::{ANY_SLOPE, Layer, MAX_LAYERS, Mapping, MaskSource};
 use crate::stage::line::Mask;
 use crate::stage::projection::{Projection, has_noise};
 
-const MAPS: [(&str, Encoding); 2] = [("triplanar_albedo_map", Encoding::Color), ("triplanar_normal_map", Encoding::Data)];
+const MAPS: [(&str, Encoding); 2] =
+    [("triplanar_albedo_map", Encoding::Color), ("triplanar_normal_map", Encoding::Data)];
 const DETAILS_MAP: &str = "triplanar_details_map";
 /// For height, occlusion, roughness and metallic.
 const DETAILS: [&str; 4] = ["HEIGHT_IN_ALBEDO", "OCCLUSION_IN_NORMAL", "MAPS_ROUGHNESS", "MAPS_METALLIC"];
@@ -92,7 +93,8 @@ impl<'a> Inputs<'a> {
         self.set("layer_count", layers.len() as u32);
         self.set("layer_grid", atlas_grid(projection.sets.len()).as_vec2());
         self.set("layer_origin_altitude", projection.altitude);
-        if let Some(mask) = projection.mask.clone().filter(|_| any(|it| Mask::new(it.mask).from_texture != Vec4::ZERO)) {
+        if let Some(mask) = projection.mask.clone().filter(|_| any(|it| Mask::new(it.mask).from_texture != Vec4::ZERO))
+        {
             self.set_map("layer_mask_map", Map::tiled(Pixels::Image(mask), Encoding::Data));
         }
         for ((layer, set), names) in layers.iter().zip(&projection.sets[1..]).zip(LAYERS) {

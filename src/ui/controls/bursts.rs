@@ -4,6 +4,7 @@ use egui::{Button, DragValue, Ui};
 use toml::Value;
 
 use crate::scene::{Burst, Declared, Field, MAX_BURSTS, Setting};
+use crate::ui::controls::widgets::typed_number;
 
 /// Gives the whole list when any of it changes.
 pub fn editor(ui: &mut Ui, field: &Field, value: &Value) -> Option<Value> {
@@ -14,10 +15,17 @@ pub fn editor(ui: &mut Ui, field: &Field, value: &Value) -> Option<Value> {
         for (index, burst) in bursts.iter_mut().enumerate() {
             ui.horizontal(|ui| {
                 let speed = f64::from(burst.count).max(30.0) / 100.0;
-                let count =
-                    DragValue::new(&mut burst.count).range(counts.clone()).speed(speed).update_while_editing(false);
+                let count = DragValue::new(&mut burst.count)
+                    .custom_parser(typed_number)
+                    .range(counts.clone())
+                    .speed(speed)
+                    .update_while_editing(false);
                 ui.add_sized([56.0, 18.0], count).on_hover_text(Burst::FIELDS[1].help);
-                let time = DragValue::new(&mut burst.time).range(times.clone()).speed(0.01).update_while_editing(false);
+                let time = DragValue::new(&mut burst.time)
+                    .custom_parser(typed_number)
+                    .range(times.clone())
+                    .speed(0.01)
+                    .update_while_editing(false);
                 ui.add_sized([76.0, 18.0], time.prefix("at ").suffix(" s").max_decimals(3))
                     .on_hover_text(Burst::FIELDS[0].help);
                 removed = ui.button("×").on_hover_text("Remove this burst").clicked().then_some(index).or(removed);

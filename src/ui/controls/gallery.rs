@@ -39,7 +39,7 @@ pub fn images(ui: &mut Ui, key: &str, current: &str, actions: &mut Vec<Action>) 
     let is_data = |name: &str| ["normal", "occlusion", "height", "roughness"].iter().any(|map| name.ends_with(map));
     names.sort_by_key(|name| (!name.contains(wanted), is_data(name)));
     ask_for_samples(ui, actions);
-    for row in names.chunks(6) {
+    for row in names.chunks(((ui.ctx().content_rect().width() - 40.0) / 92.0).clamp(2.0, 6.0) as usize) {
         ui.horizontal(|ui| {
             for name in row {
                 let texture = thumbnails::of_image(ui.ctx(), name);
@@ -56,10 +56,11 @@ pub fn images(ui: &mut Ui, key: &str, current: &str, actions: &mut Vec<Action>) 
 impl Panel {
     pub(in crate::ui) fn preset_gallery(&mut self, ui: &mut Ui, editor: &Editor) {
         let room = ui.ctx().content_rect().size();
-        let width = ((room.x - 120.0) / 5.0).min(room.y / 2.4).clamp(72.0, 208.0);
-        ui.set_max_width(5.0 * (width + 8.0));
+        let columns = if room.x < 500.0 { 3.0 } else { 6.0 };
+        let width = ((room.x - 40.0) / columns - 8.0).clamp(72.0, 192.0);
+        ui.set_max_width(columns * (width + 8.0));
         ui.spacing_mut().item_spacing = vec2(8.0, 6.0);
-        for row in presets::presets().chunks(5) {
+        for row in presets::presets().chunks(columns as usize) {
             ui.horizontal(|ui| {
                 for preset in row {
                     let (texture, is_open) = (thumbnails::of_preset(ui.ctx(), preset), editor.preset() == Some(preset));

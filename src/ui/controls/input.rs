@@ -25,6 +25,22 @@ pub fn install(context: &Context) {
     context.add_plugin(Input::default());
     // Typing then ends a frame before the click that may take its field away, or give it to something else.
     context.options_mut(|it| it.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
+    // A finger that rests before it drags would otherwise be a right click, and lose what it holds.
+    context.options_mut(|it| it.input_options.max_click_duration = f64::MAX);
+}
+
+/// What a phone's keyboard has sent, as the keys that it stands for.
+pub fn typed_events(text: &str) -> impl Iterator<Item = Event> {
+    text.chars().flat_map(|letter| {
+        let key = match letter {
+            '\u{8}' => Key::Backspace,
+            '\n' => Key::Enter,
+            _ => return vec![Event::Text(letter.into())],
+        };
+        let event =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+        vec![event(true), event(false)]
+    })
 }
 
 fn release((physical_key, key): (Option<Key>, Key), modifiers: Modifiers) -> Event {

@@ -75,10 +75,14 @@ fn row(ui: &mut Ui, layers: &mut Vec<Layer>, index: usize, chosen: &mut usize) {
     }
     let button = |ui: &mut Ui, sign: &str, help: &str, is_possible: bool| {
         let response = ui.add_enabled(is_possible, Button::new(sign).small()).on_hover_text(help);
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, is_possible, format!("{help}: {}", layer.title())));
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::Role::Button, is_possible, format!("{help}: {}", layer.title()))
+        });
         response.clicked()
     };
-    for (sign, help, other) in [("⏶", "Put it under the one before", index.checked_sub(1)), ("⏷", "Put it over the next", Some(index + 1))] {
+    for (sign, help, other) in
+        [("⏶", "Put it under the one before", index.checked_sub(1)), ("⏷", "Put it over the next", Some(index + 1))]
+    {
         let other = other.filter(|it| *it <= last);
         if let (true, Some(other)) = (button(ui, sign, help, other.is_some()), other) {
             layers.swap(index, other);
@@ -113,7 +117,11 @@ fn add_menu(ui: &mut Ui, layers: &mut Vec<Layer>, scale: f32, key: &str, actions
 
 /// A layer that has no channel yet takes a free one, and gives up its other rules so that it shows wherever it is painted.
 fn paint_button(ui: &mut Ui, layers: &mut [Layer], index: usize, actions: &mut Vec<Action>) {
-    if !ui.button("Paint this layer").on_hover_text("It then shows where you brush it, and leaves as vertex colours").clicked() {
+    if !ui
+        .button("Paint this layer")
+        .on_hover_text("It then shows where you brush it, and leaves as vertex colours")
+        .clicked()
+    {
         return;
     }
     let own = layers[index].vertex_channel();
@@ -121,7 +129,8 @@ fn paint_button(ui: &mut Ui, layers: &mut [Layer], index: usize, actions: &mut V
     let Some(channel) = own.or(free) else {
         let cause = "four layers are painted already, one in each channel of the vertex colours";
         let advice = "set the Mask of one of those to none, or show this one by slope, altitude or patches";
-        return actions.push(Command::Refuse(format!("{} cannot be painted: {cause}; {advice}", layers[index].title())).into());
+        return actions
+            .push(Command::Refuse(format!("{} cannot be painted: {cause}; {advice}", layers[index].title())).into());
     };
     if own.is_none() {
         let (layer, mask) = (&mut layers[index], MaskSource::OF_VERTICES[channel]);

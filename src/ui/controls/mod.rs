@@ -2,12 +2,12 @@
 
 pub mod bursts;
 pub mod curves;
+pub mod drops;
 pub mod gallery;
 pub mod input;
+pub mod layers;
 pub mod overrides;
 pub mod theme;
 pub mod thumbnails;
 pub mod typing;
 pub mod widgets;
-pub mod drops;
-pub mod layers;

@@ -5,7 +5,7 @@ use toml::Table;
 
 use super::layers;
 use super::widgets::{Rows, fold};
-use crate::scene::{ENABLED, Field, Kind};
+use crate::scene::{ENABLED, Field, Group, Kind, Outline};
 
 /// A technique's switch, and under it the settings in which this thing differs from `shared`. The `first` are
 /// always in view.
@@ -38,7 +38,9 @@ pub fn overrides(ui: &mut Ui, rows: &mut Rows<'_>, key: &'static str, shared: &T
     let values = shared.clone().into_iter().chain(own.clone()).collect();
     let mut inner = Rows::new(format!("{}.{key}", rows.prefix), fields, values, shared.clone(), rows.actions);
     inner.objects = rows.objects.clone();
-    inner.keys(ui, keys);
+    let mut line = Outline::default();
+    let is_line = key == "outline" && line.set("mode", &inner.values["mode"]).is_ok();
+    inner.keys(ui, &Vec::from_iter(keys.iter().copied().filter(|it| !(is_line && line.idle_keys().contains(it)))));
     if keys.contains(&"layer") {
         layers::show(ui, &mut inner);
     }

@@ -64,6 +64,27 @@ pub fn lasting_menu() -> egui::containers::menu::MenuConfig {
     egui::containers::menu::MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
 }
 
+/// For a menu that may be larger than a phone's screen.
+pub fn within_window(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let room = ui.ctx().content_rect().size() - vec2(24.0, 56.0);
+    egui::ScrollArea::both()
+        .max_width(room.x)
+        .max_height(room.y)
+        .min_scrolled_width(room.x)
+        .min_scrolled_height(room.y)
+        .show(ui, contents);
+}
+
+/// Takes a decimal comma too, as many keyboards have no other.
+pub fn typed_number(text: &str) -> Option<f64> {
+    text.replace(',', ".")
+        .replace('−', "-")
+        .replace(char::is_whitespace, "")
+        .parse()
+        .ok()
+        .filter(|it: &f64| it.is_finite())
+}
+
 pub fn fold(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     egui::CollapsingHeader::new(RichText::new(title).small().color(theme::HINT)).show_unindented(ui, contents);
 }
@@ -140,17 +161,20 @@ impl<'a> Rows<'a> {
         self.keys(ui, &keys);
     }
 
-    /// A choice as a row of buttons.
-    pub fn modes(&mut self, ui: &mut Ui, title: &str, key: &str) {
+    /// A choice as a row of buttons. None is lit unless something `is_using` it.
+    pub fn modes(&mut self, ui: &mut Ui, title: &str, key: &str, is_using: bool) {
         let Some(field @ Field { kind: Kind::Choice(choices), .. }) = self.take(key) else { return };
         let chosen = choice_index(&self.values[key], choices).unwrap_or(0);
-        ui.horizontal(|ui| {
+        let unused = "Nothing in the scene uses this yet. Select an object, and choose a mode to put it on";
+        ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            ui.spacing_mut().button_padding.x = 4.0;
-            let label = ui.label(title);
+            ui.spacing_mut().button_padding.x = 3.0;
+            let label = if is_using { ui.label(title) } else { ui.weak(title).on_hover_text(unused) };
             ui.add_space(MODE_LABEL_WIDTH - label.rect.width());
             for (index, choice) in choices.iter().enumerate() {
-                let button = Button::new(RichText::new(choice.name).size(12.0)).selected(index == chosen);
+                let button = RichText::new(choice.name).size(12.0);
+                let button =
+                    Button::new(if is_using { button } else { button.weak() }).selected(is_using && index == chosen);
                 if ui.add(button).on_hover_text(choice.help).clicked() {
                     self.changes.push((field.key, choice.name.into()));
                 }
@@ -212,6 +236,7 @@ impl<'a> Rows<'a> {
                         let (typed, response) = text(ui, value.as_str().unwrap_or_default(), width - 14.0);
                         if self.focus == Some(field.key) {
                             response.request_focus();
+                            response.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
                         }
                         response.labelled_by(label.id);
                         typed.map(Value::from)
@@ -264,7 +289,9 @@ impl<'a> Rows<'a> {
         let (current, mut chosen) = (self.values[field.key].as_str().unwrap_or_default(), None);
         let shown = or_none(current.rsplit('/').next().unwrap_or(current));
         theme::cover(ui.ctx(), shown);
-        if let Some(texture) = thumbnails::of_image(ui.ctx(), current).filter(|_| matches!(field.kind, Kind::Image | Kind::Folder)) {
+        if let Some(texture) =
+            thumbnails::of_image(ui.ctx(), current).filter(|_| matches!(field.kind, Kind::Image | Kind::Folder))
+        {
             let (rect, response) = ui.allocate_exact_size(vec2(18.0, 18.0), egui::Sense::hover());
             thumbnails::paint_texture(ui, rect, Some(texture.clone()));
             response.on_hover_ui(|ui| drop(ui.image(&texture)));
@@ -329,6 +356,7 @@ fn number(ui: &mut Ui, field: &Field, value: &Value, width: f32, label: egui::Id
     };
     let speed = if field.logarithmic { before / 100.0 } else { (most - least) / 300.0 };
     let drag = DragValue::new(&mut number)
+        .custom_parser(typed_number)
         .range(field.range.0..=field.range.1)
         .speed(speed)
         .suffix(unit)
@@ -354,7 +382,11 @@ fn vector(ui: &mut Ui, field: &Field, value: &Value, width: f32, tooltip: &str) 
         0.005 * before.iter().fold(1.0, |most: f64, it| most.max(it.abs())).min(100.0)
     };
     for part in &mut parts {
-        let drag = DragValue::new(part).range(field.range.0..=field.range.1).speed(speed).update_while_editing(false);
+        let drag = DragValue::new(part)
+            .custom_parser(typed_number)
+            .range(field.range.0..=field.range.1)
+            .speed(speed)
+            .update_while_editing(false);
         ui.add_sized(
             [each, ROW_HEIGHT],
             drag.custom_formatter(|number, _| short(if number.abs() < 5e-5 { 0.0 } else { number })),

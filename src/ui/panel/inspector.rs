@@ -24,8 +24,21 @@ const EMITTER_GROUPS: [(&str, &[&str]); 4] = [
     ("Motion", &["velocity", "spread", "gravity", "drag", "turbulence", "swirl_size", "spin"]),
 ];
 /// These have sections of their own.
-const MODEL_KEYS: [&str; 13] =
-    ["hidden", "no_outline", "no_triplanar", "part", "paint", "paint_r", "paint_g", "paint_b", "paint_a", "z_up", "morphs", "animation", "clip"];
+const MODEL_KEYS: [&str; 13] = [
+    "hidden",
+    "no_outline",
+    "no_triplanar",
+    "part",
+    "paint",
+    "paint_r",
+    "paint_g",
+    "paint_b",
+    "paint_a",
+    "z_up",
+    "morphs",
+    "animation",
+    "clip",
+];
 
 /// A setting's row, or a technique's switch with its overrides.
 pub fn any_row(ui: &mut Ui, rows: &mut Rows<'_>, key: &str, shared: Shared<'_>) {

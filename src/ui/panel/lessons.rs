@@ -8,6 +8,7 @@ use crate::editor::Command;
 use crate::scene::Scene;
 use crate::scene::lessons::{self, Gauge, Place, Walk};
 use crate::ui::controls::theme;
+use crate::ui::controls::widgets::typed_number;
 use crate::ui::controls::widgets::{Rows, hint};
 use crate::ui::windows::code;
 use crate::ui::{Panel, Session};
@@ -46,7 +47,10 @@ fn walk_slider(ui: &mut Ui, walk: Walk, scene: &Scene) -> Option<f64> {
         let label =
             crate::ui::controls::widgets::row_label(ui, label, "Moves the camera, as dragging in the picture does");
         ui.spacing_mut().slider_width = ui.available_width() - 88.0;
-        let slider = Slider::new(&mut value, range).suffix(unit).clamping(egui::SliderClamping::Edits);
+        let slider = Slider::new(&mut value, range)
+            .custom_parser(typed_number)
+            .suffix(unit)
+            .clamping(egui::SliderClamping::Edits);
         ui.add(slider.max_decimals(usize::from(unit != "°"))).labelled_by(label.id).changed()
     });
     row.inner.then_some(value)

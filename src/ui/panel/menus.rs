@@ -8,7 +8,7 @@ use crate::platform;
 use crate::ui::Page;
 use crate::ui::controls::theme;
 use crate::ui::controls::widgets::as_labelled;
-use crate::ui::controls::widgets::{hint, lasting_menu};
+use crate::ui::controls::widgets::{hint, lasting_menu, within_window};
 use crate::ui::viewport::gizmo::Tool;
 use crate::ui::{Action, Panel, Session};
 
@@ -26,10 +26,12 @@ const KEYS: &[(&str, &str)] = &[
     ("Esc", "End a search, put the brush down, close Export, Looks or Sprite sheet, or select nothing"),
     ("W A S D", "Fly; Shift is faster"),
     ("Q E", "Roll"),
-    ("F", "Frame the selection, or everything"),
+    ("F", "Frame the selection, or the scene's subjects"),
     ("O", "Perspective or orthographic"),
     ("Space", "Play or pause"),
     ("C", "Compare"),
+    (", and .", "The frame before, or the next"),
+    ("N", "Hide or show the settings"),
     ("K", "Looks"),
     ("M", "Magnifier"),
     ("Page Down, Page Up", "A lesson's next or previous step"),
@@ -40,6 +42,11 @@ const KEYS: &[(&str, &str)] = &[
     ("Ctrl+R", "Reset the graphics device"),
     ("F1", "This list"),
 ];
+
+/// A browser keeps these for itself.
+fn unless_the_browsers(keys: &str) -> &str {
+    if platform::page().is_some() && ["Ctrl+N", "Ctrl+R"].contains(&keys) { "" } else { keys }
+}
 
 impl Panel {
     pub(in crate::ui) fn shortcuts(&mut self, ui: &Ui, session: &mut Session<'_>) {
@@ -61,13 +68,9 @@ impl Panel {
         }
         if let Some(selection) = session.editor.selection {
             self.actions.extend(pressed(Modifiers::COMMAND, Key::D).then(|| Command::Duplicate(selection.id).into()));
-            // A Mac's delete key is Backspace. With only a part selected, the whole model is not what is meant.
+            // A Mac's delete key is Backspace.
             let deletes = pressed(Modifiers::NONE, Key::Delete) || pressed(Modifiers::COMMAND, Key::Backspace);
-            let is_whole = selection.part == Default::default();
-            self.actions.extend(
-                deletes
-                    .then(|| if is_whole { Command::RemoveFamily(selection.id) } else { Command::HideOrShow }.into()),
-            );
+            self.actions.extend(deletes.then(|| Command::DeleteSelection.into()));
             if pressed(Modifiers::NONE, Key::F2) {
                 (self.outliner.renames, self.page) = (true, Page::Selection);
             }
@@ -79,6 +82,7 @@ impl Panel {
             self.handles.tool = if pressed(Modifiers::NONE, key) { tool } else { self.handles.tool };
         }
         session.editor.clock.playing ^= pressed(Modifiers::NONE, Key::Space);
+        self.layout.shows_settings ^= pressed(Modifiers::NONE, Key::N);
         self.tools.looks ^= pressed(Modifiers::NONE, Key::K);
         self.tools.magnifier ^= pressed(Modifiers::NONE, Key::M);
         if pressed(Modifiers::NONE, Key::B) {
@@ -99,7 +103,12 @@ impl Panel {
             session.editor.selection = None;
         }
         if pressed(Modifiers::NONE, Key::C) {
-            self.toggle_compare(&mut session.editor.scene);
+            let (lesson, scene) = (session.editor.lesson(), &mut session.editor.scene);
+            match lesson.and_then(|place| place.step().scene().ok()) {
+                // A lesson has no controls for a right side, so it can only show its own or hide it.
+                Some(own) => scene.right = own.right.filter(|_| scene.right.is_none()),
+                None => self.toggle_compare(scene),
+            }
         }
     }
 
@@ -107,9 +116,11 @@ impl Panel {
         egui::MenuBar::new().config(lasting_menu()).ui(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 10.0;
             ui.menu_button("File", |ui| self.file_menu(ui, session));
-            ui.menu_button(RichText::new("Presets").color(theme::ACCENT), |ui| self.preset_gallery(ui, session.editor));
+            ui.menu_button(RichText::new("Presets").color(theme::ACCENT), |ui| {
+                within_window(ui, |ui| self.preset_gallery(ui, session.editor))
+            });
             ui.menu_button("Learn", |ui| self.learn_menu(ui));
-            ui.menu_button("Pitfalls", |ui| self.pitfalls_menu(ui));
+            ui.menu_button("Pitfalls", |ui| within_window(ui, |ui| self.pitfalls_menu(ui)));
             ui.menu_button("Tools", |ui| self.tools_menu(ui, session));
             self.tools.export ^= ui.button("Export").on_hover_text("Takes the look to an engine").clicked();
         });
@@ -117,7 +128,7 @@ impl Panel {
     }
 
     fn file_menu(&mut self, ui: &mut Ui, session: &Session<'_>) {
-        self.item(ui, "New scene", "Ctrl+N", Command::New.into());
+        self.item(ui, "New scene", unless_the_browsers("Ctrl+N"), Command::New.into());
         self.item(ui, "Open…", "Ctrl+O", Action::ChooseFiles);
         self.item(ui, "Save", "Ctrl+S", Command::Save.into());
         self.item(ui, "Save as…", "", Action::ChooseWhereToSave);
@@ -152,6 +163,8 @@ impl Panel {
             self.item(ui, "Open this path", "Enter", Command::Open(vec![path.clone()]).into());
             self.item(ui, "Add this model to the scene", "", Command::AddModel(path.clone()).into());
             self.item(ui, "Play its clips on the model", "", Command::UseClips(path.clone()).into());
+            let add_layer = Command::DropOn { key: "triplanar.layer".into(), paths: vec![path.clone()] };
+            self.item(ui, "Add this texture set as a layer", "", add_layer.into());
             self.item(ui, "Save to this path", "", Command::SaveTo(path).into());
         });
         // A model's path that stayed here would invite a save beside that model.
@@ -168,6 +181,7 @@ impl Panel {
         let (tools, overlay) = (&mut self.tools, &mut session.editor.scene.overlay);
         for (on, label) in [
             (&mut tools.sheet, "Make a sprite sheet"),
+            (&mut self.layout.shows_settings, "Show the settings"),
             (&mut tools.measure, "Measure the outline"),
             (&mut tools.plots, "Plot width against FOV and distance"),
             (&mut tools.magnifier, "Magnifier"),
@@ -179,18 +193,21 @@ impl Panel {
             }
         }
         ui.separator();
-        self.item(ui, "Reset the graphics device", "Ctrl+R", Action::ResetDevice);
+        self.item(ui, "Reset the graphics device", unless_the_browsers("Ctrl+R"), Action::ResetDevice);
     }
 
     pub(in crate::ui) fn keys_window(&mut self, ui: &Ui) {
         self.tool_window("Keys").resizable(false).open(&mut self.tools.keys).show(ui.ctx(), |ui| {
-            egui::Grid::new("keys").spacing([18.0, 4.0]).show(ui, |ui| {
-                for (keys, effect) in KEYS {
-                    ui.label(RichText::new(as_labelled(ui, keys)).color(theme::ACCENT));
-                    ui.label(*effect);
-                    ui.end_row();
-                }
-            });
+            egui::Grid::new("keys")
+                .spacing([18.0, 4.0])
+                .max_col_width((ui.ctx().content_rect().width() / 2.0 - 36.0).min(330.0))
+                .show(ui, |ui| {
+                    for (keys, effect) in KEYS.iter().filter(|it| !unless_the_browsers(it.0).is_empty()) {
+                        ui.label(RichText::new(as_labelled(ui, keys)).color(theme::ACCENT));
+                        ui.add(egui::Label::new(*effect).wrap());
+                        ui.end_row();
+                    }
+                });
         });
     }
 }

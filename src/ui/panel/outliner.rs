@@ -5,7 +5,7 @@ use egui::{Button, Rect, RichText, Sense, Ui, vec2};
 use crate::editor::{Command, Selection};
 use crate::scene::{Branch, Id, Scene, starters};
 use crate::ui::controls::theme;
-use crate::ui::controls::widgets::{ROW_HEIGHT, visibility_box};
+use crate::ui::controls::widgets::{ROW_HEIGHT, visibility_box, within_window};
 use crate::ui::{Action, Panel, Side};
 
 const INDENT: f32 = 12.0;
@@ -41,21 +41,13 @@ pub struct State {
 
 impl Panel {
     pub(in crate::ui) fn outliner(&mut self, ui: &mut Ui, side: &mut Side<'_>) {
-        let height = (ui.ctx().content_rect().height() * 0.19).clamp(72.0, 260.0);
-        ui.separator();
-        egui::Panel::top("outliner").frame(egui::Frame::NONE).resizable(true).min_size(72.0).default_size(height).show(
-            ui,
-            |ui| {
-                self.toolbar(ui, side);
-                self.tree(ui, side);
-            },
-        );
-        ui.add_space(4.0);
+        self.toolbar(ui, side);
+        self.tree(ui, side);
     }
 
     fn toolbar(&mut self, ui: &mut Ui, side: &Side<'_>) {
         ui.horizontal(|ui| {
-            ui.menu_button("Add", |ui| self.add_menu(ui));
+            ui.menu_button("Add", |ui| within_window(ui, |ui| self.add_menu(ui)));
             let duplicate: fn(Id) -> Command = Command::Duplicate;
             let commands = [("Duplicate", "Ctrl+D", duplicate), ("Delete", "Delete", Command::RemoveFamily)];
             for (label, key, command) in commands {

@@ -1,4 +1,4 @@
-//! The lower part of the panel: a row of tabs, and the page of settings that each shows.
+//! The settings: a row of tabs, and the page of settings that each shows.
 
 use egui::{Button, Ui};
 
@@ -8,7 +8,7 @@ use crate::ui::viewport::sun;
 use crate::ui::{Page, Panel, Side};
 
 /// The keys of `render` that the Light page shows.
-const LIGHT_EFFECTS: [&str; 5] = ["bloom", "occlusion", "occlusion_radius", "shadows", "tonemap"];
+const LIGHT_EFFECTS: [&str; 6] = ["bloom", "occlusion", "occlusion_radius", "shadows", "floor", "tonemap"];
 const SUN_AND_AMBIENT: [&str; 3] = ["color", "intensity", "ambient"];
 const ENVIRONMENT: [&str; 3] = ["environment", "environment_turn", "environment_intensity"];
 
@@ -16,6 +16,7 @@ impl Panel {
     pub(in crate::ui) fn tabs(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding.x = 1.0;
             let size = egui::vec2(ui.available_width() / 5.0 - 3.0, 22.0);
             for page in [Page::Selection, Page::Look, Page::Light, Page::Camera, Page::Picture] {
                 let is_shown = self.page == page && self.outliner.search.trim().is_empty();
@@ -27,10 +28,12 @@ impl Panel {
         });
     }
 
-    pub(in crate::ui) fn page(&mut self, ui: &mut Ui, side: &mut Side<'_>) {
+    /// Unless it `scrolls` by itself, the column that it is in does.
+    pub(in crate::ui) fn page(&mut self, ui: &mut Ui, side: &mut Side<'_>, scrolls: bool) {
         let (page, search) = (self.page, self.outliner.search.trim().to_lowercase());
         let thing = side.inspected.filter(|_| page == Page::Selection).map(|it| it.id);
-        egui::ScrollArea::vertical().id_salt((page, thing, search.is_empty())).auto_shrink(false).show(ui, |ui| {
+        let area = egui::ScrollArea::new([false, scrolls]).auto_shrink([false, !scrolls]);
+        area.id_salt((page, thing, search.is_empty())).show(ui, |ui| {
             match page {
                 _ if !search.is_empty() => self.search_results(ui, side, &search),
                 Page::Selection => self.inspector(ui, side),

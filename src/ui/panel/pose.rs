@@ -5,6 +5,7 @@ use egui::{Label, Slider, Ui};
 use crate::asset::Model;
 use crate::scene::{Object, Weights};
 use crate::ui::controls::theme;
+use crate::ui::controls::widgets::typed_number;
 use crate::ui::controls::widgets::{ROW_HEIGHT, Rows, hint};
 use crate::ui::{Panel, Side};
 
@@ -54,7 +55,10 @@ fn morphs(ui: &mut Ui, weights: &mut Weights, model: &Model) {
                 let resting = model.resting_weight(name);
                 let mut weight = weights.get(*name).copied().unwrap_or(resting);
                 ui.spacing_mut().slider_width = ui.available_width() - 72.0;
-                let slider = Slider::new(&mut weight, 0.0..=1.0).clamping(egui::SliderClamping::Edits).max_decimals(2);
+                let slider = Slider::new(&mut weight, 0.0..=1.0)
+                    .custom_parser(typed_number)
+                    .clamping(egui::SliderClamping::Edits)
+                    .max_decimals(2);
                 if ui.add(slider).labelled_by(label.inner.id).changed() {
                     // Back at rest, it is a clip's to move again.
                     if weight == resting {

@@ -2,9 +2,10 @@
 
 use egui::{Button, RichText, Ui};
 
-use crate::scene::{Field, Outline, OutlineMode, Scene, ThicknessUnit};
+use crate::editor::setting;
+use crate::scene::{Field, Object, Outline, OutlineMode, Scene, ThicknessUnit};
 use crate::ui::controls::theme;
-use crate::ui::controls::widgets::{Rows, short};
+use crate::ui::controls::widgets::{Rows, hint, short};
 use crate::ui::{Panel, Side, Status};
 
 /// How much the current outlined object is scaled, as a model is to fit the picture when it is opened.
@@ -17,6 +18,32 @@ fn outlined_scale(side: &Side<'_>) -> f32 {
         .find(|it| objects.get(*it).is_some_and(|it| it.outline.on));
     let scale = outlined.map(|it| side.scene.hierarchy().place(it, 0.0).scale.abs().map(f32::cbrt).element_product());
     scale.filter(|it| it.is_normal()).unwrap_or(1.0)
+}
+
+/// Whether anything is drawn with the technique that has this key.
+fn is_in_use(side: &Side<'_>, key: &str) -> bool {
+    let scene = side.library.dressed(side.scene);
+    let uses = |it: &Object| match key {
+        "billboard" => it.billboard.on || !it.sheet.0.is_empty(),
+        "outline" => it.outline.on,
+        _ => it.triplanar.on,
+    };
+    (key == "billboard" && !scene.emitters.is_empty())
+        || scene.objects.iter().flat_map(Object::with_each_part).any(|it| uses(&it))
+}
+
+/// Says what the Thickness slider leaves as it is. The current object's look is edited through it.
+fn own_widths(side: &Side<'_>) -> Option<String> {
+    let scene = side.library.dressed(side.scene);
+    let is_edited =
+        |index: usize| side.current_object == Some(index) && !side.scene.objects[index].look.name.is_empty();
+    let has_own = |it: &&Object| it.with_each_part().any(|it| it.outline.gives("thickness"));
+    let others = scene.objects.iter().enumerate().filter(|(index, _)| !is_edited(*index)).map(|it| it.1);
+    match Vec::from_iter(others.filter(has_own))[..] {
+        [] => None,
+        [only] => Some(format!("{} has a thickness of its own, on its page", only.title())),
+        ref many => Some(format!("{} objects have a thickness of their own, on their pages", many.len())),
+    }
 }
 
 /// A change of unit, or of the mode that a native unit belongs to, keeps the line as wide as it was.
@@ -69,22 +96,32 @@ impl Panel {
         let size = if scale == 1.0 { "" } else { " unscaled" };
         ui.label(RichText::new(format!("world δ = {metres} m{size}    fov-scaled T = {t}")).small().color(theme::HINT))
             .on_hover_text("The same width in each mode's own unit: the numbers to type into an engine, where the model has a scale of 1");
+        own_widths(side).inspect(|it| theme::cover(ui.ctx(), it)).inspect(|it| hint(ui, it));
         if self.tools.measure {
             let measured =
                 status.widths.map(|it| format!("least {:.1}, mean {:.1}, greatest {:.1} px", it.min, it.mean, it.max));
             let words = format!("Measured: {}", measured.as_deref().unwrap_or("no outline in view"));
             ui.label(RichText::new(words).small().color(theme::ACCENT));
         }
+        let is_using = ["billboard", "outline", "triplanar"].map(|key| is_in_use(side, key));
+        let mut chosen = Vec::new();
+        let mut modes = |ui: &mut Ui, rows: &mut Rows<'_>, title: &str, key: &str, technique: usize| {
+            rows.modes(ui, title, key, is_using[technique]);
+            chosen.extend((!(is_using[technique] || rows.changes.is_empty())).then(|| title.to_lowercase()));
+        };
         Rows::edit("billboard", &mut side.scene.billboard, &mut self.actions, |rows| {
-            rows.modes(ui, "Billboard", "mode")
+            modes(ui, rows, "Billboard", "mode", 0)
         });
         side.edit_outline(height, |outline| {
-            Rows::edit("outline", outline, &mut self.actions, |rows| rows.modes(ui, "Outline", "mode"));
+            Rows::edit("outline", outline, &mut self.actions, |rows| modes(ui, rows, "Outline", "mode", 1));
             keep_width(&before, outline, height);
         });
         Rows::edit("triplanar", &mut side.scene.triplanar, &mut self.actions, |rows| {
-            rows.modes(ui, "Triplanar", "projection")
+            modes(ui, rows, "Triplanar", "projection", 2)
         });
+        for (key, index) in chosen.iter().zip(side.current_object) {
+            setting::set(side.scene, side.library, ("object", index), key, &true.into());
+        }
     }
 }
 

@@ -27,7 +27,8 @@ impl Panel {
         for (table, index) in side.inspected_thing().into_iter().chain(sections) {
             let fields = side.scene.group(table, index).map_or(&[][..], |group| group.fields());
             let has_a_row = |field: &&Field| {
-                !matches!(field.kind, Kind::Names | Kind::Weights | Kind::Paint) && !["part", "layer"].contains(&field.key)
+                !matches!(field.kind, Kind::Names | Kind::Weights | Kind::Paint)
+                    && !["part", "layer"].contains(&field.key)
             };
             let mut found = Vec::from_iter(fields.iter().filter(has_a_row).filter(|field| fits(table, field, search)));
             // What is called so comes before what only mentions it.

@@ -1,16 +1,16 @@
-//! The Look page: the settings of the three techniques that all objects share, then impostors and toon shading.
+//! The Look page: the settings of the three techniques that all objects share, with toon shading and impostors.
 
 use egui::{Align, Layout, RichText, Ui};
 
 use super::quick::keep_width;
-use crate::asset::{Library, generate};
 use crate::asset::texture_set::Maps;
+use crate::asset::{Library, generate};
 use crate::editor::setting;
 use crate::export::Technique;
 use crate::scene::{BillboardMode, ENABLED, Group, Mapping, OutlineMode, Triplanar, View, look_title};
 use crate::ui::controls::layers;
 use crate::ui::controls::theme;
-use crate::ui::controls::widgets::{Rows, fold, folded_section, hint};
+use crate::ui::controls::widgets::{Rows, fold, hint};
 use crate::ui::{Action, Panel, Side};
 
 const AXES: [&str; 4] = ["shift_x", "shift_y", "shift_z", "rotation"];
@@ -42,33 +42,32 @@ impl Panel {
         let worn =
             side.current_object.map(|it| look_title(&side.scene.objects[it].look.name)).filter(|it| !it.is_empty());
         ui.horizontal(|ui| {
-            self.tools.looks ^= ui.button("Looks…").on_hover_text("Try whole looks on, or save this one (K)").clicked();
+            self.tools.looks ^= ui
+                .add(egui::Button::new("Looks…").wrap_mode(egui::TextWrapMode::Extend))
+                .on_hover_text("Try whole looks on, or save this one (K)")
+                .clicked();
             worn.inspect(|it| theme::cover(ui.ctx(), it))
                 .inspect(|it| hint(ui, &format!("It wears {it}. Changes here are its own.")));
         });
         ui.separator();
-        self.billboard(ui, side);
-        ui.separator();
         self.outline(ui, side);
         ui.separator();
+        self.toon(ui, side);
+        ui.separator();
         self.triplanar(ui, side);
-        let (has_mtoon, scene) = (has_mtoon(side), &mut *side.scene);
+        ui.separator();
+        self.billboard(ui, side);
+        let scene = &mut *side.scene;
         if scene.objects.iter().any(|object| object.impostor.on) {
             ui.separator();
             Rows::edit("impostor", &mut scene.impostor, &mut self.actions, |rows| {
-                rows.modes(ui, "Impostor", "mode");
+                rows.modes(ui, "Impostor", "mode", true);
                 fold(ui, "More impostor settings", |ui| {
                     rows.rest(ui);
                     rows.actions.extend(ui.button("Save the atlases as PNGs").clicked().then_some(Action::SaveAtlases));
                 });
             });
         }
-        folded_section(ui, "Toon shading", None, |ui| {
-            if has_mtoon {
-                hint(ui, "An MToon material keeps its own value of each setting that is left at its default.");
-            }
-            Rows::edit("toon", &mut scene.toon, &mut self.actions, |rows| rows.rest(ui));
-        });
     }
 
     /// A technique's title, its switch for the current object, and the button that shows its shader.
@@ -95,6 +94,17 @@ impl Panel {
                     setting::set(side.scene, side.library, ("object", index), &key, &own.into());
                 }
             });
+        });
+    }
+
+    fn toon(&mut self, ui: &mut Ui, side: &mut Side<'_>) {
+        ui.label(RichText::new("Toon shading").strong());
+        if has_mtoon(side) {
+            hint(ui, "An MToon material keeps its own value of each setting that is left at its default.");
+        }
+        Rows::edit("toon", &mut side.scene.toon, &mut self.actions, |rows| {
+            rows.keys(ui, &["steps", "threshold", "softness", "shade", "rim"]);
+            fold(ui, "More toon settings", |ui| rows.rest(ui));
         });
     }
 
@@ -130,6 +140,7 @@ impl Panel {
             Rows::edit("outline", outline, &mut self.actions, |rows| {
                 rows.leave_out(&["mode", "thickness"]);
                 rows.keys(ui, if has_own { &["color", "source"] } else { &["color"] });
+                rows.leave_out(&before.idle_keys());
                 fold(ui, "More outline settings", |ui| rows.rest(ui));
             });
             keep_width(&before, outline, height);
@@ -141,7 +152,9 @@ impl Panel {
         let scene = &mut *side.scene;
         hint(ui, Mapping::CHOICES[scene.triplanar.projection as usize].help);
         let (reads, before) = (reads(side.library, &scene.triplanar), scene.triplanar.clone());
-        let has_own = side.current_object.is_some_and(|it| scene.objects[it].look.name.is_empty() && scene.objects[it].triplanar.gives("layer"));
+        let has_own = side
+            .current_object
+            .is_some_and(|it| scene.objects[it].look.name.is_empty() && scene.objects[it].triplanar.gives("layer"));
         let mut shows_weights = scene.render.view == View::Layers;
         Rows::edit("triplanar", &mut scene.triplanar, &mut self.actions, |rows| {
             rows.take("projection");

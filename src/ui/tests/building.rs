@@ -189,7 +189,7 @@ fn nothing_reaches_past_the_panel_or_the_window() {
     for page in ["Selection", "Light", "Camera", "Picture", "Look"] {
         harness.run();
         click(&mut harness, page);
-        assert!(right_end(&harness, PANEL_WIDTH - 10.0) <= PANEL_WIDTH + 4.0, "{page}");
+        assert!(right_end(&harness, layout::LEFT_WIDTH - 10.0) <= layout::LEFT_WIDTH + 4.0, "{page}");
     }
     for opener in ["Shader", "Presets"] {
         harness.get_all_by_label(opener).next().unwrap().click();

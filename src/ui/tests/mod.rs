@@ -6,6 +6,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use image::RgbaImage;
 
 mod building;
+mod hands;
 mod lessons;
 mod looks;
 mod typing;

@@ -5,6 +5,7 @@ use egui::{Button, Color32, CursorIcon, PointerButton, Response, Slider, Ui};
 use crate::editor::{Brush, Command, Stroke};
 use crate::scene::{Canvas, OutlineMode, WIDEST_PAINT};
 use crate::ui::controls::widgets::hint;
+use crate::ui::controls::widgets::typed_number;
 use crate::ui::{Panel, Side};
 
 #[derive(Clone)]
@@ -45,7 +46,14 @@ impl State {
     }
 
     fn size_slider(&mut self, ui: &mut Ui) {
-        ui.add(Slider::new(&mut self.brush.radius, 4.0..=160.0).logarithmic(true).integer().suffix(" px").text("Brush size"));
+        ui.add(
+            Slider::new(&mut self.brush.radius, 4.0..=160.0)
+                .custom_parser(typed_number)
+                .logarithmic(true)
+                .integer()
+                .suffix(" px")
+                .text("Brush size"),
+        );
     }
 }
 
@@ -62,7 +70,10 @@ impl Panel {
         });
         if self.painting.brush.canvas == Canvas::LineWidth {
             ui.spacing_mut().slider_width = 120.0;
-            let width = Slider::new(&mut self.painting.brush.value, 0.0..=WIDEST_PAINT).max_decimals(2).suffix("×");
+            let width = Slider::new(&mut self.painting.brush.value, 0.0..=WIDEST_PAINT)
+                .custom_parser(typed_number)
+                .max_decimals(2)
+                .suffix("×");
             ui.add(width.text("Line width")).on_hover_text("0 takes the line away, and 1 gives it back");
             self.painting.size_slider(ui);
         }

@@ -7,7 +7,7 @@ use crate::files;
 use crate::scene::lessons::Place;
 use crate::scene::presets;
 use crate::ui::controls::theme;
-use crate::ui::{Action, Panel, Session, Status};
+use crate::ui::{Action, Errand, Panel, Session, Status};
 
 /// A long list of warnings must leave the picture in view. The terminal has them all.
 const MAX_LINES: usize = 8;
@@ -25,9 +25,12 @@ impl Panel {
         let is_busy = status.loading.is_some() || status.recording.is_some();
         let has_message = status.message.is_some() || status.shader_error.is_some();
         let has_news = is_busy || has_message || note.is_some() || !questions.is_empty();
-        if let Some(share) = status.draft.filter(|_| !has_news || self.picture.width() >= NEWS_WIDTH + DRAFT_WIDTH) {
+        let draft = status.draft.map(|share| {
             let size = if share < 1.0 { format!(" at {:.0}% resolution", share * 100.0) } else { String::new() };
-            let words = format!("Software adapter: a draft{size}. It sharpens at rest");
+            format!("Software adapter: a draft{size}. It sharpens at rest")
+        });
+        let state = (status.is_preparing && !self.is_absent).then(|| "Drawing the new picture…".to_owned()).or(draft);
+        if let Some(words) = state.filter(|_| !has_news || self.picture.width() >= NEWS_WIDTH + DRAFT_WIDTH) {
             self.plate(ui, Align2::RIGHT_BOTTOM, false, 600.0, |ui| drop(ui.label(RichText::new(words).small())));
         }
         if !has_news {
@@ -67,7 +70,9 @@ fn progress(ui: &mut Ui, status: &Status) -> Option<Action> {
     }
     if let Some(loading) = &status.loading {
         theme::cover(ui.ctx(), loading);
-        ui.horizontal(|ui| (ui.spinner(), ui.label(loading)));
+        if ui.horizontal(|ui| (ui.spinner(), ui.label(loading), ui.button("Cancel")).2).inner.clicked() {
+            return Some(Action::Cancel(Errand::Load));
+        }
     }
     let (done, all) = status.recording?;
     let row = ui.horizontal(|ui| {

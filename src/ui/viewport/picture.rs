@@ -86,7 +86,10 @@ impl Panel {
         }
         let editor = &mut *session.editor;
         if input.key_pressed(Key::F) {
-            let extent = extent::of(&editor.scene, &editor.library, editor.clock.time, editor.current_object());
+            let extent = match editor.current_object() {
+                None => extent::of_subjects(&editor.scene, &editor.library, editor.clock.time),
+                only => extent::of(&editor.scene, &editor.library, editor.clock.time, only),
+            };
             let sphere = extent.map(|it| (it.min.midpoint(it.max), it.min.distance(it.max).max(1e-3) / 2.0));
             // An effect, a lamp or a group has no size of its own.
             let has_mesh =
@@ -140,10 +143,12 @@ impl Panel {
         contents: impl FnOnce(&mut Ui),
     ) {
         let place = corner.pos_in_rect(&self.picture.shrink(MARGIN));
+        // A message must not grow past the picture, and cover the controls beside it.
         let area = egui::Area::new(egui::Id::unique(("plate", corner, takes_clicks)))
             .pivot(corner)
             .fixed_pos(place)
             .interactable(takes_clicks)
+            .constrain_to(self.picture)
             .fade_in(false);
         area.show(ui.ctx(), |ui| {
             ui.set_max_width((width - 4.0 * MARGIN).max(40.0));

@@ -11,7 +11,7 @@ use crate::platform;
 use crate::scene::{Id, Scene};
 use crate::ui::controls::theme;
 use crate::ui::controls::widgets::hint;
-use crate::ui::{Action, Panel, Session, is_mid_gesture};
+use crate::ui::{Action, Errand, Panel, Session, is_mid_gesture};
 
 /// What is to be packed, and where to.
 #[derive(Clone, Debug, PartialEq)]
@@ -215,6 +215,7 @@ impl Form {
             if let Some(step) = &session.status.packing {
                 theme::cover(ui.ctx(), step);
                 ui.spinner();
+                actions.extend(ui.button("Cancel").clicked().then_some(Action::Cancel(Errand::Pack)));
                 ui.add(egui::Label::new(step).truncate());
             }
         });
@@ -234,6 +235,12 @@ impl Panel {
         window.open(&mut self.tools.export).show(ui.ctx(), |ui| {
             let (form, actions) = (&mut self.export, &mut self.actions);
             form.show_choices(ui, session.editor.selection.is_some());
+            if form.selection_only && session.editor.selection.is_some_and(|it| it.part != Default::default()) {
+                hint(
+                    ui,
+                    "A part is selected, but all of its model is exported. Hide the other parts to leave them out.",
+                );
+            }
             // A browser downloads a zip.
             if platform::HAS_DISK {
                 form.show_folder(ui, actions);

@@ -4,6 +4,7 @@ use egui::{DragValue, TextEdit, Ui};
 
 use crate::capture::sequence::{Sequence, Sweep};
 use crate::ui::controls::widgets::hint;
+use crate::ui::controls::widgets::typed_number;
 use crate::ui::{Action, Panel, Session};
 
 #[derive(Clone)]
@@ -37,9 +38,24 @@ impl Panel {
                     ui.add_enabled(form.has_sweep, TextEdit::singleline(&mut form.sweep).desired_width(200.0));
                 });
                 ui.horizontal(|ui| {
-                    ui.add(DragValue::new(&mut form.sequence.frames).range(1..=100_000).suffix(" frames"));
-                    ui.add(DragValue::new(&mut form.sequence.fps).range(1..=240).suffix(" fps"));
-                    ui.add(DragValue::new(&mut form.height).range(16..=8192).suffix(" px tall"));
+                    ui.add(
+                        DragValue::new(&mut form.sequence.frames)
+                            .custom_parser(typed_number)
+                            .range(1..=100_000)
+                            .suffix(" frames"),
+                    );
+                    ui.add(
+                        DragValue::new(&mut form.sequence.fps)
+                            .custom_parser(typed_number)
+                            .range(1..=240)
+                            .suffix(" fps"),
+                    );
+                    ui.add(
+                        DragValue::new(&mut form.height)
+                            .custom_parser(typed_number)
+                            .range(16..=8192)
+                            .suffix(" px tall"),
+                    );
                 });
                 ui.horizontal(|ui| {
                     [("gif", "GIF"), ("apng", "APNG"), ("png", "Numbered PNGs")]

@@ -6,6 +6,7 @@ use crate::capture::sheet::{Map, Order, Palette};
 use crate::scene::Scene;
 use crate::ui::controls::theme;
 use crate::ui::controls::widgets::hint;
+use crate::ui::controls::widgets::typed_number;
 use crate::ui::{Action, Panel, Session, SheetPreview, is_mid_gesture};
 
 const WIDTH: f32 = 336.0;
@@ -52,11 +53,23 @@ impl Form {
     fn show_settings(&mut self, ui: &mut Ui) {
         let order = &mut self.order;
         ui.horizontal(|ui| {
-            ui.add(DragValue::new(&mut order.directions).range(1..=64).speed(0.1).suffix(" directions"));
-            ui.add(DragValue::new(&mut order.frames).range(1..=240).speed(0.1).suffix(" frames"));
-            ui.add(DragValue::new(&mut order.cell).range(8..=2048).suffix(" px"))
+            ui.add(
+                DragValue::new(&mut order.directions)
+                    .custom_parser(typed_number)
+                    .range(1..=64)
+                    .speed(0.1)
+                    .suffix(" directions"),
+            );
+            ui.add(
+                DragValue::new(&mut order.frames)
+                    .custom_parser(typed_number)
+                    .range(1..=240)
+                    .speed(0.1)
+                    .suffix(" frames"),
+            );
+            ui.add(DragValue::new(&mut order.cell).custom_parser(typed_number).range(8..=2048).suffix(" px"))
                 .on_hover_text("The side of each frame");
-            ui.add(DragValue::new(&mut order.elevation).range(-90.0..=90.0).suffix("°"))
+            ui.add(DragValue::new(&mut order.elevation).custom_parser(typed_number).range(-90.0..=90.0).suffix("°"))
                 .on_hover_text("How far the camera is raised");
         });
         ui.horizontal(|ui| {
@@ -67,7 +80,7 @@ impl Form {
                 order.palette = has_palette.then_some(Palette::Chosen(16));
             }
             if let Some(Palette::Chosen(count)) = &mut order.palette {
-                ui.add(DragValue::new(count).range(2..=256).speed(0.2).suffix(" colours"));
+                ui.add(DragValue::new(count).custom_parser(typed_number).range(2..=256).speed(0.2).suffix(" colours"));
             }
         });
         ui.horizontal(|ui| {
@@ -165,6 +178,8 @@ impl Panel {
                     .on_hover_text("The PNGs, their JSON, and a SpriteFrames for Godot, in a new folder under exports");
                 self.actions.extend(button.clicked().then(|| Action::WriteSheet(form.order.clone(), object.title())));
                 if let Some(share) = status.sheet_progress {
+                    self.actions
+                        .extend(ui.button("Cancel").clicked().then_some(Action::Cancel(crate::ui::Errand::Sheet)));
                     ui.add(egui::ProgressBar::new(share).desired_height(8.0));
                 }
             });
