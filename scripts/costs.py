@@ -23,6 +23,18 @@ JOBS = {
     'triplanar.normal = "rock-normal"; triplanar.occlusion = "rock-occlusion"',
 }
 
+LAYER = '{ albedo = "grass-albedo", normal = "grass-normal", height = "grass-height", slope = [0, 30] }'
+# Features that Godot's own material lacks. Each adds its keys to a job, and is held to the table alone.
+FEATURES = {
+    "toon, face": ("toon", "toon.face = true"),
+    "toon, rim in pixels": ("toon", "toon.rim = 1; toon.rim_pixels = 4"),
+    "toon, flatten": ("toon", "flatten = 1"),
+    "outline, wobble": ("outline", "outline.wobble = 2"),
+    "triplanar, 1 layer": ("triplanar", f"triplanar.layer = [{LAYER}]"),
+    "triplanar, 8 layers": ("triplanar", f"triplanar.layer = [{', '.join([LAYER] * 8)}]"),
+    "triplanar, parallax": ("triplanar", 'triplanar.height = "rock-height"; triplanar.parallax = 0.05'),
+}
+
 
 class Chip(NamedTuple):
     title: str
@@ -72,9 +84,9 @@ def cost(pack: Path, chip: str, job: str) -> Cost:
     return Cost(sum(vertex), sum(int(it["count"]) for it in pixel), min(int(it["fit"]) for it in pixel))
 
 
-def faults(ours: Cost, godots: Cost, listed: Cost) -> list[str]:
-    found = [] if ours.occupancy >= max(godots.occupancy, listed.occupancy) else ["fewer waves fit"]
-    for stage, own, other, earlier in zip(("vertex", "pixel"), ours, godots, listed):
+def faults(ours: Cost, godots: Cost | None, listed: Cost) -> list[str]:
+    found = [] if ours.occupancy >= max((godots or listed).occupancy, listed.occupancy) else ["fewer waves fit"]
+    for stage, own, other, earlier in zip(("vertex", "pixel"), ours, godots or listed, listed):
         if own > min(other * 1.25 + 80, earlier):
             found.append(f"the {stage} stage has too many instructions")
     return found
@@ -87,18 +99,21 @@ def listed_cost(start: str) -> Cost:
 
 def main(shadelab: str) -> int:
     failed = False
-    for job, keys in JOBS.items():
+    known: dict[tuple[str, str], Cost] = {}
+    for name, (job, more) in {**{it: (it, "") for it in JOBS}, **FEATURES}.items():
+        keys = f"{JOBS[job]}; {more}"
         with tempfile.TemporaryDirectory() as folder:
             scene, pack = Path(folder, "scene.toml"), Path(folder, "pack")
             plain = 'render = { background = "#000000", msaa = 1, shadows = false }\n[[object]]\n'
             scene.write_text(plain + keys.replace("; ", "\n"))
             output_of(shadelab, "pack", scene, "--engine", "godot", "-o", pack)
             output_of(GODOT, "--headless", "--path", pack, "--import")
-            for chip in CHIPS:
-                ours, godots = cost(pack, chip, "pack"), cost(pack, chip, job)
-                start = f"| `{job}` | {CHIPS[chip].title} |"
+            for chip in ["deck"] if more else CHIPS:
+                ours, godots = cost(pack, chip, "pack"), known.get((chip, job)) or cost(pack, chip, job)
+                known[chip, job] = godots
+                start = f"| `{name}` | {CHIPS[chip].title} |"
                 print(start, *(f"{own} / {other} |" for own, other in zip(ours, godots)), flush=True)
-                for fault in faults(ours, godots, listed_cost(start)):
+                for fault in faults(ours, None if more else godots, listed_cost(start)):
                     print(f"FAILED: {fault}")
                     failed = True
     return int(failed)

@@ -2,7 +2,8 @@
 //#include materials/planes.wgsl
 //#include lib/tutorial/parallax.wgsl
 
-const PARALLAX_TUTORIAL = 1u;
+const PARALLAX_VERSION_CORRECT = 0u;
+const PARALLAX_VERSION_TUTORIAL = 1u;
 
 override PARALLAX_VERSION: u32; // triplanar.parallax_version
 
@@ -28,7 +29,7 @@ fn slid(site: mat3x3f, slide: vec3f) -> mat3x3f {
 
 /// The depth at which the eye's ray meets the relief.
 fn relief_depth(ray: ReliefRay, showing: Showing, site: mat3x3f, normal: vec3f) -> f32 {
-    if PARALLAX_VERSION == PARALLAX_TUTORIAL {
+    if PARALLAX_VERSION == PARALLAX_VERSION_TUTORIAL {
         return tutorial_parallax_depth(read_layers(true, showing, site, normal).height);
     }
     let stride = 1.0 / clamp(ray.pixels / 2.0, 1.0, MOST_STEPS);

@@ -114,7 +114,7 @@ fn vs_with_edges(attributes: Attributes) -> Varyings {
     let instance = instance_of(attributes.index);
     var varyings = projected(surface_vertex(vertex, placement_of(attributes), view_camera()));
     let style = select(select(0u, instance.id >> COPY_BITS, HAS_EDGES), u32(HAS_PIXEL_RIM), FINDS_RIMS);
-    varyings.instance = style << 16u | ((instance.object + select(0u, attributes.index * 157u, SCATTERED)) & 0xffu);
+    varyings.instance = (style << 16u) | ((instance.object + select(0u, attributes.index * 157u, SCATTERED)) & 0xffu);
     varyings.line_opacity = select(0.0, edge_scale(vertex, varyings), HAS_EDGES || FINDS_RIMS);
     return varyings;
 }
@@ -123,7 +123,7 @@ fn vs_with_edges(attributes: Attributes) -> Varyings {
 fn edge_sample_of(surface: Surface, varyings: Varyings) -> vec4u {
     let normal = vec2u(edge_packed_normal(surface.geometric_normal) * 127.0 + 128.5);
     let angle = select(0u, u32(round(outline_inner_angle)), HAS_EDGES);
-    return vec4u((varyings.instance & 0xffu) | angle << 8u, varyings.instance >> 16u, normal.x | normal.y << 8u, u32(clamp(varyings.line_opacity, 0.0, 255.0) * 256.0));
+    return vec4u((varyings.instance & 0xffu) | (angle << 8u), varyings.instance >> 16u, normal.x | (normal.y << 8u), u32(clamp(varyings.line_opacity, 0.0, 255.0) * 256.0));
 }
 
 @fragment

@@ -110,5 +110,18 @@ mod tests {
         assert!(!thread.is_idle());
         let picture = std::iter::repeat_with(|| thread.take()).flatten().next().unwrap().unwrap();
         assert!(thread.is_idle() && window.block_on(window.gpu.read_image(picture.texture())).unwrap() == expected);
+
+        thread.push(Box::new(|own| {
+            let usage = wgpu::BufferUsages::empty();
+            let _refused = own.gpu.device.wgpu.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size: 4,
+                usage,
+                mapped_at_creation: false,
+            });
+            Box::pin(async move { Ok(picture) })
+        }));
+        std::iter::repeat_with(|| thread.take()).flatten().next().unwrap().unwrap();
+        assert!(window.gpu.device.check().is_ok(), "the thread's fault would close the window");
     }
 }

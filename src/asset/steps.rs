@@ -32,15 +32,6 @@ impl Hash for Step {
     }
 }
 
-/// A channel that no layer reads is left as it came, or its paint would tint the surface.
-fn is_read(scene: &Scene, object: &Object, canvas: Canvas) -> bool {
-    let Canvas::Channel(channel) = canvas else { return true };
-    object.with_each_part().any(|part| {
-        let triplanar = part.triplanar.over(&scene.triplanar);
-        triplanar.is_some_and(|it| it.layers().iter().any(|layer| layer.vertex_channel() == Some(channel)))
-    })
-}
-
 impl Step {
     /// Those that change the model's nodes or clips.
     pub fn of_rig(object: &Object, clips: Option<&Arc<Model>>) -> impl Iterator<Item = Self> + use<> {
@@ -52,7 +43,7 @@ impl Step {
         let bends = Some(vertex_edits::bends(scene, object, model)).filter(|it| !it.is_empty());
         let paint = Canvas::ALL.map(|canvas| {
             Some(object.paint_on(canvas))
-                .filter(|it| !it.0.is_empty() && is_read(scene, object, canvas))
+                .filter(|it| !it.0.is_empty() && object.shows_paint_on(canvas, &scene.triplanar))
                 .map(|it| Self::Paint(canvas, it.clone()))
         });
         let morphs = (!object.morphs.is_empty()).then(|| Self::Morph(object.morphs.clone()));

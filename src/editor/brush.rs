@@ -172,15 +172,18 @@ fn rounded(dab: Dab) -> Dab {
 }
 
 impl Editor {
-    /// Readies the current object, or else the first that has layers, for painting. A channel that `is_new` starts empty.
+    /// Readies the current object, or else the first that has layers, for painting.
+    /// A channel that `is_new` starts empty, on every object that has the same layers.
     pub(super) fn start_mask(&mut self, channel: usize, is_new: bool) -> Result<()> {
         let scene = self.library.dressed(&self.scene);
         let has_layers = |it: &Object| it.triplanar.over(&scene.triplanar).is_some_and(|it| !it.layer.is_empty());
         let index = self.current_object().or_else(|| scene.objects.iter().position(has_layers));
         let index = index.context("click the ground that is to be painted first")?;
-        let object = &mut self.scene.objects[index];
-        self.selection = Some(super::Selection::whole(object.identity.0));
-        if is_new {
+        let layers = |it: &Object| it.triplanar.over(&scene.triplanar).map(|it| it.layer.clone());
+        let shares_them =
+            Vec::from_iter(scene.objects.iter().map(|it| is_new && layers(it) == layers(&scene.objects[index])));
+        self.selection = Some(super::Selection::whole(self.scene.objects[index].identity.0));
+        for (object, _) in self.scene.objects.iter_mut().zip(shares_them).filter(|it| it.1) {
             let everywhere = Dab { centre: Vec3::ZERO, radius: 1e12, value: 0.0 };
             object.paint_on_mut(Canvas::Channel(channel)).0 = Arc::new(vec![everywhere]);
         }

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::Notice;
+use super::looks::Overlay;
 use crate::asset::texture_set::TextureSet;
 use crate::asset::{Content, IMAGE_EXTENSIONS, Image, Library, MODEL_EXTENSIONS, supply};
 use crate::files::{self, have_one_name, paths};
-use crate::scene::{FolderName, Layer, MAX_LAYERS, MapSet, Scene, Setting};
+use crate::scene::{FolderName, Layer, MAX_LAYERS, MapSet, Object, Scene, Setting};
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     extensions.contains(&files::extension(path).as_str())
@@ -74,22 +75,40 @@ pub fn use_maps(scene: &mut Scene, library: &Library, maps: &[PathBuf], object: 
     Ok([Notice { text, is_error: false }].into_iter().chain(warning).collect())
 }
 
-/// Adds it to the layers that `object` shows: its own, if it has any or wears a look, and otherwise the scene's.
-pub fn add_layer(scene: &mut Scene, library: &Library, maps: &[PathBuf], object: Option<usize>) -> Result<Vec<Notice>> {
-    let dressed = object.map(|index| (index, library.dressed_object(&scene.objects[index]).into_owned()));
-    let owner =
-        dressed.filter(|(index, it)| it.triplanar.gives("layer") || !scene.objects[*index].look.name.is_empty());
-    let mut shown =
-        owner.as_ref().map_or(scene.triplanar.clone(), |it| it.1.triplanar.or_shared(&scene.triplanar).into_owned());
+/// Adds it to the list that has the dotted `key`. The scene's list is edited through any look that `object` wears.
+pub fn add_layer(
+    scene: &mut Scene,
+    library: &Library,
+    key: &str,
+    maps: &[PathBuf],
+    object: Option<usize>,
+) -> Result<Vec<Notice>> {
+    let numbers = Vec::from_iter(key.split('.').filter_map(|it| it.parse::<usize>().ok()));
+    let overlay = Overlay::lay(scene, library, object.filter(|_| numbers.is_empty()));
+    let mut shown = scene.triplanar.clone();
+    if let Some(owner) = numbers.first().and_then(|index| scene.objects.get(*index)) {
+        shown = library.dressed_object(owner).triplanar.or_shared(&shown).into_owned();
+        let part = numbers.get(1).and_then(|index| owner.part.0.get(*index));
+        shown = part.map_or(shown.clone(), |it| it.settings.triplanar.or_shared(&shown).into_owned());
+    }
     ensure!(shown.layer.len() < MAX_LAYERS, "there are {MAX_LAYERS} layers already, which is the limit");
     let mut layer = Layer::over(&shown.layer, shown.scale);
     let warning = fill(&mut layer, library, maps)?;
-    let text = format!("{} is layer {}. Its rules say where it shows", layer.title(), shown.layer.len() + 1);
+    layer.name = set_name(layer.title());
+    let text = format!("{} is a new layer. Its rules say where it shows", layer.title());
     shown.layer.push(layer);
-    match owner {
-        Some((index, _)) => scene.set(&format!("object.{index}.triplanar.layer"), &shown.layer.to_value())?,
-        None => scene.triplanar.layer = shown.layer,
+    scene.set(key, &shown.layer.to_value())?;
+    overlay.into_iter().for_each(|it| it.lift(scene, library));
+    if !library.dressed(scene).objects.iter().flat_map(Object::with_each_part).any(|it| it.triplanar.on) {
+        show_triplanar(scene, object);
     }
-    show_triplanar(scene, object.filter(|it| !scene.objects[*it].triplanar.on));
     Ok([Notice { text, is_error: false }].into_iter().chain(warning).collect())
+}
+
+/// A file's name without its size and its map, as `Grass004` of `Grass004_2K_Color.png`.
+fn set_name(file: &str) -> String {
+    let mut words = Vec::from_iter(file.rsplit_once('.').map_or(file, |it| it.0).split('_'));
+    let is_size = |word: &&str| word.starts_with(|it: char| it.is_ascii_digit()) && word.contains(['k', 'K']);
+    words.truncate(words.iter().position(is_size).unwrap_or(words.len().saturating_sub(1)).max(1));
+    words.join(" ")
 }

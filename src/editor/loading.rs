@@ -21,8 +21,8 @@ pub enum Request {
     Replace(Vec<PathBuf>),
     /// The maps of a texture set, or its zip.
     UseMaps(Vec<PathBuf>),
-    /// The same, for one more layer.
-    AddLayer(Vec<PathBuf>),
+    /// The same, for one more layer in the list that has this key.
+    AddLayer(String, Vec<PathBuf>),
     /// An earlier run's unsaved changes.
     Recover(PathBuf),
     /// The open scene's own file has changed.
@@ -98,8 +98,8 @@ impl Load {
                 notices = intake::use_maps(&mut scene, &self.library, files, self.object)?;
                 None
             }
-            Request::AddLayer(files) => {
-                notices = intake::add_layer(&mut scene, &self.library, files, self.object)?;
+            Request::AddLayer(key, files) => {
+                notices = intake::add_layer(&mut scene, &self.library, key, files, self.object)?;
                 None
             }
             Request::Cover(stale) => {
@@ -178,7 +178,7 @@ impl Editor {
                 }
             }
             (_, None) if load.document != self.current => return,
-            (request @ (Request::Replace(_) | Request::UseMaps(_) | Request::AddLayer(_)), None) => {
+            (request @ (Request::Replace(_) | Request::UseMaps(_) | Request::AddLayer(..)), None) => {
                 // If it was edited meanwhile, the change is made again on top of that.
                 if !self.scene.is_same_but_for_view(&load.asked) {
                     return self.requests.push_front(request);
@@ -200,12 +200,12 @@ impl Editor {
         self.take_library(load.library);
     }
 
-    /// The running load will not be heard from. An edit that called for it is taken back.
+    /// The running load will not be heard from. Edits that were waiting for it are undone, and can be redone.
     pub fn cancel_load(&mut self) {
         self.is_loading = false;
-        self.requests.clear();
+        self.requests.retain(|it| matches!(it, Request::Reread(_) | Request::Cover(_)));
         if self.scene != self.shown {
-            self.give_up_on_scene();
+            self.travel(super::History::undo);
         }
     }
 

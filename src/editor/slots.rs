@@ -13,6 +13,7 @@ use crate::scene::Object;
 
 impl Editor {
     pub(super) fn drop_on(&mut self, key: &str, mut paths: Vec<PathBuf>) -> Result<()> {
+        let key = &self.with_rule_number(key);
         let first = paths.first().context("nothing was dropped")?.clone();
         let is_whole_set = |path: &PathBuf| has_extension(path, &["zip"]) || !self.library.store.is_file(path);
         match key.rsplit('.').next() {
@@ -21,7 +22,7 @@ impl Editor {
             Some("layer") => {
                 let sets = Vec::from_iter(paths.extract_if(.., |it| is_whole_set(it)).map(|it| vec![it]));
                 for set in sets.into_iter().chain([paths]).filter(|it| !it.is_empty()) {
-                    self.requests.push_back(Request::AddLayer(self.full_paths_among(set)));
+                    self.requests.push_back(Request::AddLayer(key.into(), self.full_paths_among(set)));
                 }
                 Ok(())
             }
@@ -34,6 +35,17 @@ impl Editor {
             }
             _ => self.set_path(key, first),
         }
+    }
+
+    /// The controls of the selected part have no number in their keys, since it may have no rule yet.
+    fn with_rule_number(&mut self, key: &str) -> String {
+        let unnumbered = key.split_once(".part.").filter(|(_, rest)| !rest.starts_with(|it: char| it.is_ascii_digit()));
+        let mut numbered = || {
+            let ((object, rest), index) = unnumbered.zip(self.selected("object"))?;
+            let (choice, model) = (self.selection?.part, self.library.model(&self.scene.objects[index])?);
+            Some(format!("{object}.part.{}.{rest}", choice.own_rule(&mut self.scene.objects[index], model)))
+        };
+        numbered().unwrap_or_else(|| key.into())
     }
 
     /// Where the current object's look gives the setting, it is that object's to override.

@@ -109,9 +109,15 @@ impl Device {
         }
     }
 
-    /// The same device, for another thread.
+    /// The same device, for other threads. From now on this one hears only of the faults that its own thread causes.
     pub fn shared(&self) -> Self {
-        let Self { wgpu, queue, adapter, info, limits, workarounds, fault, lost } = self;
+        let Self { wgpu, queue, adapter, info, limits, workarounds, lost, .. } = self;
+        let (thread, fault) = (std::thread::current().id(), Arc::<Mutex<Option<String>>>::default());
+        let slots = [fault.clone(), self.fault.clone()];
+        wgpu.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            let slot = &slots[usize::from(std::thread::current().id() == thread)];
+            slot.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
+        }));
         Self {
             wgpu: wgpu.clone(),
             queue: queue.clone(),
@@ -119,7 +125,7 @@ impl Device {
             info: info.clone(),
             limits: limits.clone(),
             workarounds: *workarounds,
-            fault: fault.clone(),
+            fault,
             lost: lost.clone(),
         }
     }

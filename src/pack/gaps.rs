@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use glam::Vec3;
 
+use super::gap::Gap;
 use super::request::Engine::{self, Bevy, Gltf, Godot, Three, Unity, Vrm};
 use super::request::Request;
 use super::triangles::Triangles;
@@ -15,19 +16,6 @@ use crate::stage::{Line, Material, Part, Stage, Thing};
 
 /// Godot gives each look of flood outline a render layer of its own.
 pub const MOST_GODOT_FLOODS: usize = 8;
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Gap {
-    pub key: String,
-    /// What the pack does instead.
-    pub instead: &'static str,
-}
-
-impl std::fmt::Display for Gap {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{}: {}", self.key, self.instead)
-    }
-}
 
 #[derive(Clone, Copy)]
 enum When {

@@ -8,6 +8,7 @@ mod baked;
 mod baker;
 mod contents;
 mod engines;
+mod gap;
 pub mod gaps;
 mod glb;
 mod looks;
@@ -24,7 +25,7 @@ use anyhow::{Context, Result};
 
 pub use self::baker::Baker;
 use self::contents::Contents;
-use self::gaps::Gap;
+pub use self::gap::Gap;
 use self::looks::Tailor;
 pub use self::looks::{scene_of_looks, scene_of_worn_looks};
 pub use self::names::slug;

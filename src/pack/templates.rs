@@ -2,7 +2,8 @@
 
 use include_dir::{Dir, include_dir};
 
-use super::gaps::{self, Gap};
+use super::gap::Gap;
+use super::gaps;
 use super::request::Engine;
 use crate::files::Folder;
 

@@ -52,8 +52,6 @@ pub fn prepare(
     let hulls = hull::plan(prepared, &mut plan)?;
     let flood_lines = floods.plan(prepared, &mut plan)?;
     let layers = [translucent::plan(prepared, &mut plan)?, impostor::layers(prepared)?, flood_lines.fringes];
-    let layers = layers::in_order(layers.into_iter().flatten().collect());
-    let slices = sprites.plan(prepared, &layers, &distances, &mut plan)?;
 
     // Then the picture, from what is solid to what lies on top.
     let mut solid = surfaces::opaque(prepared, edge_samples.is_some())?;
@@ -64,7 +62,9 @@ pub fn prepare(
         plan.render("surfaces", with_samples, std::mem::take(&mut solid));
     }
     let has_begun = kept_samples.is_some();
-    let edge_lines = edges.plan(prepared, kept_samples, &mut plan)?;
+    let (edge_lines, edge_fringe) = edges.plan(prepared, kept_samples, &mut plan)?;
+    let layers = layers::in_order(layers.into_iter().flatten().chain(edge_fringe).collect());
+    let slices = sprites.plan(prepared, &layers, &distances, &mut plan)?;
     solid.extend([impostor::calls(prepared)?, sky::calls(prepared)?].concat());
     let see_through_label = if layers.is_empty() { "sprites" } else { "transparent" };
     let mut later = vec![

@@ -2,7 +2,7 @@
 
 use toml::{Table, Value};
 
-use super::{ENABLED, Fault, Field, Group, Id, Kind, Scene, Setting, suggestion};
+use super::{ENABLED, Fault, Field, Group, Id, Kind, Look, Scene, Setting, suggestion};
 
 /// `KEY=VALUE`, as typed after `--set`.
 #[derive(Clone, Debug, PartialEq)]
@@ -101,12 +101,13 @@ impl Scene {
 
     pub fn set(&mut self, key: &str, value: &Value) -> Result<(), Fault> {
         let Address { table, index, item, setting } = self.address(key)?;
-        // An object's layers replace the scene's, so a change to one of them starts from those.
+        // An object's layers replace its look's or the scene's, so a change to one of them starts from those.
         if let Some(object) = self.objects.get_mut(index).filter(|_| table == "object")
             && setting.starts_with("triplanar.layer.")
             && !object.triplanar.gives("layer")
         {
-            object.triplanar.set_own("layer", self.triplanar.layer.to_value());
+            let inherited = Look::layers_of(&object.look.name).unwrap_or_else(|| self.triplanar.layer.to_value());
+            object.triplanar.set_own("layer", inherited);
         }
         let outcome = self.group_mut(table, index).map_or(Ok(()), |group| set_within(group, setting, value));
         outcome.map_err(|fault| if item.is_empty() { fault } else { fault.under(item) }.under(table))?;
@@ -285,4 +286,15 @@ fn changed(old: Option<Value>, kind: Option<Kind>, key: &str, value: &Value) -> 
             Ok(table.into())
         }
     }
+}
+
+/// Lets overrides be typed as `outline.mode = ...` as well as `"outline.mode" = ...`.
+pub fn dotted(table: &Table) -> Table {
+    let entries = table.iter().flat_map(|(key, value)| match value {
+        Value::Table(inner) if !key.contains('.') => {
+            dotted(inner).into_iter().map(|(rest, value)| (format!("{key}.{rest}"), value)).collect()
+        }
+        _ => vec![(key.clone(), value.clone())],
+    });
+    entries.collect()
 }

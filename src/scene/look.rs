@@ -55,6 +55,12 @@ impl Look {
         read().with_context(|| path.display().to_string())
     }
 
+    /// The triplanar layers that the look of this name gives, if it can be read and gives any.
+    pub(super) fn layers_of(name: &str) -> Option<Value> {
+        let look = super::as_file(name).map_or_else(|| Self::built_in(name), |path| Self::read(&Store::Disk, path));
+        look.ok()?.get("triplanar")?.get("layer").cloned()
+    }
+
     /// Leaves the paths as they are written.
     fn parse(text: &str) -> Result<Self> {
         read_table(text, |table| {
@@ -165,7 +171,11 @@ impl Look {
 fn rewrite(table: &mut dyn TableLike, values: &Table, before: Option<Value>) -> Result<()> {
     let gone = Vec::from_iter(table.iter().map(|(key, _)| key.to_owned()).filter(|key| !values.contains_key(key)));
     gone.iter().for_each(|key| drop(table.remove(key)));
-    for (key, value) in values.iter().filter(|(key, it)| before.as_ref().and_then(|old| old.get(key)) != Some(it)) {
+    // A value that a migration gave is not in the text yet.
+    let is_due = |(key, it): &(&String, &Value)| {
+        !table.contains_key(key) || before.as_ref().and_then(|old| old.get(key)) != Some(it)
+    };
+    for (key, value) in Vec::from_iter(values.iter().filter(is_due)) {
         let (mut new, item) = (value.to_string().parse::<toml_edit::Value>()?, table.entry(key).or_insert(Item::None));
         item.as_value().inspect(|old| *new.decor_mut() = old.decor().clone());
         *item = new.into();

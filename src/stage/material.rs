@@ -179,6 +179,7 @@ impl Material {
         // A surface that is left without its object's line still has that line's mask in its vertex colours.
         let outline = object.outline.over(&scene.outline).or_else(|| whole.outline.over(&scene.outline));
         material.takes_vertex_colors &= !outline.is_some_and(|it| line::masks_with_vertex_colors(&it));
+        material.takes_vertex_colors &= !whole.has_painted_masks(&scene.triplanar);
         material.is_sprite = material.can_be_sprite(object);
         material.line = Line::new(frame, object, rules, file, placed, material.has_solid_texels());
         Some(material)

@@ -19,6 +19,8 @@ pub struct Projection {
     pub origin: Vec3,
     /// The altitude of what the shader takes for the world's origin. It is 0 if no layer asks.
     pub altitude: f32,
+    /// The same of the object's origin.
+    own_altitude: f32,
 }
 
 pub fn has_noise(layer: &Layer) -> bool {
@@ -29,7 +31,8 @@ impl Projection {
     pub fn new(frame: &Frame<'_>, settings: &Triplanar, placed: &Placed) -> Self {
         let sets = settings.sets().map(|set| frame.library.maps(set)).collect();
         let mask = frame.library.data_image(&settings.mask).cloned();
-        let mut projection = Self { settings: settings.clone(), sets, mask, origin: Vec3::ZERO, altitude: 0.0 };
+        let mut projection =
+            Self { settings: settings.clone(), sets, mask, origin: Vec3::ZERO, altitude: 0.0, own_altitude: 0.0 };
         // A model that is fitted to the view has the pattern that it would have in its own place.
         let fitted = frame.scene.fitted_object(None).map(|index| &frame.scene.objects[index]);
         let start = fitted.map_or(DVec3::ZERO, |it| it.position);
@@ -38,7 +41,7 @@ impl Projection {
             projection.origin = projection.origin_for(eye, object);
         }
         if projection.goes_by_altitude() {
-            projection.altitude = eye.y as f32;
+            (projection.altitude, projection.own_altitude) = (eye.y as f32, object.y as f32);
         }
         projection
     }
@@ -54,7 +57,7 @@ impl Projection {
     /// For a bake, which is seen from all sides. Its origin is the model's own.
     pub fn for_baking(&self) -> Self {
         let settings = Triplanar { parallax: 0.0, ..self.settings.clone() };
-        Self { settings, origin: Vec3::ZERO, altitude: 0.0, ..self.clone() }
+        Self { settings, origin: Vec3::ZERO, altitude: self.own_altitude, ..self.clone() }
     }
 
     fn origin_for(&self, eye: DVec3, object: DVec3) -> Vec3 {

@@ -1,4 +1,5 @@
-//! Where the panels go. A wide window has one on each side of the picture. A narrow one has all in a single column.
+//! Where the panels go. The settings are at the left. The list of things lies under the picture, which keeps a wide shape.
+//! A narrow window has all in a single column.
 
 use egui::Ui;
 
@@ -6,11 +7,12 @@ use super::{Panel, Session};
 use crate::scene::as_number;
 
 pub const LEFT_WIDTH: f32 = 330.0;
-const SETTINGS_WIDTH: f32 = 310.0;
 const LEAST_WIDTH: f32 = 280.0;
+const THINGS_HEIGHT: f32 = 150.0;
+const LEAST_HEIGHT: f32 = 130.0;
 /// In a window narrower than this, the panel folds away until it is asked for.
 pub const NARROW: f32 = 640.0;
-/// From this width on, the settings have a panel of their own.
+/// From this width on, the list of things has a panel of its own.
 const WIDE: f32 = 1000.0;
 /// A column that is shorter than this scrolls as a whole.
 const SHORT: f32 = 560.0;
@@ -19,13 +21,13 @@ const SHORT: f32 = 560.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Layout {
     left: f32,
-    settings: f32,
-    pub shows_settings: bool,
+    things: f32,
+    pub shows_things: bool,
 }
 
 impl Default for Layout {
     fn default() -> Self {
-        Self { left: LEFT_WIDTH, settings: SETTINGS_WIDTH, shows_settings: true }
+        Self { left: LEFT_WIDTH, things: THINGS_HEIGHT, shows_things: true }
     }
 }
 
@@ -33,18 +35,18 @@ impl Layout {
     /// What cannot be read keeps its default.
     pub fn parse(text: &str) -> Self {
         let (table, usual) = (text.parse::<toml::Table>().unwrap_or_default(), Self::default());
-        let width = |key: &str| {
-            table.get(key).and_then(as_number).map(|it| it as f32).filter(|it| (LEAST_WIDTH..1e4).contains(it))
+        let size = |key: &str, least: f32| {
+            table.get(key).and_then(as_number).map(|it| it as f32).filter(|it| (least..1e4).contains(it))
         };
         Self {
-            left: width("left").unwrap_or(usual.left),
-            settings: width("settings").unwrap_or(usual.settings),
-            shows_settings: table.get("shows_settings") != Some(&false.into()),
+            left: size("left", LEAST_WIDTH).unwrap_or(usual.left),
+            things: size("things", LEAST_HEIGHT).unwrap_or(usual.things),
+            shows_things: table.get("shows_things") != Some(&false.into()),
         }
     }
 
     pub fn text(self) -> String {
-        format!("left = {}\nsettings = {}\nshows_settings = {}\n", self.left, self.settings, self.shows_settings)
+        format!("left = {}\nthings = {}\nshows_things = {}\n", self.left, self.things, self.shows_things)
     }
 }
 
@@ -53,32 +55,34 @@ fn frame() -> egui::Frame {
     egui::Frame::new().inner_margin(egui::Margin { right: 4, ..egui::Margin::symmetric(10, 6) })
 }
 
-/// A panel whose edge can be dragged. `width` changes only then, so a small window does not shrink it for good.
-fn resizable(ui: &mut Ui, is_left: bool, width: &mut f32, contents: impl FnOnce(&mut Ui)) {
-    let most = (ui.ctx().content_rect().width() * 0.45).max(LEFT_WIDTH);
-    let panel = if is_left { egui::Panel::left("panel") } else { egui::Panel::right("settings") };
+/// The panel at the left or the one at the foot, with an edge that can be dragged.
+/// `size` changes only then, so a small window does not shrink it for good.
+fn resizable(ui: &mut Ui, is_left: bool, size: &mut f32, contents: impl FnOnce(&mut Ui)) {
+    let room = ui.ctx().content_rect().size() * 0.6;
+    let (panel, least, most) = match is_left {
+        true => (egui::Panel::left("panel"), LEAST_WIDTH, room.x.max(LEFT_WIDTH)),
+        false => (egui::Panel::bottom("things"), LEAST_HEIGHT, room.y.max(THINGS_HEIGHT)),
+    };
     // On a scaled display a separator's soft edge would tint the picture's first column.
-    let panel = panel.exact_size(width.min(most)).resizable(false).show_separator_line(false).frame(frame());
+    let panel = panel.exact_size(size.min(most)).resizable(false).show_separator_line(false).frame(frame());
     let rect = panel.show(ui, contents).response.rect;
-    let across = if is_left { rect.right() - 4.0..=rect.right() } else { rect.left()..=rect.left() + 6.0 };
-    let grip = ui.interact(
-        egui::Rect::from_x_y_ranges(across, rect.y_range()),
-        egui::Id::unique(("grip", is_left)),
-        egui::Sense::DRAG,
-    );
+    let (edge, cursor) = match is_left {
+        true => (rect.with_min_x(rect.right() - 4.0), egui::CursorIcon::ResizeHorizontal),
+        false => (rect.with_max_y(rect.top() + 5.0), egui::CursorIcon::ResizeVertical),
+    };
+    let grip = ui.interact(edge, egui::Id::unique(("grip", is_left)), egui::Sense::DRAG);
     if grip.hovered() || grip.dragged() {
-        ui.painter().rect_filled(grip.rect.shrink2(egui::vec2(1.0, 0.0)), 0.0, super::controls::theme::ACCENT);
+        ui.painter().rect_filled(edge.shrink(1.0), 0.0, super::controls::theme::ACCENT);
     }
-    if let Some(pointer) = grip.on_hover_cursor(egui::CursorIcon::ResizeHorizontal).interact_pointer_pos() {
-        let wanted = if is_left { pointer.x - rect.left() } else { rect.right() - pointer.x };
-        *width = wanted.round().clamp(LEAST_WIDTH, most);
+    if let Some(pointer) = grip.on_hover_cursor(cursor).interact_pointer_pos() {
+        *size = if is_left { pointer.x - rect.left() } else { rect.bottom() - pointer.y }.round().clamp(least, most);
     }
 }
 
 impl Panel {
     pub(super) fn panels(&mut self, ui: &mut Ui, session: &mut Session<'_>) {
         let (room, mut layout) = (ui.available_size(), self.layout);
-        let (is_wide, is_narrow) = (room.x >= WIDE, room.x < NARROW);
+        let (is_wide, is_narrow) = (room.x >= WIDE && room.y >= SHORT, room.x < NARROW);
         if is_narrow && room.y > room.x {
             let sheet =
                 egui::Panel::bottom("sheet").exact_size(room.y * 0.6).resizable(false).show_separator_line(false);
@@ -86,10 +90,15 @@ impl Panel {
         } else {
             resizable(ui, true, &mut layout.left, |ui| self.left_panel(ui, session, is_wide, is_narrow));
         }
-        if is_wide && layout.shows_settings && session.editor.lesson().is_none() {
-            resizable(ui, false, &mut layout.settings, |ui| self.settings(ui, session, true));
+        if is_wide && layout.shows_things && session.editor.lesson().is_none() {
+            resizable(ui, false, &mut layout.things, |ui| {
+                let clock = egui::Panel::right("clock").exact_size(LEFT_WIDTH).resizable(false);
+                let margin = egui::Margin { left: 10, ..egui::Margin::ZERO };
+                clock.frame(egui::Frame::new().inner_margin(margin)).show(ui, |ui| self.transport(ui, session));
+                self.things(ui, session);
+            });
         }
-        (self.layout.left, self.layout.settings) = (layout.left, layout.settings);
+        (self.layout.left, self.layout.things) = (layout.left, layout.things);
     }
 
     fn left_panel(&mut self, ui: &mut Ui, session: &mut Session<'_>, is_wide: bool, is_narrow: bool) {
@@ -103,21 +112,21 @@ impl Panel {
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 self.main_controls(ui, session);
                 self.transport(ui, session);
-                ui.allocate_ui(egui::vec2(ui.available_width(), 130.0), |ui| self.things(ui, session));
+                ui.allocate_ui(egui::vec2(ui.available_width(), LEAST_HEIGHT), |ui| self.things(ui, session));
                 self.settings(ui, session, false);
             });
             return;
         }
-        egui::Panel::bottom("transport").frame(egui::Frame::NONE).show(ui, |ui| self.transport(ui, session));
-        self.main_controls(ui, session);
-        if is_wide {
-            return self.things(ui, session);
+        if !(is_wide && self.layout.shows_things) {
+            egui::Panel::bottom("transport").frame(egui::Frame::NONE).show(ui, |ui| self.transport(ui, session));
         }
-        let height = (ui.ctx().content_rect().height() * 0.19).clamp(72.0, 260.0);
-        let list =
-            egui::Panel::top("outliner").frame(egui::Frame::NONE).resizable(true).min_size(72.0).default_size(height);
-        list.show(ui, |ui| self.things(ui, session));
-        ui.add_space(4.0);
+        self.main_controls(ui, session);
+        if !is_wide {
+            let height = (ui.ctx().content_rect().height() * 0.19).clamp(72.0, 260.0);
+            let list = egui::Panel::top("outliner").frame(egui::Frame::NONE).resizable(true).min_size(72.0);
+            list.default_size(height).show(ui, |ui| self.things(ui, session));
+            ui.add_space(4.0);
+        }
         self.settings(ui, session, true);
     }
 

@@ -340,7 +340,6 @@ impl Panel {
         if self.outliner.renames {
             self.outliner.search.clear();
         }
-        self.layout.shows_settings |= self.outliner.renames || !self.outliner.search.is_empty();
     }
 
     /// In a comparison, edits to the right side become its list of overrides.

@@ -47,8 +47,8 @@ impl Desk {
         std::io::BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         let lab = Lab::new();
         lab.write("scene.toml", SCENE);
-        // The picture then fills the window from the left panel on.
-        lab.write(LAYOUT, "shows_settings = false");
+        // The picture then fills the window from the left panel on, at 950 x 720.
+        lab.write(LAYOUT, "shows_things = false");
         Self { app: None, _server: server, display: format!(":{}", number.trim()), lab, environment: Vec::new() }
     }
 

@@ -48,6 +48,7 @@ fn every_example_command_succeeds() {
     let lab = Lab::new();
     lab.write("hero.glb", crate::gltf_writer::Gltf::block(glam::Vec3::ONE).0.glb());
     lab.write("models/rock.glb", crate::gltf_writer::Gltf::block(glam::Vec3::ONE).0.glb());
+    lab.write("avatar.vrm", crate::vrm::avatar(false, true).glb());
     lab.write("hero.look.toml", "outline.thickness = 4");
     lab.write("hero.toml", "[[object]]\nmesh = 'fox'");
     lab.run("sheet hero.toml --directions 1 --cell 16 -o hero-walk.png");

@@ -145,6 +145,15 @@ fn a_mask_comes_from_vertex_colours_or_paint_or_a_texture_and_tints_nothing() {
 }
 
 #[test]
+fn paint_leaves_a_surface_that_has_no_layers_as_it_was() {
+    let lab = lab();
+    let object = "mesh='cube';color='#ff0000';shading='unlit';triplanar=true;no_triplanar=['surface']";
+    let layer = "{mask='vertex-g'}";
+    draw(layered(&lab, &format!("{object};paint_g=[[0,0,0,9,0]]"), layer, ""))
+        .assert_same(&draw(layered(&lab, object, layer, "")));
+}
+
+#[test]
 fn a_layer_that_cannot_show_is_named() {
     let lab = lab();
     let write = |layer: &str| {

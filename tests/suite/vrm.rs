@@ -7,7 +7,7 @@ use crate::gltf_writer::Gltf;
 use crate::support::*;
 
 /// A block with an MToon material, or an unlit one, and much that has nothing to do with its look.
-fn avatar(is_legacy: bool, is_mtoon: bool) -> Gltf {
+pub fn avatar(is_legacy: bool, is_mtoon: bool) -> Gltf {
     let (mut gltf, _) = Gltf::block(Vec3::splat(2.0));
     gltf.material()["name"] = "skin".into();
     let (meta, springs) = (

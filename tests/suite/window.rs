@@ -224,11 +224,11 @@ fn each_panel_is_resized_by_its_edge_and_the_next_run_remembers() {
     let mut desk = Desk::new();
     std::fs::remove_file(desk.lab.path(LAYOUT)).unwrap();
     desk.start("scene.toml");
-    assert_eq!(desk.screenshot().0.dimensions(), (640, 720));
+    assert_eq!(desk.screenshot().0.dimensions(), (950, 570));
     desk.drag((328, 400), (300, 400));
-    desk.drag((972, 600), (880, 600));
+    desk.drag((700, 572), (700, 500));
     desk.start("scene.toml");
-    assert_eq!(desk.screenshot().0.dimensions(), (580, 720));
+    assert_eq!(desk.screenshot().0.dimensions(), (980, 500));
     desk.key("n");
     assert_eq!(desk.screenshot().0.dimensions(), (980, 720));
 }
@@ -246,18 +246,19 @@ fn one_click_on_a_sliders_track_moves_it() {
 fn a_set_dropped_on_the_list_is_a_layer_that_can_be_painted() {
     let mut desk = Desk::new();
     std::fs::remove_file(desk.lab.path(LAYOUT)).unwrap();
+    desk.lab.write("moss/licence.txt", "");
     desk.lab.image("moss/Moss_Color.png", 4, 4, |_, _| GREEN);
     desk.lab.write(
         "ball.toml",
         "[[object]]\nmesh='sphere'\nscale=[3,3,3]\nshading='unlit'\ncolor='#ffff00'\ntriplanar=true",
     );
     desk.start("ball.toml");
-    desk.xdotool("mousemove --window %1 1200 445");
+    desk.xdotool("mousemove --window %1 250 608");
     desk.drop_files(&["moss"]);
     desk.until("moss on top", |picture| picture.count(GREEN) > 1000.0 && picture.centre() == YELLOW);
-    desk.drag((1030, 500), (1030, 500));
+    desk.drag((60, 664), (60, 664));
     desk.until("no moss", |picture| picture.count(GREEN) == 0.0);
-    desk.drag((620, 360), (680, 360));
+    desk.drag((780, 285), (830, 285));
     desk.until("the stroke", |picture| picture.centre() == GREEN);
     desk.key("ctrl+z");
     desk.until("undo", |picture| picture.count(GREEN) == 0.0);
@@ -276,5 +277,6 @@ fn a_model_stands_on_a_floor_in_the_window_alone() {
     let (clear, bare) = ("--set render.background=transparent", "--set render.floor=false");
     assert!(draw("") == staged && draw(bare).difference(&staged) > 0.1);
     assert!(draw(clear) == draw(&format!("{clear} {bare}")));
-    assert_eq!(desk.lab.json("info screenshots/shadelab-001.png --json")["triangles"], 4);
+    desk.lab.run("pack screenshots/shadelab-001.png --engine gltf -o packed --set object.0.outline=false");
+    assert_eq!(desk.lab.json("info packed/scene.glb --json")["triangles"], 4);
 }

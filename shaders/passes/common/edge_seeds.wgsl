@@ -21,7 +21,7 @@ struct Wobble {
 }
 
 fn packed_edge(edge: Edge) -> vec4u {
-    let tag = edge.seed.material << 16u | u32(min(edge.radius * 16.0, 8191.0)) << 3u | edge.seed.kind;
+    let tag = (edge.seed.material << 16u) | (u32(min(edge.radius * 16.0, 8191.0)) << 3u) | edge.seed.kind;
     return vec4u(flood_pack(edge.seed.offset, tag), pack2x16snorm(edge.seed.outward), bitcast<u32>(edge.seed.nearness));
 }
 

@@ -274,12 +274,12 @@ impl Workbench {
                 has_news = true;
                 self.note_news();
             }
-            // A picture that panicked is not on its way any more.
-            if done.is_err() && !self.is_waiting() {
-                self.viewport.stop_waiting();
-            }
             let taken = done.and_then(|done| self.take(done, renderer));
             self.editor.report(taken);
+        }
+        // A picture that panicked is not on its way any more.
+        if self.viewport.awaited_since.is_some() && !self.is_waiting() {
+            self.viewport.stop_waiting();
         }
         has_news
     }

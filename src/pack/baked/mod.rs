@@ -15,7 +15,7 @@ use self::pieces::{Cut, Piece};
 use self::posed::Posed;
 use super::baker::Baker;
 use super::contents::Surroundings;
-use super::gaps::Gap;
+use super::gap::Gap;
 use super::glb::animation::Animation;
 use super::glb::material::Materials;
 use super::glb::rig::{self, Member, Rig};

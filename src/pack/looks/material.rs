@@ -10,7 +10,7 @@ use super::draw_state::{Cull, DrawState};
 use super::texture::Texture;
 use super::{MaterialDraft, Tailor};
 use crate::asset::mips::Encoding;
-use crate::pack::gaps::Gap;
+use crate::pack::gap::Gap;
 use crate::pack::names::{by_contents, fingerprint};
 use crate::pack::shader::{Code, Sampling, ShaderKind, Wanted};
 use crate::shader::{Kind, MapKind, Parameter, Switches};

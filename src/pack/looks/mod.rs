@@ -21,7 +21,7 @@ pub use self::material::Material;
 pub use self::texture::{Texture, png};
 pub use self::wearers::{scene_of_looks, scene_of_worn_looks};
 use super::baker::Baker;
-use super::gaps::Gap;
+use super::gap::Gap;
 use super::names::Names;
 use super::request::Request;
 use super::shader::{Code, Specialiser};

@@ -13,7 +13,7 @@ use glam::Vec4;
 
 use self::file::File;
 use self::mtoon::{Change, MToon};
-use super::gaps::Gap;
+use super::gap::Gap;
 use super::request::Request;
 use crate::files::{self, Folder};
 use crate::scene::{Object, Placed, Scene, Usage, as_file};

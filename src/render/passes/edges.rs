@@ -10,6 +10,7 @@ use super::masks::COPY_BITS;
 use crate::asset::Bounds;
 use crate::gpu::{Call, Depth, Gpu, Plan, Resource, Target, Work, Workaround};
 use crate::render::fill;
+use crate::render::layers::Layer;
 use crate::render::prepared::{Entry, Prepared};
 use crate::render::uniforms::EdgeStyle;
 use crate::render::variant::{Texels, Variant};
@@ -34,7 +35,7 @@ pub struct Edges<'a> {
 impl<'a> Edges<'a> {
     pub fn gather(stage: &'a Stage) -> Self {
         let mut edges = Self::default();
-        for part in stage.parts.iter().filter(|_| stage.output.view != View::Overdraw) {
+        for part in &stage.parts {
             let Some(line) = part.material.line.as_ref().filter(|it| it.has_edges()) else { continue };
             edges.parts.push((part, line));
             if edges.id_of(part).is_none() {
@@ -63,7 +64,8 @@ impl<'a> Edges<'a> {
     /// The second target of the solid things' pass, if that pass can give the samples.
     pub fn target(&self, gpu: &Gpu, stage: &Stage) -> Result<Option<wgpu::TextureView>> {
         let (size, samples) = (stage.output.size, stage.output.samples);
-        let can_read = stage.output.shows_surfaces && (samples == 1 || !gpu.needs(Workaround::NoMultisampleReads));
+        let is_plain = stage.output.shows_surfaces && stage.output.view != View::Overdraw;
+        let can_read = is_plain && (samples == 1 || !gpu.needs(Workaround::NoMultisampleReads));
         let target = Target { samples, are_samples_read: true, ..Target::new("edge samples", size, SAMPLE_FORMAT) };
         (can_read && !self.parts.is_empty()).then(|| gpu.target(target)).transpose()
     }
@@ -76,10 +78,15 @@ impl<'a> Edges<'a> {
         self.parts.iter().map(of_part).fold(0.0, f32::max).min(MOST_REACH).ceil() as u32 + 1
     }
 
-    /// Plans the search, and gives the calls that draw the lines. `kept` are the samples of the picture's own pass.
-    pub fn plan(&self, prepared: &Prepared<'_>, kept: Option<Samples>, plan: &mut Plan) -> Result<Vec<Call>> {
+    /// Plans the search, and gives the call that draws the lines, and any layer for their soft edges. `kept` are the samples of the picture's own pass.
+    pub fn plan(
+        &self,
+        prepared: &Prepared<'_>,
+        kept: Option<Samples>,
+        plan: &mut Plan,
+    ) -> Result<(Vec<Call>, Option<Layer>)> {
         if self.parts.is_empty() {
-            return Ok(Vec::new());
+            return Ok(Default::default());
         }
         let search = Search {
             samples: kept.map_or_else(|| Samples::drawn_alone(prepared, false, plan), Ok)?,
@@ -93,18 +100,19 @@ impl<'a> Edges<'a> {
             reach: self.reach(),
         };
         let seeds = search.spread(prepared, None, plan)?;
-        // What is translucent comes later, and must not cover a line that is in front of it.
-        let draws: &[_] = match prepared.stage.has_translucent() {
-            true => &[(Texels::Translucent, Depth::Test), (Texels::Solid, Depth::Write)],
-            false => &[(Texels::All, Depth::Test)],
-        };
-        let call = |&(texels, depth): &(Texels, Depth)| {
+        let call = |texels: Texels, depth: Depth| {
             let entry = Entry::new("edges", "vs_cover", "fs_line");
             let recipe = prepared.blended(entry, Variant { texels, ..search.variant }, depth);
             let groups = search.inputs(prepared, [Resource::Integers(seeds.clone())]);
             let call = prepared.gpu.call(recipe, groups, Work::Vertices(0..3))?;
-            Ok(call.within(around(prepared.stage, search.covered, search.reach)))
+            anyhow::Ok(call.within(around(prepared.stage, search.covered, search.reach)))
         };
-        draws.iter().map(call).collect()
+        if !prepared.stage.has_translucent() {
+            return Ok((vec![call(Texels::All, Depth::Test)?], None));
+        }
+        // With the farthest of them, the soft edges never show through what is in front.
+        let key = self.parts.iter().map(|(part, _)| prepared.stage.order.key(part.bounds().centre())).min();
+        let fringe = Layer { key: key.unwrap_or(0), calls: vec![call(Texels::Translucent, Depth::Test)?] };
+        Ok((vec![call(Texels::Solid, Depth::Write)?], Some(fringe)))
     }
 }

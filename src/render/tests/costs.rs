@@ -34,7 +34,7 @@ fn the_code_window_shows_the_functions_that_draw_the_picture_and_no_others() {
         (Technique::Outline, "outline={mode='pixels'}", "fn outline_pixels(", "outline_fov_scaled"),
         (Technique::Outline, "outline={mode='fov-scaled'}", "fn outline_fov_scaled(", "fn outline_pixels("),
         (Technique::Billboard, "billboard={mode='axis'}", "fn billboard_axis(", "billboard_ground"),
-        (Technique::Triplanar, "triplanar={albedo='letter'}", "side_albedo_map", "hex_corner"),
+        (Technique::Triplanar, "triplanar={albedo='letter'}", "triplanar_albedo_map", "hex_corner"),
         (Technique::Triplanar, "triplanar={albedo='letter',hex=true}", "fn hex_corner(", "fn layer_cover("),
     ];
     for (technique, setting, present, absent) in cases {

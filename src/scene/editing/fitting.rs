@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use toml::Value;
 
-use crate::scene::{Field, Id, Kind, Outline, OutlineMode, Scene, ThicknessUnit, as_number};
+use crate::scene::{Field, Group, Id, Kind, Layer, Outline, OutlineMode, Scene, ThicknessUnit, as_number};
 
 /// Lengths in a model's own space, which its object's scale already applies to.
 const WITHIN_MODEL: [&str; 2] = ["pivot", "sphere_offset"];
@@ -98,7 +98,11 @@ fn scaled(value: Value, field: &Field, factor: f64) -> Value {
     };
     match (field.kind, value) {
         (_, Value::Array(items)) => Value::Array(items.into_iter().map(|it| scaled(it, field, factor)).collect()),
-        (Kind::Table(fields) | Kind::List(fields), Value::Table(table)) => {
+        (Kind::Table(fields) | Kind::List(fields), Value::Table(mut table)) => {
+            // A layer leaves its defaults out, and these two are lengths.
+            for key in ["noise_scale", "altitude_softness"].into_iter().filter(|_| field.key == "layer") {
+                table.entry(key).or_insert_with(|| Layer::default().values()[key].clone());
+            }
             let each = table.into_iter().map(|(key, value)| match fields.iter().find(|it| it.key == key) {
                 Some(field) => (key, scaled(value, field, factor)),
                 None => (key, value),

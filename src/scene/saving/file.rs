@@ -8,6 +8,7 @@ use toml::{Table, Value};
 
 use super::migration;
 use crate::files::{BOM, NOT_UTF8, Store};
+use crate::scene::keys::dotted;
 use crate::scene::settings::values::expected;
 use crate::scene::{DECIMAL_COMMA, Fault, Group, Scene, as_number, has_decimal_comma};
 
@@ -66,7 +67,7 @@ impl Scene {
                     value.as_table_mut().filter(|_| name == "compare").and_then(|it| it.remove("right"))
                 {
                     let not_a_table = || Fault::new("expected a table of overrides").under("right").under(name);
-                    scene.right = Some(migration::dotted(right.as_table().ok_or_else(not_a_table)?));
+                    scene.right = Some(dotted(right.as_table().ok_or_else(not_a_table)?));
                 }
                 scene.set(name, &value)?;
             }

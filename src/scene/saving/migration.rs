@@ -6,6 +6,7 @@
 use toml::{Table, Value};
 
 use crate::scene::as_number;
+use crate::scene::keys::dotted;
 
 const MAPS: [&str; 6] = ["albedo", "normal", "occlusion", "height", "roughness_map", "metallic_map"];
 const NUMBERS: [(&str, f64); 5] =
@@ -67,17 +68,6 @@ fn migrate(owner: &mut Table, mut top: Table) {
         let items = owner.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
         items.filter_map(Value::as_table_mut).for_each(|item| migrate(item, top.clone()));
     }
-}
-
-/// Lets overrides be typed as `outline.mode = ...` as well as `"outline.mode" = ...`.
-pub fn dotted(table: &Table) -> Table {
-    let entries = table.iter().flat_map(|(key, value)| match value {
-        Value::Table(inner) if !key.contains('.') => {
-            dotted(inner).into_iter().map(|(rest, value)| (format!("{key}.{rest}"), value)).collect()
-        }
-        _ => vec![(key.clone(), value.clone())],
-    });
-    entries.collect()
 }
 
 /// Follows a dotted key through tables, and through lists by number or by name. `None` if it leads nowhere.

@@ -224,6 +224,20 @@ impl Object {
         }
     }
 
+    /// A channel that no layer reads is left as it came, or its paint would tint the surface.
+    pub fn shows_paint_on(&self, canvas: Canvas, shared: &Triplanar) -> bool {
+        let Canvas::Channel(channel) = canvas else { return true };
+        self.with_each_part().any(|part| {
+            let triplanar = part.triplanar.over(shared);
+            triplanar.is_some_and(|it| it.layers().iter().any(|layer| layer.vertex_channel() == Some(channel)))
+        })
+    }
+
+    /// Its vertex colours are then masks all over it, even on surfaces that have no layers.
+    pub fn has_painted_masks(&self, shared: &Triplanar) -> bool {
+        Canvas::ALL[1..].iter().any(|it| !self.paint_on(*it).0.is_empty() && self.shows_paint_on(*it, shared))
+    }
+
     pub fn paint_on_mut(&mut self, canvas: Canvas) -> &mut Paint {
         match canvas {
             Canvas::LineWidth => &mut self.paint,

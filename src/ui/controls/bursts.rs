@@ -4,7 +4,7 @@ use egui::{Button, DragValue, Ui};
 use toml::Value;
 
 use crate::scene::{Burst, Declared, Field, MAX_BURSTS, Setting};
-use crate::ui::controls::widgets::typed_number;
+use crate::ui::controls::typing::typed_number;
 
 /// Gives the whole list when any of it changes.
 pub fn editor(ui: &mut Ui, field: &Field, value: &Value) -> Option<Value> {

@@ -9,7 +9,7 @@ use super::drops;
 use super::gallery;
 use super::theme;
 use super::thumbnails;
-use super::typing::{color, text};
+use super::typing::{color, text, typed_number};
 use crate::asset::generate;
 use crate::files;
 use crate::scene::{Choice, Color, Field, Group, Kind, as_number, built_in_looks, choice_index};
@@ -73,16 +73,6 @@ pub fn within_window(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
         .min_scrolled_width(room.x)
         .min_scrolled_height(room.y)
         .show(ui, contents);
-}
-
-/// Takes a decimal comma too, as many keyboards have no other.
-pub fn typed_number(text: &str) -> Option<f64> {
-    text.replace(',', ".")
-        .replace('−', "-")
-        .replace(char::is_whitespace, "")
-        .parse()
-        .ok()
-        .filter(|it: &f64| it.is_finite())
 }
 
 pub fn fold(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
@@ -233,11 +223,8 @@ impl<'a> Rows<'a> {
                     Kind::Choice(choices) => choice(ui, choices, &value, width, label.id),
                     Kind::Text if ["parent", "on"].contains(&field.key) => self.object(ui, &value, width, label.id),
                     Kind::Text => {
-                        let (typed, response) = text(ui, value.as_str().unwrap_or_default(), width - 14.0);
-                        if self.focus == Some(field.key) {
-                            response.request_focus();
-                            response.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
-                        }
+                        let (current, begins) = (value.as_str().unwrap_or_default(), self.focus == Some(field.key));
+                        let (typed, response) = text(ui, current, width - 14.0, begins);
                         response.labelled_by(label.id);
                         typed.map(Value::from)
                     }

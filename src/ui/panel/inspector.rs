@@ -99,7 +99,7 @@ impl Side<'_> {
 impl Panel {
     pub(in crate::ui) fn inspector(&mut self, ui: &mut Ui, side: &mut Side<'_>) {
         let Some((list, index)) = side.inspected_thing() else {
-            return hint(ui, "Click a thing in the picture or in the list above, or add one.");
+            return hint(ui, "Click a thing in the picture or in the list, or add one.");
         };
         let renames = std::mem::take(&mut self.outliner.renames);
         self.edit_group(side, (list, index), |rows, shared| {

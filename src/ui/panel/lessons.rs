@@ -8,7 +8,7 @@ use crate::editor::Command;
 use crate::scene::Scene;
 use crate::scene::lessons::{self, Gauge, Place, Walk};
 use crate::ui::controls::theme;
-use crate::ui::controls::widgets::typed_number;
+use crate::ui::controls::typing::typed_number;
 use crate::ui::controls::widgets::{Rows, hint};
 use crate::ui::windows::code;
 use crate::ui::{Panel, Session};

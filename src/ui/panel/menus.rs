@@ -31,7 +31,7 @@ const KEYS: &[(&str, &str)] = &[
     ("Space", "Play or pause"),
     ("C", "Compare"),
     (", and .", "The frame before, or the next"),
-    ("N", "Hide or show the settings"),
+    ("N", "Hide or show the list of things"),
     ("K", "Looks"),
     ("M", "Magnifier"),
     ("Page Down, Page Up", "A lesson's next or previous step"),
@@ -76,13 +76,14 @@ impl Panel {
             }
         }
         if pressed(Modifiers::COMMAND, Key::F) {
+            self.layout.shows_things = true;
             ui.memory_mut(|memory| memory.request_focus(outliner::search_field()));
         }
         for (key, tool) in [(Key::Num1, Tool::Move), (Key::Num2, Tool::Turn), (Key::Num3, Tool::Scale)] {
             self.handles.tool = if pressed(Modifiers::NONE, key) { tool } else { self.handles.tool };
         }
         session.editor.clock.playing ^= pressed(Modifiers::NONE, Key::Space);
-        self.layout.shows_settings ^= pressed(Modifiers::NONE, Key::N);
+        self.layout.shows_things ^= pressed(Modifiers::NONE, Key::N);
         self.tools.looks ^= pressed(Modifiers::NONE, Key::K);
         self.tools.magnifier ^= pressed(Modifiers::NONE, Key::M);
         if pressed(Modifiers::NONE, Key::B) {
@@ -181,11 +182,11 @@ impl Panel {
         let (tools, overlay) = (&mut self.tools, &mut session.editor.scene.overlay);
         for (on, label) in [
             (&mut tools.sheet, "Make a sprite sheet"),
-            (&mut self.layout.shows_settings, "Show the settings"),
             (&mut tools.measure, "Measure the outline"),
             (&mut tools.plots, "Plot width against FOV and distance"),
             (&mut tools.magnifier, "Magnifier"),
             (&mut overlay.observer, "Watch the camera from outside"),
+            (&mut self.layout.shows_things, "Show the list of things"),
             (&mut tools.passes, "GPU time per pass"),
         ] {
             if ui.checkbox(on, label).changed() {

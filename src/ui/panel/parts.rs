@@ -96,18 +96,11 @@ impl Panel {
         }
         // Controls keep to their ranges, so only half-typed text is refused here.
         changes.iter().for_each(|(key, value)| drop(choice.set(object, model, key, value)));
-        self.actions.extend(actions.into_iter().map(|action| for_part(action, object, index, model, choice)));
+        self.actions.extend(actions);
         if changes.iter().any(|(key, _)| *key == "triplanar") {
             scene.fill_empty_triplanar();
         }
     }
-}
-
-/// A file is chosen for a key, so the part needs a place in its object's list first.
-fn for_part(action: Action, object: &mut Object, index: usize, model: &Model, choice: Choice) -> Action {
-    let Action::ChooseFor(key) = action else { return action };
-    let within = key.trim_start_matches(&format!("object.{index}.part."));
-    Action::ChooseFor(format!("object.{index}.part.{}.{within}", choice.own_rule(object, model)))
 }
 
 fn tree_row(ui: &mut Ui, side: &mut Side<'_>, index: usize, model: &Model, row: &Row, mut is_visible: bool) {

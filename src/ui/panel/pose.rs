@@ -5,7 +5,7 @@ use egui::{Label, Slider, Ui};
 use crate::asset::Model;
 use crate::scene::{Object, Weights};
 use crate::ui::controls::theme;
-use crate::ui::controls::widgets::typed_number;
+use crate::ui::controls::typing::typed_number;
 use crate::ui::controls::widgets::{ROW_HEIGHT, Rows, hint};
 use crate::ui::{Panel, Side};
 

@@ -141,6 +141,8 @@ impl Panel {
                 rows.leave_out(&["mode", "thickness"]);
                 rows.keys(ui, if has_own { &["color", "source"] } else { &["color"] });
                 rows.leave_out(&before.idle_keys());
+                rows.keys_if(ui, before.mode == OutlineMode::Flood, &["glow", "through_walls"]);
+                rows.keys_if(ui, before.mode == OutlineMode::Edges, &["version"]);
                 fold(ui, "More outline settings", |ui| rows.rest(ui));
             });
             keep_width(&before, outline, height);

@@ -7,8 +7,8 @@ use crate::asset::animation::Clip;
 use crate::editor::{Clock, Editor};
 use crate::platform::HAS_DISK;
 use crate::ui::controls::theme;
+use crate::ui::controls::typing::typed_number;
 use crate::ui::controls::widgets::lasting_menu;
-use crate::ui::controls::widgets::typed_number;
 use crate::ui::{Action, Panel, Session};
 
 /// The scrubber's length when no clip sets it.

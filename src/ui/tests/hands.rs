@@ -82,7 +82,7 @@ fn delete_says_when_it_only_hid_a_part_and_h_hides_any_thing() {
 fn a_name_typed_at_once_after_f2_is_no_shortcut_and_spaces_are_no_name() {
     let mut harness = of("[[object]]\nname='rock'\nmesh='cube'");
     select(&mut harness, "object", 0);
-    harness.state_mut().panel.layout.shows_settings = false;
+    harness.state_mut().panel.outliner.search = "haze".into();
     for (typed, expected) in [(&[Key::T, Key::O, Key::P][..], "top"), (&[Key::Space, Key::Space], "top")] {
         let key =
             |key, pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
@@ -104,7 +104,7 @@ fn a_name_typed_at_once_after_f2_is_no_shortcut_and_spaces_are_no_name() {
 #[test]
 fn a_number_takes_a_decimal_comma() {
     let mut harness = harness();
-    harness.get_all_by_role(Role::SpinButton).nth(1).unwrap().focus();
+    harness.get_all_by_role(Role::SpinButton).filter(|it| it.rect().left() < 330.0).nth(1).unwrap().click();
     harness.run();
     harness.event(Event::Text("2,5".into()));
     harness.run();
@@ -181,7 +181,10 @@ fn layers_are_reordered_and_four_can_be_painted() {
     let mut harness = harness_of(scene, 2000.0);
     click(&mut harness, "Put it over the next: layer a");
     for name in ["a", "b", "c", "d", "e"] {
-        harness.get_by_label(&format!("layer {name}")).click();
+        let is_row = |it: &egui_kittest::Node<'_>| {
+            it.accesskit_node().label().is_some_and(|it| it.starts_with(&format!("layer {name}")))
+        };
+        harness.get_all_by_role(Role::Button).find(is_row).unwrap().click();
         harness.run_steps(3);
         harness.get_by_label("Paint this layer").click();
         settle(&mut harness);

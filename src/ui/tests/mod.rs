@@ -265,11 +265,11 @@ fn a_part_is_hidden_and_tuned_from_its_row_and_the_brush_takes_the_line_away() {
     let (renderer, picture) = (renderer(), harness.state().panel.picture);
     // The black pixels of each half of the middle row.
     let ink = |scene: &Scene| {
-        let image = still(&renderer, &crate::capture::Shot::new(scene, &loaded(scene), 0.0, glam::uvec2(950, 720)));
-        [0..475, 475..950].map(|half| Vec::from_iter(half.filter(|x| image[(*x, 360)].0[..3] == [0; 3])))
+        let image = still(&renderer, &crate::capture::Shot::new(scene, &loaded(scene), 0.0, glam::uvec2(950, 570)));
+        [0..475, 475..950].map(|half| Vec::from_iter(half.filter(|x| image[(*x, 285)].0[..3] == [0; 3])))
     };
     let [left, right] = ink(&harness.state().editor.scene);
-    let on_line = picture.min + egui::vec2(left[0] as f32, 360.0);
+    let on_line = picture.min + egui::vec2(left[0] as f32, 285.0);
     harness.drag_at(on_line - egui::vec2(0.0, 20.0));
     harness.run();
     harness.hover_at(on_line + egui::vec2(0.0, 20.0));

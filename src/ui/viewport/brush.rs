@@ -4,8 +4,8 @@ use egui::{Button, Color32, CursorIcon, PointerButton, Response, Slider, Ui};
 
 use crate::editor::{Brush, Command, Stroke};
 use crate::scene::{Canvas, OutlineMode, WIDEST_PAINT};
+use crate::ui::controls::typing::typed_number;
 use crate::ui::controls::widgets::hint;
-use crate::ui::controls::widgets::typed_number;
 use crate::ui::{Panel, Side};
 
 #[derive(Clone)]

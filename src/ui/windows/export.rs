@@ -6,7 +6,7 @@ use egui::{RichText, TextEdit, Ui};
 use glam::UVec2;
 
 use crate::editor::Notice;
-use crate::pack::{Engine, Request, Triangles, gaps};
+use crate::pack::{Engine, Gap, Request, Triangles, gaps};
 use crate::platform;
 use crate::scene::{Id, Scene};
 use crate::ui::controls::theme;
@@ -27,7 +27,7 @@ pub struct PackOrder {
 
 type Subject = (Scene, PackOrder);
 /// What is not carried and what the lines cost, or why nothing can be packed.
-type Forecast = Result<(Vec<gaps::Gap>, Triangles), String>;
+type Forecast = Result<(Vec<Gap>, Triangles), String>;
 
 #[derive(Clone)]
 pub struct Form {

@@ -3,8 +3,8 @@
 use egui::{DragValue, TextEdit, Ui};
 
 use crate::capture::sequence::{Sequence, Sweep};
+use crate::ui::controls::typing::typed_number;
 use crate::ui::controls::widgets::hint;
-use crate::ui::controls::widgets::typed_number;
 use crate::ui::{Action, Panel, Session};
 
 #[derive(Clone)]

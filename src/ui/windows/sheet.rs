@@ -5,8 +5,8 @@ use egui::{Button, DragValue, Rect, RichText, Sense, Ui, Vec2, vec2};
 use crate::capture::sheet::{Map, Order, Palette};
 use crate::scene::Scene;
 use crate::ui::controls::theme;
+use crate::ui::controls::typing::typed_number;
 use crate::ui::controls::widgets::hint;
-use crate::ui::controls::widgets::typed_number;
 use crate::ui::{Action, Panel, Session, SheetPreview, is_mid_gesture};
 
 const WIDTH: f32 = 336.0;
