@@ -7,8 +7,9 @@ export { forget, keep, keptFiles } from './storage.js';
 const MAX_BYTES = 512 * 2 ** 20;
 const MAX_FILES = 5000;
 
-const message = /** @type {HTMLElement} */ (document.getElementById('message'));
-const progress = /** @type {HTMLProgressElement} */ (document.getElementById('progress'));
+// A worker loads this file too, and has no document.
+const message = /** @type {HTMLElement} */ (globalThis.document?.getElementById('message'));
+const progress = /** @type {HTMLProgressElement} */ (globalThis.document?.getElementById('progress'));
 const followsLink = takeNote('follows a link') !== undefined;
 // Taken, so that a scene which stops the program is not opened on every reload.
 const hadDrawn = takeNote('shown') !== undefined;

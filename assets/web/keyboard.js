@@ -3,7 +3,7 @@ import { canvas } from './host.js';
 
 /** The field always holds this, or a backspace would have nothing to delete and go unheard. */
 const FILLER = ' ';
-const field = /** @type {HTMLInputElement} */ (document.getElementById('typing'));
+const field = /** @type {HTMLInputElement} */ (globalThis.document?.getElementById('typing'));
 let [isWanted, wasTouched] = [false, false];
 
 export function showsKeyboard() {

@@ -1,5 +1,6 @@
 // Checks for WebGPU, fetches the program while showing how far that has got, and starts it.
-import { fail, leaveNote, nextPaint, showProgress } from './host.js';
+import { fail, leaveNote, showProgress } from './host.js';
+import { shareProgram } from './orders.js';
 import { openStorage } from './storage.js';
 
 const NO_WEBGPU = 'shadelab needs WebGPU, which this browser does not offer here. '
@@ -24,9 +25,9 @@ async function fetchProgram() {
 async function start() {
   const { gpu } = /** @type {{ gpu?: { requestAdapter(): Promise<unknown> } }} */ (navigator);
   if (!(await gpu?.requestAdapter())) return fail(NO_WEBGPU);
-  const [glue, program] = await Promise.all([import(new URL('shadelab.js', import.meta.url).href), fetchProgram(), openStorage()]);
+  const [glue, program] = await Promise.all([import(new URL('shadelab.js', import.meta.url).href), fetchProgram().then(WebAssembly.compile), openStorage()]);
   showProgress('Building the scene', NaN);
-  await nextPaint();
+  shareProgram(program);
   await glue.default({ module_or_path: program });
 }
 

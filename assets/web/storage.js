@@ -77,6 +77,11 @@ export async function openStorage() {
   }
 }
 
+/** @param {[string, Uint8Array][]} held What a worker has in place of a database. */
+export function holdFiles(held) {
+  files = held;
+}
+
 /** Hands over what an earlier page left. */
 export function keptFiles() {
   return files.splice(0);

@@ -213,9 +213,9 @@ fn fs_line(in: CoverVaryings) -> Composited {
         edge = best_of_nine(in.clip.xy - wobble_at(from_eye, wobble), 1);
     }
     // With one sample a slanted edge is a staircase, whose outer corners would widen the line.
-    let excess = select(min(0.2, edge.radius / 5.0), 0.0, has_four_samples());
+    let excess = select(min(0.3, edge.radius / 5.0), 0.0, has_four_samples());
     let opacity = edge_opacity(edge.seed, edge.radius - excess);
-    if edge.seed.kind == EDGE_NONE || opacity <= 0.0 || (TEXELS != TEXELS_ALL && (opacity >= 0.5) != (TEXELS == TEXELS_SOLID)) {
+    if edge.seed.kind == EDGE_NONE || opacity <= 0.0 || (TEXELS != TEXELS_ALL && (opacity >= 1.0) != (TEXELS == TEXELS_SOLID)) {
         discard;
     }
     let style = style_of(edge.seed.material);

@@ -9,6 +9,7 @@ mod library;
 mod meshes;
 mod models;
 pub mod open;
+mod parcel;
 mod retarget;
 pub mod scatter;
 mod steps;
@@ -22,7 +23,7 @@ pub use images::panorama::{Panorama, direction_at, panorama_texel, rgb9e5};
 pub use images::text;
 pub use images::{distances, mips};
 pub use import::{MODEL_EXTENSIONS, SHEET_EXTENSION, load_clips, load_model};
-pub use library::Library;
+pub use library::{Library, fill_order};
 pub use meshes::bounds::Bounds;
 pub use meshes::clusters::{Cluster, Reordered};
 pub use meshes::creases::{Crease, LONGEST_MITER, Strips};
@@ -45,7 +46,7 @@ pub const IMAGE_EXTENSIONS: &[&str] =
     &["png", "apng", "jpg", "jpeg", "tga", "webp", "bmp", "gif", "tif", "tiff", "hdr", "exr", "ktx2"];
 
 /// Tells assets apart in caches. A file that is loaded again gets a new one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct AssetId(u64);
 
 impl AssetId {

@@ -7,8 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::Notice;
 use super::looks::Overlay;
-use crate::asset::texture_set::TextureSet;
-use crate::asset::{Content, IMAGE_EXTENSIONS, Image, Library, MODEL_EXTENSIONS, supply};
+use crate::asset::{IMAGE_EXTENSIONS, Library, MODEL_EXTENSIONS, supply};
 use crate::files::{self, have_one_name, paths};
 use crate::scene::{FolderName, Layer, MAX_LAYERS, MapSet, Object, Scene, Setting};
 
@@ -34,7 +33,7 @@ pub fn replace_files(
     let needs = supply::needs(scene, library)?;
     let is_wanted = |path: &&PathBuf| needs.iter().any(|it| have_one_name(&it.path, path));
     for image in offered.iter().filter(is_wanted).filter(|it| has_extension(it, IMAGE_EXTENSIONS)) {
-        Image::load(&library.store, image, Content::Color)?;
+        library.check_image(image)?;
     }
     let mut notes = supply::replace(scene, library, offered, report)?;
     let in_use = BTreeSet::from_iter(library.files().into_iter().chain(scene.named_files()?));
@@ -50,15 +49,15 @@ fn fill(set: &mut dyn MapSet, library: &Library, maps: &[PathBuf]) -> Result<Opt
     if let [zip] = maps
         && has_extension(zip, &["zip"])
     {
-        TextureSet::load(&library.store, zip)?;
+        library.check_set(zip)?;
         let (folder, slots, green_down) = set.parts_mut();
         slots.into_iter().for_each(|slot| slot.0.clear());
         (*folder, *green_down) = (FolderName(paths::as_text(zip)?), false);
         return Ok(None);
     }
-    let sorted = TextureSet::of_files(&library.store, maps)?;
+    let sorted = library.set_of(maps)?;
     sorted.fill(set);
-    Ok(sorted.warning.map(|text| Notice { text, is_error: true }))
+    Ok(sorted.warning.clone().map(|text| Notice { text, is_error: true }))
 }
 
 /// Switches triplanar mapping on for `object`, or else for the first if none has it.

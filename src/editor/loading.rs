@@ -32,6 +32,7 @@ pub enum Request {
 }
 
 /// Slow work that needs nothing of the editor, so it can run on any thread.
+#[derive(Clone)]
 pub struct Load {
     request: Request,
     /// The scene as it was when the load began, and its document.
@@ -63,6 +64,10 @@ impl Load {
     pub fn run(mut self, report: &(dyn Fn(&str) + Sync)) -> Loaded {
         let outcome = crate::panics::caught(|| self.read(report)).unwrap_or_else(|panic| Err(anyhow!(panic)));
         Loaded { load: self, outcome }
+    }
+
+    pub async fn run_without_stalling(self, report: &(dyn Fn(&str) + Sync)) -> Loaded {
+        self.library.without_stalling(|library| Self { library, ..self.clone() }.run(report)).await
     }
 
     fn read(&mut self, report: &(dyn Fn(&str) + Sync)) -> Result<Read> {

@@ -32,9 +32,9 @@ impl Editor {
     }
 
     /// Its history starts here, so undo leads to nothing that the user did not do.
-    pub fn resume(file: &Path, recovery: Recovery) -> Result<Self> {
+    pub fn resume(file: &Path, recovery: Recovery, mut library: Library) -> Result<Self> {
         let (mut document, scene, header) = recovery::read(file)?;
-        let (mut library, unsaved) = (Library::default(), header["unsaved"].as_str());
+        let unsaved = header["unsaved"].as_str();
         library.load_present(&scene, &|_| {})?;
         document.preset = header["preset"].as_str().and_then(presets::find);
         document.saved = unsaved.is_none().then(|| scene.clone());

@@ -26,16 +26,18 @@ pub struct Device {
     lost: Arc<OnceLock<wgpu::DeviceLostReason>>,
 }
 
+fn instance_of(backends: wgpu::Backends, display: Option<winit::event_loop::OwnedDisplayHandle>) -> wgpu::Instance {
+    let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
+    let display = display.map(|it| Box::new(it) as Box<dyn wgpu::wgt::WgpuHasDisplayHandle>);
+    // The driver's own validation is for debugging, and WGPU_VALIDATION=1 still turns it on.
+    wgpu::Instance::new(
+        wgpu::InstanceDescriptor { backends, display, flags: wgpu::InstanceFlags::empty(), ..defaults }.with_env(),
+    )
+}
+
 /// Starting GL costs time and memory, so it is left out unless `with_gl` asks or nothing else has a real GPU.
 pub fn instance(display: Option<winit::event_loop::OwnedDisplayHandle>, with_gl: bool) -> wgpu::Instance {
-    let start = |backends: wgpu::Backends| {
-        let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
-        let display = display.clone().map(|it| Box::new(it) as Box<dyn wgpu::wgt::WgpuHasDisplayHandle>);
-        // The driver's own validation is for debugging, and WGPU_VALIDATION=1 still turns it on.
-        wgpu::Instance::new(
-            wgpu::InstanceDescriptor { backends, display, flags: wgpu::InstanceFlags::empty(), ..defaults }.with_env(),
-        )
-    };
+    let start = |backends: wgpu::Backends| instance_of(backends, display.clone());
     if !platform::CAN_WAIT {
         return start(wgpu::Backends::BROWSER_WEBGPU);
     }
@@ -103,8 +105,14 @@ impl Device {
 
     /// A second device like one that `adapter` has given. A browser's adapter gives only one.
     pub async fn another(adapter: wgpu::Adapter) -> Result<Self> {
-        match adapter.get_info().backend {
+        let info = adapter.get_info();
+        match info.backend {
             wgpu::Backend::BrowserWebGpu => Self::open(&instance(None, false), None, None).await,
+            // Lavapipe's devices share their instance's threads, where one picture would hold up all the others.
+            wgpu::Backend::Vulkan if info.device_type == wgpu::DeviceType::Cpu => {
+                let own = adapters(&instance_of(wgpu::Backends::VULKAN, None)).await?;
+                Self::on(own.into_iter().find(|it| it.get_info() == info).unwrap_or(adapter)).await
+            }
             _ => Self::on(adapter).await,
         }
     }

@@ -22,6 +22,14 @@ pub fn page() -> Option<&'static dyn Page> {
     None
 }
 
+/// Has a page's worker fill an order for assets, with the page's files if it needs them.
+pub async fn ask_worker(_order: Vec<u8>, _needs_files: bool) -> Result<Vec<u8>> {
+    anyhow::bail!("only a page has workers")
+}
+
+/// A worker's reply to its page.
+pub fn answer_order(_answer: Result<Vec<u8>>) {}
+
 /// Brings a phone's keyboard up, or puts it away.
 pub fn show_keyboard(_is_wanted: bool) {}
 

@@ -52,4 +52,6 @@ pub trait Page {
     fn address(&self) -> String;
     /// Whether this tab had drawn a picture, and has just been reloaded.
     fn is_reloaded(&self) -> bool;
+    /// There is one if this is the page's worker, and not the page itself.
+    fn order_to_fill(&self) -> Option<Vec<u8>>;
 }

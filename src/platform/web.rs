@@ -1,4 +1,4 @@
-//! A browser. `assets/web/host.js` is the other side. There is one thread, so slow work holds the page up.
+//! A browser. `assets/web/host.js` is the other side. There is one thread, and workers for assets.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -58,6 +58,16 @@ extern "C" {
     pub fn shows_keyboard() -> bool;
     #[wasm_bindgen(js_name = listenForTyping)]
     fn listen_for_typing(typed: JsValue);
+}
+
+#[wasm_bindgen(raw_module = "./orders.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = askWorker)]
+    async fn send_order(order: Uint8Array, files: Array) -> JsValue;
+    #[wasm_bindgen(js_name = orderToFill)]
+    fn order_to_fill() -> Option<Vec<u8>>;
+    #[wasm_bindgen(js_name = answerOrder)]
+    fn send_answer(answer: JsValue);
 }
 
 /// With a number after it, the folder that holds the files of one drop.
@@ -124,6 +134,26 @@ impl Page for Tab {
     fn is_reloaded(&self) -> bool {
         is_reloaded()
     }
+
+    fn order_to_fill(&self) -> Option<Vec<u8>> {
+        order_to_fill()
+    }
+}
+
+pub async fn ask_worker(order: Vec<u8>, needs_files: bool) -> Result<Vec<u8>> {
+    let pair = |(path, bytes): (&PathBuf, &Vec<u8>)| {
+        Array::of2(&path.to_string_lossy().as_ref().into(), &Uint8Array::from(&bytes[..]))
+    };
+    let files = Tab.files().iter().filter(|_| needs_files).map(pair).collect();
+    let answer = send_order(order[..].into(), files).await;
+    match answer.as_string() {
+        Some(failure) => Err(anyhow::anyhow!(failure)),
+        None => Ok(Uint8Array::unchecked_from_js(answer).to_vec()),
+    }
+}
+
+pub fn answer_order(answer: Result<Vec<u8>>) {
+    send_answer(answer.map_or_else(|error| format!("{error:#}").into(), |bytes| Uint8Array::from(&bytes[..]).into()));
 }
 
 pub const CAN_WAIT: bool = false;

@@ -32,7 +32,7 @@ pub use controls::theme::{PANEL as BACKGROUND, install};
 pub use controls::thumbnails::{Samples, samples};
 pub use layout::Layout;
 pub use viewport::picture::MAGNIFICATION;
-pub use windows::export::PackOrder;
+pub use windows::export::{Forecast, PackOrder};
 pub use windows::looks::PREVIEW_SIDE;
 
 /// Slow work that can be cancelled.
@@ -68,6 +68,7 @@ pub enum Action {
     Export(Technique, Language),
     ChoosePackFolder,
     Pack(PackOrder),
+    Forecast(PackOrder),
     /// Makes a pack and writes nothing, to learn its size.
     Weigh(PackOrder),
     /// Draws this object in each of these looks.
@@ -114,6 +115,8 @@ pub struct Status {
     /// The size in bytes of the pack that was last weighed, if it could be made.
     pub pack_size: Option<usize>,
     pub is_weighing: bool,
+    pub forecast: Option<Forecast>,
+    pub is_forecasting: bool,
     /// The gallery's pictures, by the names of their looks.
     pub previews: Samples,
     pub is_previewing: bool,

@@ -4,11 +4,13 @@
 //   LOSE_AT_SUBMIT=FILE the same, from each submit
 //   LOSE_ONCE           removes that file as it reports the loss
 //   REPORT_WAITS        prints a line whenever it is asked to wait for work that is not finished
+//   REPORT_FRAMES       prints the time in seconds whenever a window is given a frame
 #include <dlfcn.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 #include <vulkan/vulkan.h>
 
@@ -16,6 +18,7 @@ static PFN_vkGetDeviceProcAddr real_device_function;
 static PFN_vkWaitSemaphores real_wait;
 static PFN_vkGetSemaphoreCounterValue real_poll;
 static PFN_vkQueueSubmit real_submit;
+static PFN_vkQueuePresentKHR real_present;
 static PFN_vkGetPhysicalDeviceProperties real_properties;
 static PFN_vkGetPhysicalDeviceProperties2 real_properties2;
 
@@ -39,6 +42,14 @@ static VkResult failing_poll(VkDevice device, VkSemaphore semaphore, uint64_t *v
 
 static VkResult failing_submit(VkQueue queue, uint32_t count, const VkSubmitInfo *submits, VkFence fence) {
     return is_lost("LOSE_AT_SUBMIT") ? VK_ERROR_DEVICE_LOST : real_submit(queue, count, submits, fence);
+}
+
+static VkResult timed_present(VkQueue queue, const VkPresentInfoKHR *info) {
+    VkResult result = real_present(queue, info);
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    if (getenv("REPORT_FRAMES")) fprintf(stderr, "frame at %ld.%09ld\n", now.tv_sec, now.tv_nsec);
+    return result;
 }
 
 static void pose(VkPhysicalDeviceProperties *properties) {
@@ -68,6 +79,7 @@ static PFN_vkVoidFunction replaced(const char *name, PFN_vkVoidFunction real) {
     REPLACE(vkWaitSemaphores, real_wait, failing_wait)
     REPLACE(vkGetSemaphoreCounterValue, real_poll, failing_poll)
     REPLACE(vkQueueSubmit, real_submit, failing_submit)
+    REPLACE(vkQueuePresentKHR, real_present, timed_present)
     REPLACE(vkGetPhysicalDeviceProperties, real_properties, posed_properties)
     REPLACE(vkGetPhysicalDeviceProperties2, real_properties2, posed_properties2)
     return real;

@@ -64,8 +64,17 @@ fn home(path: &[String], sources: &BTreeMap<Module, String>) -> Module {
     let known = (0..=path.len()).rev().find(|length| sources.contains_key(&path[..*length])).unwrap_or(0);
     let (module, Some(name)) = (path[..known].to_vec(), path.get(known)) else { return path.to_vec() };
     let defines = |text: &str| {
-        let forms =
-            ["struct {}", "enum {}", "trait {}", "fn {}", "const {}", "type {}", "choices!({}", "settings! {\n    {}"];
+        let forms = [
+            "struct {}",
+            "enum {}",
+            "trait {}",
+            "fn {}",
+            "const {}",
+            "type {}",
+            "choices!({}",
+            "settings! {\n    {}",
+            ")]\n    {}",
+        ];
         let is_whole = |rest: &str| !rest.starts_with(|it: char| it.is_alphanumeric() || it == '_');
         forms.iter().any(|form| text.split(&form.replace("{}", name)).skip(1).any(is_whole))
     };

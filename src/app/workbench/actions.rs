@@ -73,7 +73,7 @@ impl Workbench {
             Action::MakeSamples => {
                 if self.status.samples.is_none() {
                     self.status.samples = Some(Vec::new());
-                    self.jobs.spawn(async |_| Event::Sampled(crate::ui::samples()));
+                    self.jobs.spawn(async |_| Event::Sampled(crate::ui::samples().await));
                 }
             }
             Action::CopyLink => self.copy_link()?,
@@ -123,6 +123,13 @@ impl Workbench {
                 (self.status.packing, self.status.packed) = (Some("Starting".into()), None);
                 self.jobs_for(Errand::Pack).spawn(async move |jobs| {
                     Event::Packed(errands::write_pack(&order, &shot.shot(), &inputs, opener, jobs).await)
+                });
+            }
+            Action::Forecast(order) => {
+                let shot = self.shot(scale).owned();
+                self.status.is_forecasting = true;
+                self.jobs.spawn(async move |_| {
+                    Event::Foreseen(errands::forecast(&order, &shot.shot()).map_err(|error| format!("{error:#}")))
                 });
             }
             Action::Weigh(order) => {

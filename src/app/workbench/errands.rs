@@ -9,7 +9,7 @@ use crate::app::jobs::{Event, Jobs, Opener};
 use crate::asset::{Image, Library, open};
 use crate::capture::{self, Shot, sheet};
 use crate::editor::Notice;
-use crate::pack::{self, Baker, Pack, Request};
+use crate::pack::{self, Baker, Gap, Pack, Request, Triangles, gaps};
 use crate::scene::Object;
 use crate::ui::{PREVIEW_SIDE, PackOrder, SheetPreview};
 use crate::{files, platform};
@@ -17,6 +17,19 @@ use crate::{files, platform};
 pub const EXPORTS: &str = "exports";
 /// A larger sheet is shrunk to this to be looked at. It is the least that egui promises for a texture.
 const PREVIEWED_SHEET_SIDE: u32 = 2048;
+
+fn request<'a>(order: &PackOrder, shot: &Shot<'a>, name: &'a str, progress: &'a dyn Fn(&str)) -> Request<'a> {
+    let (PackOrder { engine, only, creases, .. }, Shot { scene, library, time, .. }) = (order.clone(), *shot);
+    // Widths are set in points, and a pack takes those for pixels.
+    Request { scene, library, engine, name, time, size: shot.size.round().as_uvec2(), only, creases, progress }
+}
+
+/// What is not carried, and what the lines cost.
+pub fn forecast(order: &PackOrder, shot: &Shot<'_>) -> Result<(Vec<Gap>, Triangles)> {
+    let request = request(order, shot, "", &|_| {});
+    let gaps = if order.is_addon { gaps::of_worn_looks(&request) } else { gaps::find(&request) };
+    Ok((gaps?, Triangles::count(&request)?))
+}
 
 /// `folder` gives it its name.
 async fn make(
@@ -26,14 +39,12 @@ async fn make(
     baker: &Baker<'_>,
     progress: &dyn Fn(&str),
 ) -> Result<Pack> {
-    let (PackOrder { is_addon, engine, only, creases, .. }, Shot { scene, library, time, .. }) = (order.clone(), *shot);
-    // Widths are set in points, and a pack takes those for pixels.
-    let (name, size) = (&files::name_of(folder), shot.size.round().as_uvec2());
-    let request = Request { scene, library, engine, name, time, size, only, creases, progress };
-    if !is_addon {
+    let name = files::name_of(folder);
+    let request = request(order, shot, &name, progress);
+    if !order.is_addon {
         return pack::pack(&request, baker).await;
     }
-    let (scene, mut library) = (pack::scene_of_worn_looks(&request)?, library.clone());
+    let (scene, mut library) = (pack::scene_of_worn_looks(&request)?, shot.library.clone());
     library.load(&scene, &|_| {})?;
     pack::addon(&Request { scene: &scene, library: &library, only: None, ..request }, baker).await
 }
@@ -78,7 +89,9 @@ pub async fn preview_looks(
 ) -> Result<()> {
     let renderer = opener.open().await?;
     for look in looks {
-        let Ok(scene) = open::trying_on(object, &look, &mut library) else { continue };
+        let dress = |mut library| open::trying_on(object, &look, &mut library).map(|scene| (scene, library));
+        let Ok((scene, loaded)) = library.without_stalling(dress).await else { continue };
+        library = loaded;
         // Lines are as wide as they would be in a picture of twice the tile's size.
         let shot = Shot {
             scene: &scene,

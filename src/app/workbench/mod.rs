@@ -190,6 +190,7 @@ impl Workbench {
                 (self.status.packing, self.status.packed) = (None, notices.iter().cloned().reduce(Notice::and));
                 self.editor.pass_on(notices);
             }
+            Event::Foreseen(forecast) => (self.status.forecast, self.status.is_forecasting) = (Some(forecast), false),
             Event::Weighed(size) => {
                 self.status.packed = size.as_ref().err().map(Notice::of_error);
                 (self.status.is_weighing, self.status.pack_size) = (false, size.ok());
@@ -433,7 +434,8 @@ impl Workbench {
         // A brush or a slider asks for one short load after another, which would make the notice flicker.
         self.status.loading = load.reads_files().then(|| "Loading".into());
         self.jobs_for(Errand::Load).spawn(async move |jobs| {
-            Event::Loaded(Box::new(load.run(&|name| jobs.send(Event::Loading(files::name_of(Path::new(name)))))))
+            let report = |name: &str| jobs.send(Event::Loading(files::name_of(Path::new(name))));
+            Event::Loaded(Box::new(load.run_without_stalling(&report).await))
         });
     }
 

@@ -6,17 +6,18 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, Pixel, RgbaImage};
+use serde::{Deserialize, Serialize};
 
 use super::float_image;
 use super::image_losses;
-use crate::asset::{AssetId, Panorama};
+use crate::asset::{AssetId, Panorama, parcel};
 use crate::files::{self, Store};
 use crate::scene::{Swizzle, linear_from_srgb, srgb_from_linear};
 
 pub const MAX_SIDE: u32 = 16384;
 
 /// What an image holds. A file of floats has either as it is, so only its colours are encoded as sRGB.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Content {
     Color,
     Data,
@@ -29,9 +30,10 @@ impl Content {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Image {
     pub id: AssetId,
+    #[serde(with = "parcel::pixels")]
     pub pixels: RgbaImage,
     /// What its file holds that the pixels lack.
     pub warning: Option<String>,

@@ -6,8 +6,9 @@ use anyhow::{Result, ensure};
 use glam::{Vec2, Vec3};
 use image::{Rgb32FImage, RgbaImage};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use crate::asset::AssetId;
+use crate::asset::{AssetId, parcel};
 
 const MAX_WIDTH: u32 = 8192;
 /// The smallest level that is not blurred. The three after it are for lighting.
@@ -15,10 +16,12 @@ const LEAST_WIDTH: u32 = 256;
 /// Far above any sun, and low enough for sums of it to stay finite.
 const BRIGHTEST: f32 = 1e7;
 
+#[derive(Serialize, Deserialize)]
 pub struct Panorama {
     pub id: AssetId,
     /// A mip chain in the RGB9E5 format. The last level is the light that falls on a matte surface, and the two before
     /// it are what rough surfaces mirror. `shaders/lib/environment.wgsl` chooses among them.
+    #[serde(with = "parcel::pixels::levels")]
     pub levels: Vec<RgbaImage>,
     /// The mean colours overhead, at the horizon and below, for what needs no more: haze, and the light on a line.
     pub bands: [Vec3; 3],

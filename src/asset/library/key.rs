@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use crate::asset::images::image;
 use crate::asset::texture_set::TextureSet;
@@ -12,27 +13,33 @@ use crate::asset::{Content, Image, Model, Panorama, generate, load_clips, load_m
 use crate::files::{self, Missing, Store};
 use crate::scene::{FileNames, ImageName, Look, Object, Scene, as_file, split_swizzle};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Key {
     /// With its seed, and the files that stand in for its own.
     Model(String, u32, FileNames),
     Clips(String, FileNames),
     Image(String, Content),
     TextureSet(String),
+    /// A texture set as loose files. There is at least one.
+    Maps(Vec<String>),
+    /// Of a built-in image, with its side.
+    Thumbnail(String, u32),
     Panorama(String),
     Caption(String),
     Look(String),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Asset {
     Model(Arc<Model>),
     Image(Arc<Image>),
     Panorama(Arc<Panorama>),
     TextureSet(Arc<TextureSet>),
-    Look(Arc<Look>),
     /// There is no file at this path, which is its own or that of a buffer that it cannot do without.
     Missing(PathBuf),
+    /// It is never ordered from a worker.
+    #[serde(skip)]
+    Look(Arc<Look>),
 }
 
 pub fn model_key(object: &Object) -> Key {
@@ -89,21 +96,29 @@ pub fn keys(scene: &Scene) -> FxHashSet<Key> {
 
 impl Key {
     pub fn name(&self) -> &str {
-        let (Self::Model(name, ..)
-        | Self::Clips(name, _)
-        | Self::Image(name, _)
-        | Self::TextureSet(name)
-        | Self::Panorama(name)
-        | Self::Look(name)
-        | Self::Caption(name)) = self;
-        name
+        match self {
+            Self::Maps(names) => &names[0],
+            Self::Model(name, ..)
+            | Self::Clips(name, _)
+            | Self::Image(name, _)
+            | Self::Thumbnail(name, _)
+            | Self::TextureSet(name)
+            | Self::Panorama(name)
+            | Self::Look(name)
+            | Self::Caption(name) => name,
+        }
+    }
+
+    /// Whether it is worth a worker.
+    pub fn is_slow(&self) -> bool {
+        !matches!(self, Self::Look(_) | Self::Caption(_))
     }
 
     /// `None` for what is built in.
     pub fn file(&self) -> Option<&Path> {
         match self {
-            Self::Caption(_) => None,
-            Self::TextureSet(name) => Some(name.as_ref()),
+            Self::Caption(_) | Self::Thumbnail(..) => None,
+            Self::TextureSet(_) | Self::Maps(_) => Some(self.name().as_ref()),
             Self::Image(name, _) => as_file(split_swizzle(name).0),
             _ => as_file(self.name()),
         }
@@ -126,8 +141,12 @@ impl Key {
                 Asset::Image(Image::swizzled(Image::load(store, path, *content)?, split_swizzle(name).1))
             }
             Self::TextureSet(_) => Asset::TextureSet(TextureSet::load(store, path)?.into()),
+            Self::Maps(names) => {
+                Asset::TextureSet(TextureSet::of_files(store, &Vec::from_iter(names.iter().map(PathBuf::from)))?.into())
+            }
             Self::Look(_) => Asset::Look(Look::read(store, path)?.into()),
-            Self::Panorama(_) | Self::Caption(_) => Asset::Panorama(image::load_panorama(store, path)?.into()),
+            Self::Panorama(_) => Asset::Panorama(image::load_panorama(store, path)?.into()),
+            Self::Caption(_) | Self::Thumbnail(..) => self.generate()?,
         })
     }
 
@@ -135,7 +154,8 @@ impl Key {
         Ok(match self {
             Self::Model(name, seed, _) => Asset::Model(generate::model(name, *seed)?.into()),
             Self::Clips(name, _) => Asset::Model(generate::model(name, 0)?.into()),
-            Self::Image(name, _) | Self::TextureSet(name) => Asset::Image(generate::image(name)?),
+            Self::Image(..) | Self::TextureSet(_) | Self::Maps(_) => Asset::Image(generate::image(self.name())?),
+            Self::Thumbnail(name, side) => Asset::Image(Image::new(generate::image(name)?.thumbnail(*side))),
             Self::Panorama(name) => Asset::Panorama(generate::panorama(name)?.into()),
             Self::Look(name) => Asset::Look(Look::built_in(name)?.into()),
             Self::Caption(caption) => Asset::Image(Image::new(text::label(caption, 64.0))),

@@ -3,6 +3,8 @@
 mod key;
 mod layers;
 mod looks;
+mod orders;
+mod outside;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -13,11 +15,14 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::key::{Asset, Key, clips_key, files_of, image_key, keys, look_keys, model_key};
+use self::orders::Supplier;
+pub use self::orders::fill_order;
 use super::scatter::{Points, Request, RequestKey};
 use super::steps::Step;
 use super::texture_set::Maps;
 use super::{AssetId, Content, Image, Model, Panorama, generate, parts, text};
 use crate::files::{self, Missing, Store};
+use crate::platform;
 use crate::scene::{Hierarchy, ImageName, ImpostorMode, MAX_COPIES, MapSet, Object, Scene};
 
 /// A frame of this many takes a fast GPU about a second, past which drivers reset it.
@@ -31,6 +36,7 @@ const MAX_ATLAS_SIDE: u32 = 8192;
 #[derive(Clone, Default)]
 pub struct Library {
     pub store: Store,
+    supplier: Supplier,
     assets: FxHashMap<Key, Asset>,
     points: FxHashMap<RequestKey, Arc<Points>>,
     /// What each step made of the model that has this id.
@@ -46,6 +52,22 @@ fn sides(scene: &Scene) -> Result<Vec<Scene>> {
 impl Library {
     pub fn reading(store: Store) -> Self {
         Self { store, ..Self::default() }
+    }
+
+    /// Runs `work` on a copy of the library. In a page a worker loads for it, and it may be run several times.
+    pub async fn without_stalling<T>(&self, work: impl Fn(Self) -> T) -> T {
+        match platform::page() {
+            Some(_) => self.through(platform::ask_worker, work).await,
+            None => work(self.clone()),
+        }
+    }
+
+    pub async fn through<T>(
+        &self,
+        worker: impl AsyncFn(Vec<u8>, bool) -> Result<Vec<u8>>,
+        work: impl Fn(Self) -> T,
+    ) -> T {
+        Supplier::through(worker, |supplier| work(Self { supplier, ..self.clone() })).await
     }
 
     /// Loads what the scene lacks and drops what it does not use. `report` hears each name as it starts.
@@ -83,6 +105,7 @@ impl Library {
         let sides = Vec::from_iter(bare.iter().map(|side| self.dressed(side).into_owned()));
         wanted.extend(sides.iter().flat_map(keys));
         let unloaded: Vec<&Key> = wanted.iter().filter(|key| !self.assets.contains_key(key)).collect();
+        self.supplier.order(unloaded.iter().copied())?;
         // A set's maps share a cache. One of the pool's threads could be made to wait for it while filling it.
         let is_of_a_set = |key: &&Key| matches!(key, Key::Image(name, _) if generate::is_of_a_set(name));
         let (of_sets, others): (Vec<&Key>, Vec<&Key>) = unloaded.into_iter().partition(is_of_a_set);
@@ -90,7 +113,7 @@ impl Library {
             report(key.name());
             let layer = || scene.key_naming(key.name().as_ref()).filter(|it| it.contains(".layer."));
             let with_layer = |error: anyhow::Error| layer().into_iter().fold(error, anyhow::Error::context);
-            Ok((key.clone(), key.load(&self.store).map_err(with_layer)?))
+            Ok((key.clone(), self.supplier.load(key, &self.store).map_err(with_layer)?))
         };
         let mut loaded: Result<Vec<_>> = Ok(Vec::new());
         let painted = rayon::in_place_scope(|scope| {

@@ -2,9 +2,10 @@
 
 use anyhow::{Result, ensure};
 use glam::{Mat4, Vec2, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 use super::morph::{Morph, Move};
-use crate::asset::Influences;
+use crate::asset::{Influences, parcel};
 
 pub const MAX_TRIANGLES: usize = 50_000_000;
 
@@ -14,21 +15,26 @@ pub fn check_triangle_count(triangles: usize) -> Result<()> {
 }
 
 /// Every list but `positions` and `indices` may be empty.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Geometry {
+    #[serde(with = "parcel::plain")]
     pub positions: Vec<Vec3>,
+    #[serde(with = "parcel::plain")]
     pub normals: Vec<Vec3>,
     /// Along u, with the sign of the bitangent in w. Zero where the file gives none.
+    #[serde(with = "parcel::plain")]
     pub tangents: Vec<Vec4>,
     /// What multiplies the line's width, where that has been painted.
     pub widths: Vec<f32>,
     /// With v pointing down the image.
     pub uvs: [Vec<Vec2>; 2],
     /// Linear.
+    #[serde(with = "parcel::plain")]
     pub colors: Vec<Vec4>,
     /// Each set has an entry for every vertex.
     pub influences: Vec<Vec<Influences>>,
     pub morphs: Vec<Morph>,
+    #[serde(with = "parcel::plain")]
     pub indices: Vec<u32>,
 }
 

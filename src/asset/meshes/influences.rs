@@ -1,11 +1,12 @@
 //! The joints that carry each vertex of a skinned mesh, in sets of four as GPUs and glTF have them.
 
 use glam::Vec4;
+use serde::{Deserialize, Serialize};
 
 /// Of a vertex with more, the strongest are kept.
 pub const MOST_JOINTS: usize = 16;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Influences {
     pub joints: [u32; 4],
     pub weights: Vec4,

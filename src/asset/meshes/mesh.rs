@@ -7,16 +7,17 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::Vec3;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::{Deserialize, Serialize};
 
 use super::geometry::{Geometry, check_triangle_count};
 use super::normals;
 use super::reach::Reach;
 use super::t_junctions::Junctions;
 use super::winding;
-use crate::asset::AssetId;
+use crate::asset::{AssetId, parcel};
 
 /// The triangles of a mesh that share a material.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Section {
     pub indices: Range<u32>,
     /// No two sections share a vertex.
@@ -27,7 +28,7 @@ pub struct Section {
     pub reach: Reach,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mesh {
     pub id: AssetId,
     /// Shared with the meshes that differ from it only in shading normals and painted widths.
@@ -37,8 +38,10 @@ pub struct Mesh {
     pub given_triangles: usize,
     pub sections: Vec<Section>,
     /// For each vertex, the first vertex at the same position.
+    #[serde(with = "parcel::plain")]
     pub weld: Vec<u32>,
     /// The normals that a hull is pushed along. They agree across materials and hard edges.
+    #[serde(with = "parcel::plain")]
     pub welded_normals: Vec<Vec3>,
     /// Set when the file does not say which side shows, and the mesh has no inside to hide its back faces.
     pub two_sided: bool,

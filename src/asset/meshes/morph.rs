@@ -1,16 +1,17 @@
 //! Morph targets, kept sparse: a face rig has hundreds, and each moves a few of the vertices.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// What one vertex gains at weight 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Move {
     pub vertex: u32,
     pub position: Vec3,
     pub normal: Vec3,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Morph {
     pub moves: Vec<Move>,
     /// Otherwise the normals turn as the triangles do.

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use glam::{Mat4, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::bounds::Bounds;
 use super::geometry::Geometry;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reach {
     rest: Bounds,
     /// Each morph target that moves anything, and a box around its moves.

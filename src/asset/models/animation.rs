@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use glam::{Quat, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 use super::nodes::Node;
+use crate::asset::parcel;
 
 /// Curves are followed by straight lines between this many keys a second.
 const SAMPLE_RATE: f32 = 60.0;
 const MOST_SAMPLES: f32 = 10_000.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Property {
     Translation,
     Rotation,
@@ -21,7 +23,7 @@ pub enum Property {
     Weights(usize),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Interpolation {
     Step,
     Linear,
@@ -29,12 +31,14 @@ pub enum Interpolation {
     Cubic,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Channel {
     pub node: usize,
     pub property: Property,
     pub interpolation: Interpolation,
+    #[serde(with = "parcel::plain")]
     times: Vec<f32>,
+    #[serde(with = "parcel::plain")]
     values: Vec<f32>,
     width: usize,
 }
@@ -146,7 +150,7 @@ pub fn rotation(xyzw: &[f32]) -> Quat {
     Quat::from_vec4(Vec4::from_slice(xyzw).normalize_or(Vec4::W))
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Clip {
     pub name: String,
     pub channels: Arc<[Channel]>,

@@ -1,13 +1,14 @@
 //! A VRM expression: one weight that moves morph targets, colours and textures together.
 
 use glam::{Affine2, Vec2, Vec4};
+use serde::{Deserialize, Serialize};
 
 use super::material::{Material, Slot};
 
 /// The kinds of expression that another may suppress, by the start of their presets' names.
 const KINDS: [&[&str]; 3] = [&["blink"], &["look"], &["aa", "ih", "ou", "ee", "oh"]];
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Expression {
     pub name: String,
     /// Its name in VRM 1.0, if it is a preset.
@@ -21,7 +22,7 @@ pub struct Expression {
     pub driver: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Suppression {
     #[default]
     None,
@@ -29,7 +30,7 @@ pub enum Suppression {
     Blend,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct MorphBind {
     pub node: usize,
     pub target: usize,
@@ -37,7 +38,7 @@ pub struct MorphBind {
 }
 
 /// What a material has at weight 1. Colours are linear.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum MaterialBind {
     Color(Vec4),
     Emission(Vec4),

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 use super::sprite_sheet::SpriteSheet;
 use crate::asset::images::image::Image;
+use crate::asset::parcel;
 use crate::scene::{Alpha, Color, Toon};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Wrap {
     Repeat,
     Clamp,
@@ -16,7 +18,7 @@ pub enum Wrap {
 }
 
 /// How a texture is read where its texels are smaller than pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Minify {
     pub blends_texels: bool,
     pub has_mipmaps: bool,
@@ -27,8 +29,9 @@ impl Minify {
     pub const SMOOTH: Self = Self { blends_texels: true, has_mipmaps: true, blends_levels: true };
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TextureUse {
+    #[serde(with = "parcel::shared")]
     pub image: Arc<Image>,
     pub second_uvs: bool,
     pub transform: Affine2,
@@ -88,7 +91,7 @@ impl Slot {
 }
 
 /// The outline that an MToon material asks for.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct FileOutline {
     /// Whether `width` is a share of the picture's height. Otherwise it is in the model's units.
     pub on_screen: bool,
@@ -99,7 +102,7 @@ pub struct FileOutline {
 }
 
 /// MToon's UV animation.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct UvMotion {
     pub scroll: Vec2,
     /// In radians, about the middle of the texture.
@@ -114,7 +117,7 @@ impl UvMotion {
 }
 
 /// How a VRM orders a blended material.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Layering {
     pub writes_depth: bool,
     /// Among its model's layers, a higher one is drawn later.
@@ -132,7 +135,7 @@ impl Layering {
 pub const BLUR_OF_SOFTNESS: f32 = 0.44;
 
 /// What an MToon material adds. Its colours are linear, and finer than a setting's.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MToon {
     pub toon: Toon,
     /// It stands alone, where the toon setting multiplies the surface's colour.
@@ -161,7 +164,7 @@ impl MToon {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Material {
     pub name: String,
     pub color: Vec4,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use glam::{DVec3, Mat4, Quat};
+use serde::{Deserialize, Serialize};
 
 use super::animation::Clip;
 use super::expression::Expression;
@@ -26,7 +27,7 @@ impl std::fmt::Display for OnlyClips {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Model {
     pub id: AssetId,
     pub nodes: Vec<Node>,

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use glam::{Mat4, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::asset::meshes::mesh::Mesh;
+use crate::asset::parcel;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Node {
     pub name: Arc<str>,
     /// The name, or something like it if the node has none or another node has the same.
@@ -52,16 +54,17 @@ impl Node {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Joint {
     pub node: usize,
     pub joint_from_mesh: Mat4,
 }
 
 /// A mesh on a node.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Part {
     pub node: usize,
+    #[serde(with = "parcel::shared")]
     pub mesh: Arc<Mesh>,
     pub skin: Vec<Joint>,
     /// Where the mesh is drawn within the node: once, unless the file instances it.

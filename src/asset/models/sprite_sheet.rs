@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 use crate::asset::images::image::Image;
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct SpriteSheet {
     pub grid: UVec2,
     /// The bottom left of a cell from its pivot, and its size, in metres.
@@ -23,7 +24,7 @@ pub struct SpriteSheet {
 }
 
 /// Its cells follow each other, a direction at a time.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct SheetClip {
     pub name: String,
     pub first_cell: u32,

@@ -14,6 +14,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use glam::Vec2;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 pub use self::atlas::{Page, atlas, atlas_grid};
 pub use self::details::{details, with_detail};
@@ -29,6 +30,7 @@ const MAX_FILES: usize = 2000;
 /// Images of kinds that are not read. A set's other files, such as its licence, are no maps.
 const OTHER_IMAGES: [&str; 5] = ["psd", "dds", "tx", "avif", "jxl"];
 
+#[derive(Serialize, Deserialize)]
 pub struct TextureSet {
     /// In the order of [`MapSet::slots`].
     pub names: [ImageName; 6],

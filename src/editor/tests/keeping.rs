@@ -79,7 +79,8 @@ fn a_reload_keeps_the_scene_the_view_the_pose_and_the_lesson_and_leaves_nothing_
     desk.write("a.obj", TRIANGLE);
     let reload = |editor: Editor| {
         drop(editor);
-        let mut editor = Editor::resume(&desk.path("page"), Recovery::new(desk.path("state"))).unwrap();
+        let mut editor =
+            Editor::resume(&desk.path("page"), Recovery::new(desk.path("state")), Default::default()).unwrap();
         editor.keep_state_in(desk.path("page"));
         settle(&mut editor);
         editor

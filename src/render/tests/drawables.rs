@@ -82,7 +82,8 @@ pub fn all() -> Vec<Drawable> {
     let mut all = vec![
         Drawable::new("opaque mesh", Model, "shading=pbr"),
         Drawable::new("cut-out mesh", Model, "alpha=cutout;texture=hole.png"),
-        Drawable::new("flattened face", Model, "flatten=1;toon={face=true}"),
+        // At 1, one of its facets has no area, and lavapipe gives the sample that it still covers a wild place.
+        Drawable::new("flattened face", Model, "flatten=0.99;toon={face=true}"),
         Drawable::new("blended mesh", Model, "opacity=0.6"),
         Drawable::new("additive mesh", Model, "alpha=add"),
         Drawable::new("skinned mesh", Model, "mesh=skinned.gltf;scale=[0.75,0.75,0.75]").like(Model, ""),

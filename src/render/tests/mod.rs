@@ -2,6 +2,7 @@ mod bench;
 mod costs;
 mod drawables;
 mod floods;
+mod orders;
 mod pairs;
 mod shadows;
 mod shortcuts;

@@ -185,7 +185,7 @@ fn debug_views(setup: &Setup<'_>) -> Result<()> {
         setup.set(&format!("render.view={name};light.haze=300")).draw()
     });
     view("albedo").matches(&unlit, 0, "albedo is the unlit colour")?;
-    let is_line = |color: Vec3| color.y > 0.9 && color.x < 0.01;
+    let is_line = |color: Vec3| color.y > 0.9;
     let [normals, weights, overdraw] = ["normals", "weights", "overdraw"].map(view);
     let covered: Vec<usize> = (0..unlit.0.len()).filter(|at| unlit.0[*at].max_element() > 0.1).collect();
     ensure!(covered.iter().all(|at| overdraw.0[*at].x > 0.02), "overdraw misses some of it");

@@ -6,9 +6,9 @@ use anyhow::{Result, anyhow};
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
+use super::dotted::dotted;
 use super::migration;
 use crate::files::{BOM, NOT_UTF8, Store};
-use crate::scene::keys::dotted;
 use crate::scene::settings::values::expected;
 use crate::scene::{DECIMAL_COMMA, Fault, Group, Scene, as_number, has_decimal_comma};
 

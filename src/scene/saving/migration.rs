@@ -5,8 +5,8 @@
 
 use toml::{Table, Value};
 
+use super::dotted::dotted;
 use crate::scene::as_number;
-use crate::scene::keys::dotted;
 
 const MAPS: [&str; 6] = ["albedo", "normal", "occlusion", "height", "roughness_map", "metallic_map"];
 const NUMBERS: [(&str, f64); 5] =

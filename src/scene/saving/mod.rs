@@ -1,5 +1,6 @@
 //! Scenes as files and as links.
 
+mod dotted;
 pub mod file;
 pub mod link;
 mod migration;

@@ -285,7 +285,8 @@ macro_rules! settings {
 
 /// Declares an enumerated setting. Shaders receive a variant's position in the list.
 macro_rules! choices {
-    ($name:ident { $($(#[doc = $help:literal])+ $variant:ident = $text:literal,)+ }) => {
+    ($(#[$about:meta])* $name:ident { $($(#[doc = $help:literal])+ $variant:ident = $text:literal,)+ }) => {
+        $(#[$about])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $name {
             $($(#[doc = $help])+ $variant,)+

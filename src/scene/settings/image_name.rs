@@ -1,9 +1,11 @@
 //! How a setting names an image, or one channel of it.
 
+use serde::{Deserialize, Serialize};
+
 /// A built-in image's name or an image file's path. Empty means none.
 ///
 /// A path may end in a channel, as in `rock_arm.png#r`, or in its inverse, as in `rock_gloss.png#1-r`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ImageName(pub String);
 
 /// What is taken from an image that packs several maps.

@@ -9,7 +9,7 @@ choices!(Shading {
     Unlit = "unlit",
 });
 
-choices!(Alpha {
+choices!(#[derive(serde::Serialize, serde::Deserialize)] Alpha {
     /// Ignores alpha. A model's materials keep their own modes.
     Opaque = "opaque",
     /// Cuts away whatever is below the cutoff: use it for leaves and hair.

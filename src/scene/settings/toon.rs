@@ -1,10 +1,12 @@
 //! Settings for toon shading. An MToon material gives its own values for them, and those that a scene gives win.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::scene::{Color, ImageName};
 
 settings! {
+    #[derive(Serialize, Deserialize)]
     Toon {
         /// The number of tones from shade to full light.
         steps: u32 = 2, "Tones", range(2.0, 8.0).unit("tones");

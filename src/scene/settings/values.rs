@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use glam::{DVec3, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use crate::scene::{Declared, Fault, Field, ImageName, Kind, Setting, shortened};
@@ -136,7 +137,7 @@ setting!(Background, Kind::Background, |it| it.to_string(), |value, _| {
 });
 
 /// An sRGB colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Color(pub [u8; 3]);
 
 impl Color {
@@ -197,7 +198,7 @@ impl std::fmt::Display for Background {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct FolderName(pub String);
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct FileNames(pub Vec<String>);
 
 /// The path of a sprite sheet's JSON. Empty means none.

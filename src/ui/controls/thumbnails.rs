@@ -6,7 +6,7 @@ use std::sync::Arc;
 use egui::{Color32, ColorImage, Context, Rect, TextureHandle, Ui, pos2};
 use image::RgbaImage;
 
-use crate::asset::{AssetId, Image, Library, generate};
+use crate::asset::{AssetId, Image, Library};
 use crate::ui::Status;
 
 const SIDE: u32 = 96;
@@ -22,9 +22,8 @@ struct Shelf {
 }
 
 /// This takes seconds, so it belongs on another thread.
-pub fn samples() -> Samples {
-    let sample = |name: String| Some((name.clone(), Image::new(generate::image(&name).ok()?.thumbnail(SIDE))));
-    generate::image_names().into_iter().filter_map(sample).collect()
+pub async fn samples() -> Samples {
+    Library::default().without_stalling(|library| library.thumbnails(SIDE)).await
 }
 
 fn with_shelf<T>(context: &Context, change: impl FnOnce(&mut Shelf) -> T) -> T {

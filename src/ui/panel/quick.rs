@@ -3,7 +3,7 @@
 use egui::{Button, RichText, Ui};
 
 use crate::editor::setting;
-use crate::scene::{Field, Object, Outline, OutlineMode, Scene, ThicknessUnit};
+use crate::scene::{Field, Object, Outline, OutlineMode, Scene, Shading, ThicknessUnit};
 use crate::ui::controls::theme;
 use crate::ui::controls::widgets::{Rows, hint, short};
 use crate::ui::{Panel, Side, Status};
@@ -21,11 +21,12 @@ fn outlined_scale(side: &Side<'_>) -> f32 {
 }
 
 /// Whether anything is drawn with the technique that has this key.
-fn is_in_use(side: &Side<'_>, key: &str) -> bool {
+pub fn is_in_use(side: &Side<'_>, key: &str) -> bool {
     let scene = side.library.dressed(side.scene);
     let uses = |it: &Object| match key {
         "billboard" => it.billboard.on || !it.sheet.0.is_empty(),
         "outline" => it.outline.on,
+        "toon" => it.shading == Shading::Toon && !it.shape().is_empty(),
         _ => it.triplanar.on,
     };
     (key == "billboard" && !scene.emitters.is_empty())

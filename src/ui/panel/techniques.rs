@@ -2,7 +2,7 @@
 
 use egui::{Align, Layout, RichText, Ui};
 
-use super::quick::keep_width;
+use super::quick::{is_in_use, keep_width};
 use crate::asset::texture_set::Maps;
 use crate::asset::{Library, generate};
 use crate::editor::setting;
@@ -33,6 +33,15 @@ fn has_mtoon(side: &Side<'_>) -> bool {
     models.any(|it| it.materials.iter().any(|it| it.mtoon.is_some()))
 }
 
+/// Those of a technique that nothing uses are folded away, under words that say why.
+fn settings_of(key: &str, ui: &mut Ui, side: &mut Side<'_>, show: impl FnOnce(&mut Ui, &mut Side<'_>)) {
+    if is_in_use(side, key) {
+        show(ui, side);
+    } else {
+        fold(ui, &format!("No object uses these {key} settings"), |ui| show(ui, side));
+    }
+}
+
 impl Panel {
     pub(in crate::ui) fn look_page(&mut self, ui: &mut Ui, side: &mut Side<'_>) {
         side.through_look(|side| self.techniques(ui, side));
@@ -50,13 +59,18 @@ impl Panel {
                 .inspect(|it| hint(ui, &format!("It wears {it}. Changes here are its own.")));
         });
         ui.separator();
-        self.outline(ui, side);
+        self.heading(ui, side, Technique::Outline);
+        settings_of("outline", ui, side, |ui, side| self.outline(ui, side));
         ui.separator();
-        self.toon(ui, side);
+        ui.label(RichText::new("Toon shading").strong());
+        settings_of("toon", ui, side, |ui, side| self.toon(ui, side));
         ui.separator();
-        self.triplanar(ui, side);
+        self.heading(ui, side, Technique::Triplanar);
+        settings_of("triplanar", ui, side, |ui, side| self.triplanar(ui, side));
         ui.separator();
-        self.billboard(ui, side);
+        self.heading(ui, side, Technique::Billboard);
+        settings_of("billboard", ui, side, |ui, side| self.billboard(ui, side));
+        self.offer_particles(ui, side);
         let scene = &mut *side.scene;
         if scene.objects.iter().any(|object| object.impostor.on) {
             ui.separator();
@@ -86,8 +100,9 @@ impl Panel {
                     Technique::Outline => object.outline.on,
                     Technique::Triplanar => object.triplanar.on,
                 };
-                theme::cover(ui.ctx(), &object.name);
-                let label = RichText::new(format!("on {}", object.name.chars().take(18).collect::<String>())).small();
+                let title = object.title();
+                theme::cover(ui.ctx(), &title);
+                let label = RichText::new(format!("on {}", title.chars().take(18).collect::<String>())).small();
                 if ui.checkbox(&mut on, label).on_hover_text("Use this technique on the object").changed() {
                     let mut own = object.get(&key).and_then(|it| it.as_table().cloned()).unwrap_or_default();
                     own.insert(ENABLED.into(), on.into());
@@ -98,7 +113,6 @@ impl Panel {
     }
 
     fn toon(&mut self, ui: &mut Ui, side: &mut Side<'_>) {
-        ui.label(RichText::new("Toon shading").strong());
         if has_mtoon(side) {
             hint(ui, "An MToon material keeps its own value of each setting that is left at its default.");
         }
@@ -109,7 +123,6 @@ impl Panel {
     }
 
     fn billboard(&mut self, ui: &mut Ui, side: &mut Side<'_>) {
-        self.heading(ui, side, Technique::Billboard);
         hint(ui, BillboardMode::CHOICES[side.scene.billboard.mode as usize].help);
         let tilt = side.scene.billboard.tilt;
         Rows::edit("billboard", &mut side.scene.billboard, &mut self.actions, |rows| {
@@ -126,11 +139,9 @@ impl Panel {
                 rows.rest(ui);
             });
         });
-        self.offer_particles(ui, side);
     }
 
     fn outline(&mut self, ui: &mut Ui, side: &mut Side<'_>) {
-        self.heading(ui, side, Technique::Outline);
         let (has_own, height) = (has_mtoon(side), self.picture.height().max(1.0));
         let wears_own = side.current_object.is_some_and(|it| side.own_line(it, height).is_some());
         side.edit_outline(height, |outline| {
@@ -150,7 +161,6 @@ impl Panel {
     }
 
     fn triplanar(&mut self, ui: &mut Ui, side: &mut Side<'_>) {
-        self.heading(ui, side, Technique::Triplanar);
         let scene = &mut *side.scene;
         hint(ui, Mapping::CHOICES[scene.triplanar.projection as usize].help);
         let (reads, before) = (reads(side.library, &scene.triplanar), scene.triplanar.clone());

@@ -30,6 +30,7 @@ fn screen(harness: &Harness<'_, Bench>) -> ScreenProjection {
 fn with_starter(name: &str) -> Harness<'static, Bench> {
     let mut harness = harness();
     harness.set_size(vec2(1280.0, 2400.0));
+    harness.run();
     click(&mut harness, "Add");
     click(&mut harness, name);
     run_commands(&mut harness);
@@ -124,13 +125,13 @@ fn a_setting_is_found_by_its_words_and_a_colour_is_typed_as_hex() {
     let mut harness = harness();
     harness.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::F);
     harness.run();
-    harness.get_all_by_role(Role::TextInput).next().unwrap().type_text("Color of HAZE");
+    harness.get_all_by_role(Role::TextInput).last().unwrap().type_text("Color of HAZE");
     harness.run();
     harness.get_by_label("Reset light.horizon");
     assert!(harness.query_by_label("Reset light.sky").is_none());
-    harness.get_all_by_role(Role::TextInput).nth(1).unwrap().click();
+    harness.get_all_by_role(Role::TextInput).next().unwrap().click();
     harness.run();
-    harness.get_all_by_role(Role::TextInput).nth(1).unwrap().type_text("FF8800");
+    harness.get_all_by_role(Role::TextInput).next().unwrap().type_text("FF8800");
     harness.key_press(egui::Key::Enter);
     harness.run();
     assert_eq!(harness.state().editor.scene.light.horizon, Color::hex(0xff8800));

@@ -42,6 +42,9 @@ fn export_shows_the_size_and_a_failure_and_needs_the_game_s_folder_for_an_add_on
     let mut harness = harness();
     harness.state_mut().panel.tools.export = true;
     harness.run_steps(3);
+    assert!(harness.state().actions.iter().any(|it| matches!(it, Action::Forecast(_))));
+    harness.state_mut().status.forecast = Some(Ok((Vec::new(), crate::pack::Triangles { plain: 2, exact: 2 })));
+    harness.run_steps(3);
     assert!(harness.state().actions.iter().any(|it| matches!(it, Action::Weigh(_))));
     let status = &mut harness.state_mut().status;
     status.pack_size = Some(2_500_000);

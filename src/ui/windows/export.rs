@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use egui::{RichText, TextEdit, Ui};
-use glam::UVec2;
 
 use crate::editor::Notice;
-use crate::pack::{Engine, Gap, Request, Triangles, gaps};
+use crate::pack::{Engine, Gap, Triangles};
 use crate::platform;
 use crate::scene::{Id, Scene};
 use crate::ui::controls::theme;
@@ -27,7 +26,7 @@ pub struct PackOrder {
 
 type Subject = (Scene, PackOrder);
 /// What is not carried and what the lines cost, or why nothing can be packed.
-type Forecast = Result<(Vec<Gap>, Triangles), String>;
+pub type Forecast = Result<(Vec<Gap>, Triangles), String>;
 
 #[derive(Clone)]
 pub struct Form {
@@ -40,9 +39,8 @@ pub struct Form {
     folder: String,
     /// The editor's document that `folder` was chosen for. Another scene's pack must not replace this one's.
     document: usize,
-    /// With all that they were worked out from.
-    known: Option<(Subject, Forecast)>,
-    /// What the size was last asked for.
+    /// What the forecast and the size were last asked for.
+    foreseen: Option<Subject>,
     weighed: Option<Subject>,
 }
 
@@ -56,7 +54,7 @@ impl Default for Form {
             previews_lines: true,
             folder: String::new(),
             document: 0,
-            known: None,
+            foreseen: None,
             weighed: None,
         }
     }
@@ -95,19 +93,13 @@ impl Form {
         (Scene { camera: Default::default(), ..scene }, self.order(session))
     }
 
-    fn forecast(&mut self, session: &Session<'_>) -> &Forecast {
-        let (subject, editor) = (self.subject(session), &*session.editor);
-        let PackOrder { is_addon, engine, only, creases, .. } = subject.1;
-        self.known.take_if(|(known, _)| *known != subject);
-        let (scene, library, time, size) = (&editor.shown, &editor.library, editor.clock.time, UVec2::splat(720));
-        let request = Request { scene, library, engine, name: "", time, size, only, creases, progress: &|_| {} };
-        let find = || {
-            Ok((
-                if is_addon { gaps::of_worn_looks(&request) } else { gaps::find(&request) }?,
-                Triangles::count(&request)?,
-            ))
-        };
-        &self.known.get_or_insert_with(|| (subject, find().map_err(|error: anyhow::Error| format!("{error:#}")))).1
+    /// The last one stays in view until the next has come.
+    fn ask_for_forecast(&mut self, session: &Session<'_>, actions: &mut Vec<Action>) {
+        let subject = Some(self.subject(session));
+        if self.foreseen != subject && !session.status.is_forecasting {
+            actions.push(Action::Forecast(self.order(session)));
+            self.foreseen = subject;
+        }
     }
 
     fn show_choices(&mut self, ui: &mut Ui, has_selection: bool) {
@@ -169,7 +161,7 @@ impl Form {
     }
 
     fn show_triangles(&mut self, ui: &mut Ui, session: &Session<'_>) {
-        let Ok((_, Triangles { plain, exact })) = *self.forecast(session) else { return };
+        let Some(Ok((_, Triangles { plain, exact }))) = session.status.forecast else { return };
         if exact == plain {
             return hint(ui, &format!("{plain} triangles, with any lines."));
         }
@@ -182,8 +174,9 @@ impl Form {
         }
     }
 
-    fn show_gaps(&mut self, ui: &mut Ui, session: &Session<'_>) {
-        match self.forecast(session).as_ref().map(|(gaps, _)| gaps) {
+    fn show_gaps(ui: &mut Ui, session: &Session<'_>) {
+        let Some(forecast) = &session.status.forecast else { return hint(ui, "Working out what is carried…") };
+        match forecast.as_ref().map(|(gaps, _)| gaps) {
             Err(problem) => drop(ui.label(RichText::new(problem).color(theme::ACCENT))),
             Ok(gaps) if gaps.is_empty() => hint(ui, "Every setting that the scene uses is carried."),
             Ok(gaps) => {
@@ -249,12 +242,13 @@ impl Panel {
             if !form.is_addon && session.editor.shown.fitted_object(form.order(session).only).is_some() {
                 hint(ui, "The model leaves at its own size and place, and not as it is fitted to the view.");
             }
+            form.ask_for_forecast(session, actions);
             form.show_triangles(ui, session);
-            if platform::HAS_DISK && form.forecast(session).is_ok() {
+            if platform::HAS_DISK && matches!(session.status.forecast, Some(Ok(_))) {
                 form.show_size(ui, session, actions);
             }
             ui.separator();
-            form.show_gaps(ui, session);
+            Form::show_gaps(ui, session);
             ui.separator();
             form.show_writing(ui, session, actions);
         });
