@@ -30,6 +30,7 @@ FEATURES = {
     "toon, rim in pixels": ("toon", "toon.rim = 1; toon.rim_pixels = 4"),
     "toon, flatten": ("toon", "flatten = 1"),
     "outline, wobble": ("outline", "outline.wobble = 2"),
+    "outline, edges": ("outline", "outline.mode = 'edges'"),
     "triplanar, 1 layer": ("triplanar", f"triplanar.layer = [{LAYER}]"),
     "triplanar, 8 layers": ("triplanar", f"triplanar.layer = [{', '.join([LAYER] * 8)}]"),
     "triplanar, parallax": ("triplanar", 'triplanar.height = "rock-height"; triplanar.parallax = 0.05'),
@@ -101,11 +102,11 @@ def main(shadelab: str) -> int:
     failed = False
     known: dict[tuple[str, str], Cost] = {}
     for name, (job, more) in {**{it: (it, "") for it in JOBS}, **FEATURES}.items():
-        keys = f"{JOBS[job]}; {more}"
+        keys = "\n".join({it.split(" = ")[0]: it for it in f"{JOBS[job]}; {more}".split("; ")}.values())
         with tempfile.TemporaryDirectory() as folder:
             scene, pack = Path(folder, "scene.toml"), Path(folder, "pack")
             plain = 'render = { background = "#000000", msaa = 1, shadows = false }\n[[object]]\n'
-            scene.write_text(plain + keys.replace("; ", "\n"))
+            scene.write_text(plain + keys)
             output_of(shadelab, "pack", scene, "--engine", "godot", "-o", pack)
             output_of(GODOT, "--headless", "--path", pack, "--import")
             for chip in ["deck"] if more else CHIPS:

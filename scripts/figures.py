@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the tables in docs/, and prints their rows.
 
-usage: scripts/figures.py SHADELAB widths|scaling|workarounds|loading
+usage: scripts/figures.py SHADELAB widths|scaling|lines|workarounds|loading
 
 `loading` needs `assimp` (Debian's assimp-utils) and about 4 GB of memory.
 """
@@ -62,7 +62,8 @@ def scaling(shadelab: str) -> None:
         [[object]]\nmesh = "sphere"\nshading = "pbr"\ntriplanar = true\nscale = [3.8, 3.8, 3.8]"""
     for setting in ("projection=uv", "projection=biplanar", "projection=triplanar", "hex=true"):
         row(f"A sphere with three maps, `{setting}`", ball, f"--set=triplanar.{setting}", "--set=render.anisotropy=1")
-    row("`showcase`", "showcase", "--frames=5")
+    for preset in ("showcase", "portrait", "comic", "landscape"):
+        row(f"`{preset}`", preset, "--frames=5")
 
 
 def workarounds(shadelab: str) -> None:
@@ -108,6 +109,18 @@ def write_grid(folder: Path, triangles: int) -> None:
     (folder / "grid.glb").write_bytes(header + text + struct.pack("<I4s", len(body), b"BIN\0") + body)
 
 
+def lines(shadelab: str) -> None:
+    """Each kind of line, on a small model and on a large one."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_grid(Path(folder), 1_000_000)
+        Path(folder, "fox.toml").write_text('[[object]]\nmesh = "fox"\nposition = [0, -1.5, 0]\nscale = [2, 2, 2]')
+        for name in ("fox.toml", "grid.glb"):
+            options = ("--frames=5", "--set=object.0.outline=true")
+            modes = [f"--set=outline.mode={mode}" for mode in ("off", "pixels", "edges")]
+            row = [report(shadelab, "bench", str(Path(folder, name)), "frame_ms", *options, mode) for mode in modes]
+            print(f"| {name} |", *(f"{time:.0f} |" for time in row), flush=True)
+
+
 def cost(*command: object) -> tuple[float, float]:
     """Seconds, and peak memory in MB."""
     started = time.perf_counter()
@@ -133,7 +146,7 @@ def loading(shadelab: str) -> None:
 
 
 if __name__ == "__main__":
-    tables = {"widths": widths, "scaling": scaling, "workarounds": workarounds, "loading": loading}
+    tables = {"widths": widths, "scaling": scaling, "lines": lines, "workarounds": workarounds, "loading": loading}
     if len(sys.argv) != 3 or sys.argv[2] not in tables:
         sys.exit(__doc__)
     tables[sys.argv[2]](sys.argv[1])

@@ -2,10 +2,13 @@
 // Each order gets a new worker: a program's memory never shrinks, and this one's goes with it.
 import { holdFiles } from './storage.js';
 
+export const NO_MEMORY = 'there is not enough memory to read it in a browser';
+
 /** @type {WebAssembly.Module | undefined} */
 let program;
 /** @type {Uint8Array | undefined} */
 let ownOrder;
+let cancelling = new AbortController();
 
 /** @param {WebAssembly.Module} compiled */
 export function shareProgram(compiled) {
@@ -18,14 +21,26 @@ export function shareProgram(compiled) {
  * @returns {Promise<Uint8Array | string>} The answer, or why there is none.
  */
 export async function askWorker(order, files) {
-  const worker = new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
+  /** @type {Worker | undefined} */
+  let worker;
+  // A listener that stayed would keep the answer in memory.
+  const listening = new AbortController();
   const answer = await new Promise((resolve) => {
+    if (files.length > 0) cancelling.signal.addEventListener('abort', () => resolve('it was cancelled'), { signal: listening.signal });
+    worker = new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
     worker.onmessage = (event) => resolve(event.data);
+    worker.onmessageerror = () => resolve(NO_MEMORY);
     worker.onerror = () => resolve("the page's worker did not start; is the connection down?");
     worker.postMessage({ program, order, files }, files.map(([, bytes]) => bytes.buffer));
-  });
-  worker.terminate();
+  }).catch(String);
+  listening.abort();
+  worker?.terminate();
   return answer;
+}
+
+export function stopReadingFiles() {
+  cancelling.abort();
+  cancelling = new AbortController();
 }
 
 /**

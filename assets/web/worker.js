@@ -1,5 +1,5 @@
 // Runs the program in a worker, to fill one order. See orders.js.
-import { takeOrder } from './orders.js';
+import { NO_MEMORY, takeOrder } from './orders.js';
 
 addEventListener('message', async ({ data: { program, order, files } }) => {
   takeOrder(order, files);
@@ -7,6 +7,7 @@ addEventListener('message', async ({ data: { program, order, files } }) => {
     const glue = await import(new URL('shadelab.js', import.meta.url).href);
     await glue.default({ module_or_path: program });
   } catch (error) {
-    postMessage(error instanceof WebAssembly.RuntimeError ? 'there is not enough memory to read it in a browser' : String(error));
+    postMessage(error instanceof WebAssembly.RuntimeError ? NO_MEMORY : String(error));
   }
 });
+addEventListener('messageerror', () => postMessage(NO_MEMORY));

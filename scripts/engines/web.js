@@ -20,7 +20,16 @@ const WEBGPU = ['--enable-unsafe-webgpu', '--enable-features=Vulkan', '--use-vul
 /** @type {Record<string, string>} */
 const TYPES = { '.js': 'text/javascript', '.html': 'text/html' };
 /** Where the controls are, in a page of 900 x 600. */
-const AT = { middle: [615, 300], fovOfModel: [190, 42], fov: [215, 92], file: [24, 15], copyLink: [50, 140], export: [270, 15], pack: [600, 377], record: [250, 569], frames: [640, 175], start: [655, 223] };
+const AT = {
+  middle: [615, 300], fovOfModel: [190, 42], fov: [215, 92], file: [24, 15], copyLink: [50, 140], cube: [100, 285],
+  export: [270, 15], pack: [600, 292], forMyGame: [615, 105], addon: [610, 280], record: [250, 569], frames: [640, 175], start: [655, 223],
+  tools: [218, 15], sheet: [280, 66], writeSheet: [595, 371], lookName: [617, 543], saveLook: [768, 543],
+};
+/** The same on a phone, held both ways. */
+const PHONES = [
+  { size: [375, 667], panel: [335, 333], fov: [300, 358], screenshot: [48, 537] },
+  { size: [844, 390], panel: undefined, fov: [262, 91], screenshot: [48, 270] },
+];
 const FBX = `; FBX 7.4.0 project file
 FBXHeaderExtension: { FBXVersion: 7400 }
 Objects: {
@@ -383,11 +392,37 @@ const CHECKS = {
     }
   },
 
-  async 'a pack as a zip'(context) {
+  async 'a pack, an add-on, a sheet and a look, as downloads'(context) {
     const page = await visit(context, STILL);
+    const fileFrom = (/** @type {number[]} */ [x, y]) => downloaded(page, () => page.mouse.click(x, y, { delay: 300 }));
+    const listOf = async (/** @type {number[]} */ place) => execFileSync('python3', ['-m', 'zipfile', '--list', await fileFrom(place)], { encoding: 'utf8' });
     await click(page, AT.export);
-    const zip = await downloaded(page, () => page.mouse.click(AT.pack[0], AT.pack[1], { delay: 300 }));
-    assert.match(execFileSync('python3', ['-m', 'zipfile', '--list', zip], { encoding: 'utf8' }), /project\.godot/);
+    assert.match(await listOf(AT.pack), /project\.godot/);
+    await click(page, AT.forMyGame);
+    assert.match(await listOf(AT.addon), /looks\/cube\.tres/);
+    await press(page, 'Escape');
+    for (const place of [AT.cube, AT.tools, AT.sheet]) await click(page, place);
+    assert.match(await listOf(AT.writeSheet), /cube\.json/);
+    await press(page, 'Escape', 'k');
+    await page.mouse.click(AT.lookName[0], AT.lookName[1], { delay: 300 });
+    await page.waitForTimeout(2000);
+    await page.keyboard.type('mine', { delay: 100 });
+    assert.match(fs.readFileSync(await fileFrom(AT.saveLook), 'utf8'), /thickness = 10/);
+  },
+
+  async 'the page answers while a worker reads a model'(context) {
+    const page = await visit(context, STILL);
+    const first = await atRest(page);
+    /** @type {Promise<import('playwright-core').Route>} */
+    const held = new Promise((resolve) => void context.route('**/worker.js', resolve, { times: 1 }));
+    await drop(page, { 'card.gltf': card(1), 'card.bin': CARD_BIN, 'skin.png': PINK });
+    const start = await held;
+    await page.mouse.click(AT.fov[0], AT.fov[1], { delay: 300 });
+    const scene = await savedScene(page);
+    assert.ok(/^fov = /m.test(scene) && !scene.includes('card'), scene);
+    assert.ok(levelsBetween(first, await page.screenshot()) > 1, 'the slider moves the picture');
+    await start.continue();
+    assert.deepEqual(await pinkAndGreen(page), [true, false]);
   },
 
   async 'a recording'(context) {
@@ -408,8 +443,8 @@ const CHECKS = {
     await atRest(page);
     const swipe = async (/** @type {number[][]} */ ...places) => {
       for (const [step, xs] of places.entries()) {
-        // A finger that rests where it came down is a long press, and the page draws for as long as one is down.
-        await page.waitForTimeout(step === 1 ? 100 : 1500);
+        // A finger may rest before it moves. The page draws for as long as one is down.
+        await page.waitForTimeout(1500);
         await screen.send('Input.dispatchTouchEvent', { type: step ? 'touchMove' : 'touchStart', touchPoints: xs.map((x, id) => ({ x, y: 200, id })) });
       }
       await page.waitForTimeout(1500);
@@ -421,6 +456,26 @@ const CHECKS = {
     const [turned, zoomed] = [await swipe([60], [80], [120], [160]), await swipe([150, 230], [140, 240], [120, 260], [90, 290])];
     assert.ok(turned.around < 0.4 && Math.abs(turned.distance - 4.72) < 0.02, 'one finger orbits, where the panel would be');
     assert.ok(zoomed.distance < 3.5, 'two fingers zoom');
+  },
+
+  async "a phone's keyboard and buttons"(context) {
+    for (const { size, panel, fov, screenshot } of PHONES) {
+      const page = await visit(context, STILL, size[0], size[1]);
+      const tap = async (/** @type {number[]} */ [x, y]) => {
+        await page.touchscreen.tap(x, y);
+        await page.waitForTimeout(2000);
+      };
+      await atRest(page);
+      if (panel) await tap(panel);
+      await tap(fov);
+      await page.waitForFunction(() => document.activeElement?.id === 'typing');
+      // A phone sends text, and no keys but Enter.
+      await page.keyboard.insertText('72,5');
+      await press(page, 'Enter');
+      assert.match(await savedScene(page), /^fov = 72.5$/m);
+      assert.match(await downloaded(page, () => tap(screenshot)), /\.png$/);
+      await page.close();
+    }
   },
 
   async messages(context) {

@@ -75,8 +75,7 @@ fn margin_of_rules(layer: Layer, ground: Ground, noise: f32) -> f32 {
 fn margin_of(layer: Layer, ground: Ground) -> f32 {
     var noise = 0.0;
     if LAYERS_HAVE_NOISE && layer.noise.z > 0.0 {
-        // Each layer has noise of its own.
-        noise = layer_noise(ground.position * layer.noise.x + (layer.number - 1.0) * 7.3);
+        noise = layer_noise(ground.position * layer.noise.x + (layer.noise.z - 1.0) * 7.3);
     }
     return margin_of_rules(layer, ground, noise);
 }

@@ -19,7 +19,7 @@ var<uniform> layer_1_maps: vec4f;
 var<uniform> layer_1_slope: vec4f;
 /// The same for its altitude, in metres.
 var<uniform> layer_1_altitude: vec4f;
-/// Its noise's patches to the metre, the share of the surface that they cover, and 1 if it has any noise.
+/// Its noise's patches to the metre, the share of the surface that they cover, and its seed, or 0 if it has no noise.
 var<uniform> layer_1_noise: vec3f;
 /// 0 for no mask, 1 to 4 for a channel of the mask texture, and 5 to 8 for one of the vertex colour.
 var<uniform> layer_1_mask: f32;
@@ -34,7 +34,7 @@ var<uniform> layer_2_maps: vec4f;
 var<uniform> layer_2_slope: vec4f;
 /// The same for its altitude, in metres.
 var<uniform> layer_2_altitude: vec4f;
-/// Its noise's patches to the metre, the share of the surface that they cover, and 1 if it has any noise.
+/// Its noise's patches to the metre, the share of the surface that they cover, and its seed, or 0 if it has no noise.
 var<uniform> layer_2_noise: vec3f;
 /// 0 for no mask, 1 to 4 for a channel of the mask texture, and 5 to 8 for one of the vertex colour.
 var<uniform> layer_2_mask: f32;
@@ -49,7 +49,7 @@ var<uniform> layer_3_maps: vec4f;
 var<uniform> layer_3_slope: vec4f;
 /// The same for its altitude, in metres.
 var<uniform> layer_3_altitude: vec4f;
-/// Its noise's patches to the metre, the share of the surface that they cover, and 1 if it has any noise.
+/// Its noise's patches to the metre, the share of the surface that they cover, and its seed, or 0 if it has no noise.
 var<uniform> layer_3_noise: vec3f;
 /// 0 for no mask, 1 to 4 for a channel of the mask texture, and 5 to 8 for one of the vertex colour.
 var<uniform> layer_3_mask: f32;
@@ -64,7 +64,7 @@ var<uniform> layer_4_maps: vec4f;
 var<uniform> layer_4_slope: vec4f;
 /// The same for its altitude, in metres.
 var<uniform> layer_4_altitude: vec4f;
-/// Its noise's patches to the metre, the share of the surface that they cover, and 1 if it has any noise.
+/// Its noise's patches to the metre, the share of the surface that they cover, and its seed, or 0 if it has no noise.
 var<uniform> layer_4_noise: vec3f;
 /// 0 for no mask, 1 to 4 for a channel of the mask texture, and 5 to 8 for one of the vertex colour.
 var<uniform> layer_4_mask: f32;
@@ -79,7 +79,7 @@ var<uniform> layer_5_maps: vec4f;
 var<uniform> layer_5_slope: vec4f;
 /// The same for its altitude, in metres.
 var<uniform> layer_5_altitude: vec4f;
-/// Its noise's patches to the metre, the share of the surface that they cover, and 1 if it has any noise.
+/// Its noise's patches to the metre, the share of the surface that they cover, and its seed, or 0 if it has no noise.
 var<uniform> layer_5_noise: vec3f;
 /// 0 for no mask, 1 to 4 for a channel of the mask texture, and 5 to 8 for one of the vertex colour.
 var<uniform> layer_5_mask: f32;
@@ -94,7 +94,7 @@ var<uniform> layer_6_maps: vec4f;
 var<uniform> layer_6_slope: vec4f;
 /// The same for its altitude, in metres.
 var<uniform> layer_6_altitude: vec4f;
-/// Its noise's patches to the metre, the share of the surface that they cover, and 1 if it has any noise.
+/// Its noise's patches to the metre, the share of the surface that they cover, and its seed, or 0 if it has no noise.
 var<uniform> layer_6_noise: vec3f;
 /// 0 for no mask, 1 to 4 for a channel of the mask texture, and 5 to 8 for one of the vertex colour.
 var<uniform> layer_6_mask: f32;
@@ -109,7 +109,7 @@ var<uniform> layer_7_maps: vec4f;
 var<uniform> layer_7_slope: vec4f;
 /// The same for its altitude, in metres.
 var<uniform> layer_7_altitude: vec4f;
-/// Its noise's patches to the metre, the share of the surface that they cover, and 1 if it has any noise.
+/// Its noise's patches to the metre, the share of the surface that they cover, and its seed, or 0 if it has no noise.
 var<uniform> layer_7_noise: vec3f;
 /// 0 for no mask, 1 to 4 for a channel of the mask texture, and 5 to 8 for one of the vertex colour.
 var<uniform> layer_7_mask: f32;
@@ -124,7 +124,7 @@ var<uniform> layer_8_maps: vec4f;
 var<uniform> layer_8_slope: vec4f;
 /// The same for its altitude, in metres.
 var<uniform> layer_8_altitude: vec4f;
-/// Its noise's patches to the metre, the share of the surface that they cover, and 1 if it has any noise.
+/// Its noise's patches to the metre, the share of the surface that they cover, and its seed, or 0 if it has no noise.
 var<uniform> layer_8_noise: vec3f;
 /// 0 for no mask, 1 to 4 for a channel of the mask texture, and 5 to 8 for one of the vertex colour.
 var<uniform> layer_8_mask: f32;

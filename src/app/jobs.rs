@@ -34,7 +34,7 @@ pub enum Event {
     Packing(String),
     /// With what to tell the user.
     Packed(Result<Vec<Notice>>),
-    Foreseen(crate::ui::Forecast),
+    Forecasted(crate::ui::Forecast),
     /// The size of a pack, in bytes.
     Weighed(Result<usize>),
     /// A look, and a picture of it.

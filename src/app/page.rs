@@ -61,12 +61,13 @@ async fn editor_for(page: &dyn Page, link: &Link) -> Result<Editor> {
 
 pub fn main() -> ExitCode {
     let Some(page) = platform::page() else { return ExitCode::FAILURE };
-    // A panic cannot be caught here, and ends the program.
+    // A worker runs this same program, for one order.
     if let Some(order) = page.order_to_fill() {
         std::panic::set_hook(Box::new(|panic| platform::answer_order(Err(anyhow::anyhow!("{panic}")))));
         platform::answer_order(fill_order(&order, &Store::Disk));
         return ExitCode::SUCCESS;
     }
+    // A panic cannot be caught here, and ends the program.
     std::panic::set_hook(Box::new(|panic| {
         platform::show_failure(&format!("shadelab has stopped: {panic}\nReload the page to get your work back."));
     }));

@@ -32,9 +32,7 @@ pub fn replace_files(
 ) -> Result<Vec<Notice>> {
     let needs = supply::needs(scene, library)?;
     let is_wanted = |path: &&PathBuf| needs.iter().any(|it| have_one_name(&it.path, path));
-    for image in offered.iter().filter(is_wanted).filter(|it| has_extension(it, IMAGE_EXTENSIONS)) {
-        library.check_image(image)?;
-    }
+    library.check_images(offered.iter().filter(is_wanted).filter(|it| has_extension(it, IMAGE_EXTENSIONS)))?;
     let mut notes = supply::replace(scene, library, offered, report)?;
     let in_use = BTreeSet::from_iter(library.files().into_iter().chain(scene.named_files()?));
     let (used, others): (Vec<&PathBuf>, Vec<&PathBuf>) = offered.iter().partition(|it| in_use.contains(*it));

@@ -22,10 +22,13 @@ pub fn page() -> Option<&'static dyn Page> {
     None
 }
 
-/// Has a page's worker fill an order for assets, with the page's files if it needs them.
-pub async fn ask_worker(_order: Vec<u8>, _needs_files: bool) -> Result<Vec<u8>> {
+/// Has a page's worker fill an order for assets, with all that was dropped along with the named files.
+pub async fn ask_worker(_order: Vec<u8>, _named: Vec<PathBuf>) -> Result<Vec<u8>> {
     anyhow::bail!("only a page has workers")
 }
+
+/// Ends any worker that was given files.
+pub fn stop_reading_files() {}
 
 /// A worker's reply to its page.
 pub fn answer_order(_answer: Result<Vec<u8>>) {}

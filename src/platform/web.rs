@@ -64,6 +64,8 @@ extern "C" {
 extern "C" {
     #[wasm_bindgen(js_name = askWorker)]
     async fn send_order(order: Uint8Array, files: Array) -> JsValue;
+    #[wasm_bindgen(js_name = stopReadingFiles)]
+    pub fn stop_reading_files();
     #[wasm_bindgen(js_name = orderToFill)]
     fn order_to_fill() -> Option<Vec<u8>>;
     #[wasm_bindgen(js_name = answerOrder)]
@@ -140,11 +142,12 @@ impl Page for Tab {
     }
 }
 
-pub async fn ask_worker(order: Vec<u8>, needs_files: bool) -> Result<Vec<u8>> {
+pub async fn ask_worker(order: Vec<u8>, named: Vec<PathBuf>) -> Result<Vec<u8>> {
     let pair = |(path, bytes): (&PathBuf, &Vec<u8>)| {
         Array::of2(&path.to_string_lossy().as_ref().into(), &Uint8Array::from(&bytes[..]))
     };
-    let files = Tab.files().iter().filter(|_| needs_files).map(pair).collect();
+    let is_near = |path: &Path| named.iter().any(|it| drop_folder_of(it) == drop_folder_of(path));
+    let files = Tab.files().iter().filter(|(path, _)| is_near(path)).map(pair).collect();
     let answer = send_order(order[..].into(), files).await;
     match answer.as_string() {
         Some(failure) => Err(anyhow::anyhow!(failure)),

@@ -187,6 +187,16 @@ pub struct Tools {
     keys: bool,
 }
 
+impl Tools {
+    /// These three open in the same corner, so the one that has just opened closes the others.
+    fn make_room(&mut self, before: &Self) {
+        let opened = [self.export && !before.export, self.looks && !before.looks, self.sheet && !before.sheet];
+        if opened.contains(&true) {
+            [self.export, self.looks, self.sheet] = opened;
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Capture {
     pub scale: u8,
@@ -277,6 +287,7 @@ impl Panel {
         }
         controls::drops::begin_frame(ui.ctx());
         self.painting.was_on = self.painting.is_on;
+        let tools = self.tools.clone();
         self.shortcuts(ui, session);
         self.follow_selection(session.editor);
         controls::thumbnails::stock(ui.ctx(), &session.editor.library, session.status);
@@ -293,9 +304,13 @@ impl Panel {
         egui::CentralPanel::no_frame().show(ui, |ui| self.picture(ui, session));
         if is_folding {
             let (label, mut is_pressed) = (if self.is_unfolded { "Hide the panel" } else { "Panel" }, false);
-            self.plate(ui, egui::Align2::RIGHT_TOP, true, 300.0, |ui| is_pressed = ui.button(label).clicked());
+            // A comparison has a label in each top corner.
+            let corner =
+                if session.editor.shown.right.is_some() { egui::Align2::RIGHT_CENTER } else { egui::Align2::RIGHT_TOP };
+            self.plate(ui, corner, true, 300.0, |ui| is_pressed = ui.button(label).clicked());
             self.is_unfolded ^= is_pressed;
         }
+        self.tools.make_room(&tools);
         self.code_window(ui, session);
         self.plot_windows(ui, session);
         self.recording_window(ui, session);

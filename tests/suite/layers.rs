@@ -326,3 +326,27 @@ fn parallax_has_no_seam_where_projections_blend() {
     };
     assert!(deep != plain && steepest(&deep) <= steepest(&plain).max(steepest(&smaller)) + 6);
 }
+
+#[test]
+fn a_layer_with_a_seed_has_the_same_patches_anywhere_in_the_list() {
+    let lab = lab();
+    let (hidden, patchy) = ("{altitude=[90,91]}", "{albedo='green.png',patches=0.4,noise_scale=6,seed=2}");
+    let green = |layers: &str| draw(layered(&lab, WALL, layers, FROM_FRONT)).places(|it| it[1] > it[0]);
+    let first = green(&format!("{patchy},{hidden}"));
+    assert!(first == green(&format!("{hidden},{patchy}")) && first != green(&patchy.replace("seed=2", "seed=3")));
+}
+
+#[test]
+fn two_objects_of_one_mesh_each_show_their_own_paint() {
+    let lab = lab();
+    let ball = |x: f32, value: u32| {
+        format!(
+            "[[object]]\nmesh='sphere'\nshading='unlit'\ntriplanar=true\nposition=[{x},0,0]\npaint_r=[[0,0,0,9,{value}]]\n"
+        )
+    };
+    let layers = "triplanar={albedo='red.png',layer=[{albedo='blue.png',mask='vertex-r'}]}\n";
+    lab.write("two.toml", format!("{layers}{}{}", ball(-1.0, 0), ball(1.0, 1)));
+    lab.run("render two.toml --size 256x256 -o two.png");
+    let picture = lab.picture("two.png");
+    assert!(picture.count(RED) > 2000.0 && picture.count(BLUE) > 2000.0);
+}

@@ -253,10 +253,10 @@ fn a_set_dropped_on_the_list_is_a_layer_that_can_be_painted() {
         "[[object]]\nmesh='sphere'\nscale=[3,3,3]\nshading='unlit'\ncolor='#ffff00'\ntriplanar=true",
     );
     desk.start("ball.toml");
-    desk.xdotool("mousemove --window %1 250 608");
+    desk.xdotool("mousemove --window %1 250 520");
     desk.drop_files(&["moss"]);
     desk.until("moss on top", |picture| picture.count(GREEN) > 1000.0 && picture.centre() == YELLOW);
-    desk.drag((60, 664), (60, 664));
+    desk.drag((60, 602), (60, 602));
     desk.until("no moss", |picture| picture.count(GREEN) == 0.0);
     desk.drag((780, 285), (830, 285));
     desk.until("the stroke", |picture| picture.centre() == GREEN);

@@ -129,7 +129,8 @@ impl Workbench {
                 let shot = self.shot(scale).owned();
                 self.status.is_forecasting = true;
                 self.jobs.spawn(async move |_| {
-                    Event::Foreseen(errands::forecast(&order, &shot.shot()).map_err(|error| format!("{error:#}")))
+                    let forecast = crate::panics::caught(|| errands::forecast(&order, &shot.shot()));
+                    Event::Forecasted(forecast.and_then(|it| it.map_err(|error| format!("{error:#}"))))
                 });
             }
             Action::Weigh(order) => {

@@ -136,7 +136,10 @@ impl Workbench {
     fn cancel(&mut self, errand: Errand) {
         self.errands[errand as usize].cancel();
         match errand {
-            Errand::Load => self.status.loading.take().into_iter().for_each(|_| self.editor.cancel_load()),
+            Errand::Load => {
+                platform::stop_reading_files();
+                self.status.loading.take().into_iter().for_each(|_| self.editor.cancel_load());
+            }
             Errand::Pack => self.status.packing = None,
             Errand::Sheet => self.status.sheet_progress = None,
         }
@@ -190,7 +193,7 @@ impl Workbench {
                 (self.status.packing, self.status.packed) = (None, notices.iter().cloned().reduce(Notice::and));
                 self.editor.pass_on(notices);
             }
-            Event::Foreseen(forecast) => (self.status.forecast, self.status.is_forecasting) = (Some(forecast), false),
+            Event::Forecasted(forecast) => (self.status.forecast, self.status.is_forecasting) = (Some(forecast), false),
             Event::Weighed(size) => {
                 self.status.packed = size.as_ref().err().map(Notice::of_error);
                 (self.status.is_weighing, self.status.pack_size) = (false, size.ok());

@@ -114,6 +114,11 @@ pub fn mesh_names() -> Vec<String> {
     MESHES.iter().map(|(name, _)| (*name).into()).collect()
 }
 
+/// Whether it is made in no time.
+pub fn is_plain_shape(name: &str) -> bool {
+    MESHES.iter().any(|(known, recipe)| *known == name && matches!(recipe, Recipe::Shape(_)))
+}
+
 pub fn image_names() -> Vec<String> {
     IMAGES.iter().map(|(name, _)| (*name).into()).chain(materials::names()).collect()
 }

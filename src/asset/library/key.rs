@@ -111,7 +111,19 @@ impl Key {
 
     /// Whether it is worth a worker.
     pub fn is_slow(&self) -> bool {
-        !matches!(self, Self::Look(_) | Self::Caption(_))
+        match self {
+            Self::Model(name, ..) => !generate::is_plain_shape(name),
+            _ => !matches!(self, Self::Look(_) | Self::Caption(_)),
+        }
+    }
+
+    /// Whatever else it reads lies near one of these.
+    pub fn named_files(&self) -> impl Iterator<Item = PathBuf> {
+        let others = match self {
+            Self::Model(_, _, FileNames(names)) | Self::Clips(_, FileNames(names)) | Self::Maps(names) => &names[..],
+            _ => &[],
+        };
+        self.file().map(PathBuf::from).into_iter().chain(others.iter().map(PathBuf::from))
     }
 
     /// `None` for what is built in.

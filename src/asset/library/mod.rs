@@ -4,7 +4,7 @@ mod key;
 mod layers;
 mod looks;
 mod orders;
-mod outside;
+mod unkept;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -55,19 +55,20 @@ impl Library {
     }
 
     /// Runs `work` on a copy of the library. In a page a worker loads for it, and it may be run several times.
+    /// Elsewhere the caller has a thread of its own.
     pub async fn without_stalling<T>(&self, work: impl Fn(Self) -> T) -> T {
         match platform::page() {
-            Some(_) => self.through(platform::ask_worker, work).await,
+            Some(_) => self.with_worker(platform::ask_worker, work).await,
             None => work(self.clone()),
         }
     }
 
-    pub async fn through<T>(
+    pub async fn with_worker<T>(
         &self,
-        worker: impl AsyncFn(Vec<u8>, bool) -> Result<Vec<u8>>,
+        worker: impl AsyncFn(Vec<u8>, Vec<PathBuf>) -> Result<Vec<u8>>,
         work: impl Fn(Self) -> T,
     ) -> T {
-        Supplier::through(worker, |supplier| work(Self { supplier, ..self.clone() })).await
+        Supplier::retry(worker, |supplier| work(Self { supplier, ..self.clone() })).await
     }
 
     /// Loads what the scene lacks and drops what it does not use. `report` hears each name as it starts.
@@ -105,7 +106,9 @@ impl Library {
         let sides = Vec::from_iter(bare.iter().map(|side| self.dressed(side).into_owned()));
         wanted.extend(sides.iter().flat_map(keys));
         let unloaded: Vec<&Key> = wanted.iter().filter(|key| !self.assets.contains_key(key)).collect();
-        self.supplier.order(unloaded.iter().copied())?;
+        let on_order = self.supplier.order(unloaded.iter().copied());
+        on_order
+            .inspect_err(|_| unloaded.iter().filter_map(|it| it.file()).for_each(|it| report(&it.to_string_lossy())))?;
         // A set's maps share a cache. One of the pool's threads could be made to wait for it while filling it.
         let is_of_a_set = |key: &&Key| matches!(key, Key::Image(name, _) if generate::is_of_a_set(name));
         let (of_sets, others): (Vec<&Key>, Vec<&Key>) = unloaded.into_iter().partition(is_of_a_set);

@@ -1,7 +1,9 @@
 //! A page has one thread, so it orders its assets from a worker, which is a second copy of the program.
 //!
 //! Loading is not asynchronous. A load that wants an asset notes that and fails, and is run again once it has come.
+//! So it must change nothing outside itself until its last asset is there.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, Weak};
 
 use anyhow::{Result, anyhow, ensure};
@@ -40,7 +42,7 @@ struct Book {
     delivered: FxHashMap<Key, Delivery>,
 }
 
-/// Where a library gets its assets. Outside [`Supplier::through`] it loads them itself.
+/// Where a library gets its assets. Outside [`Supplier::retry`] it loads them itself.
 #[derive(Clone, Default)]
 pub struct Supplier(Weak<Mutex<Book>>);
 
@@ -60,8 +62,11 @@ impl Supplier {
         delivered.map_or_else(|| key.load(store), |it| it.map_err(Failure::into_error))
     }
 
-    /// Runs `work` until it wants nothing more. `worker` takes an order to [`fill_order`], with the files if it needs them.
-    pub async fn through<T>(worker: impl AsyncFn(Vec<u8>, bool) -> Result<Vec<u8>>, work: impl Fn(Self) -> T) -> T {
+    /// Runs `work` until it wants nothing more. `worker` takes an order to [`fill_order`], with the files that it names.
+    pub async fn retry<T>(
+        worker: impl AsyncFn(Vec<u8>, Vec<PathBuf>) -> Result<Vec<u8>>,
+        work: impl Fn(Self) -> T,
+    ) -> T {
         let book = Arc::new(Mutex::new(Book::default()));
         let open = || book.lock().expect("nothing panics while it is held");
         loop {
@@ -70,8 +75,8 @@ impl Supplier {
             if keys.is_empty() {
                 return outcome;
             }
-            let needs_files = keys.iter().any(|key| key.file().is_some());
-            let answer = async { parcel::unpack(&worker(parcel::pack(&keys)?, needs_files).await?) }.await;
+            let files = keys.iter().flat_map(Key::named_files).collect();
+            let answer = async { parcel::unpack(&worker(parcel::pack(&keys)?, files).await?) }.await;
             let deliveries: Vec<Delivery> = answer.unwrap_or_else(|error| vec![Err(Failure::of(&error)); keys.len()]);
             open().delivered.extend(keys.into_iter().zip(deliveries));
         }

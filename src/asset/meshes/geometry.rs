@@ -25,6 +25,7 @@ pub struct Geometry {
     #[serde(with = "parcel::plain")]
     pub tangents: Vec<Vec4>,
     /// What multiplies the line's width, where that has been painted.
+    #[serde(with = "parcel::plain")]
     pub widths: Vec<f32>,
     /// With v pointing down the image.
     pub uvs: [Vec<Vec2>; 2],

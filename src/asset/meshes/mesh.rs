@@ -31,7 +31,7 @@ pub struct Section {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mesh {
     pub id: AssetId,
-    /// Shared with the meshes that differ from it only in shading normals and painted widths.
+    /// Shared with the meshes that differ from it only in shading normals and paint.
     pub shape: AssetId,
     pub geometry: Geometry,
     /// How many it had before its T-junctions were mended.

@@ -4,7 +4,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// What one vertex gains at weight 1.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Move {
     pub vertex: u32,
     pub position: Vec3,
@@ -13,6 +14,7 @@ pub struct Move {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Morph {
+    #[serde(with = "crate::asset::parcel::plain")]
     pub moves: Vec<Move>,
     /// Otherwise the normals turn as the triangles do.
     pub has_normals: bool,

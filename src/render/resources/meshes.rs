@@ -156,7 +156,7 @@ impl Resources<'_> {
     }
 
     pub fn stream(&self, mesh: &Mesh, stream: Stream) -> Result<Buffer> {
-        let owner = if stream == Stream::Rest { mesh.id } else { mesh.shape };
+        let owner = if matches!(stream, Stream::Rest | Stream::Paint) { mesh.id } else { mesh.shape };
         self.uploads.meshes.streams.try_get(OfMesh { mesh: owner, which: stream }, |_| {
             let (gpu, geometry) = (self.gpu, &mesh.geometry);
             let vertices = 0..geometry.positions.len();

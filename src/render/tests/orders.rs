@@ -8,14 +8,14 @@ use crate::asset::{OnlyClips, fill_order, open};
 use crate::files::Store;
 use crate::scene::presets;
 
-/// Gives the outcome, and how many workers it took. Only they can see the files' contents.
+/// Gives the outcome, and how many workers it took.
 fn ordered<T>(store: &Store, work: impl Fn(Library) -> T) -> (T, usize) {
     let workers = Cell::new(0);
-    let worker = async |order: Vec<u8>, needs_files: bool| {
+    let worker = async |order: Vec<u8>, named: Vec<std::path::PathBuf>| {
         workers.set(workers.get() + 1);
-        fill_order(&order, &if needs_files { store.clone() } else { Store::of([]) })
+        fill_order(&order, &if named.is_empty() { Store::of([]) } else { store.clone() })
     };
-    (pollster::block_on(Library::reading(store.clone()).through(worker, work)), workers.get())
+    (pollster::block_on(Library::reading(store.clone()).with_worker(worker, work)), workers.get())
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn a_workers_error_reads_as_the_librarys_own_and_a_lost_worker_is_one() {
         assert_eq!(format!("{delivered:#}"), format!("{own:#}"));
         assert_eq!(delivered.is::<OnlyClips>(), has_only_clips);
         let lost =
-            pollster::block_on(Library::reading(store.clone()).through(async |_, _| anyhow::bail!("lost"), open));
+            pollster::block_on(Library::reading(store.clone()).with_worker(async |_, _| anyhow::bail!("lost"), open));
         assert_eq!(lost.to_string(), "lost");
     }
 }

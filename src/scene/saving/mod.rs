@@ -1,8 +1,7 @@
-//! Scenes as files and as links.
+//! Scenes as files.
 
 mod dotted;
 pub mod file;
-pub mod link;
 mod migration;
 pub mod paths;
 pub mod rewrite;

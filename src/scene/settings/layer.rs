@@ -53,6 +53,8 @@ settings! {
         patches: f32 = 1.0, "Patches";
         /// How many patches the noise makes to the metre.
         noise_scale: f32 = 1.0, "Noise scale", range(0.0001, 1000.0).slider(0.02, 10.0).log().unit("/m");
+        /// Which noise it has. At 0 that is its place in the list, counted from 1.
+        seed: u32 = 0, "Noise seed", range(0.0, 100.0);
         /// A channel that it shows by. Once a layer takes one of theirs, the vertex colours no longer tint the surface.
         mask: MaskSource = MaskSource::None, "Mask";
         /// How much of each edge the height maps decide. At 0 it fades evenly, and at 1 the higher map wins.
@@ -76,10 +78,21 @@ impl Layer {
     /// A layer to go over `earlier`, with a rule that leaves some of them in view.
     pub fn over(earlier: &[Self], tiles_per_metre: f32) -> Self {
         let noise_scale = (tiles_per_metre / 2.0).clamp(0.0001, 1000.0);
+        let is_free = |seed: &u32| earlier.iter().enumerate().all(|(index, it)| it.seed_at(index) != *seed);
+        let seed = (1..).find(is_free).unwrap_or_default();
         match earlier {
             [] => Self { slope: Vec2::new(0.0, 35.0), slope_softness: 20.0, noise_scale, ..Self::default() },
-            _ => Self { patches: 0.35, noise_scale, ..Self::default() },
+            _ => Self { patches: 0.35, noise_scale, seed, ..Self::default() },
         }
+    }
+
+    pub fn seed_at(&self, index: usize) -> u32 {
+        if self.seed == 0 { index as u32 + 1 } else { self.seed }
+    }
+
+    /// So that each one's patches stay where they are when the list is reordered.
+    pub fn keep_seeds(layers: &mut [Self]) {
+        layers.iter_mut().enumerate().for_each(|(index, it)| it.seed = it.seed_at(index));
     }
 
     fn from_table(value: &Value) -> Result<Self, Fault> {

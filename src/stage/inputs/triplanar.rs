@@ -97,14 +97,15 @@ impl<'a> Inputs<'a> {
         {
             self.set_map("layer_mask_map", Map::tiled(Pixels::Image(mask), Encoding::Data));
         }
-        for ((layer, set), names) in layers.iter().zip(&projection.sets[1..]).zip(LAYERS) {
+        for (index, ((layer, set), names)) in layers.iter().zip(&projection.sets[1..]).zip(LAYERS).enumerate() {
             let [switch, tint, maps, slope, altitude, noise, mask] = names;
             self.set(switch, true);
             self.set(tint, layer.tint.linear());
             self.set(maps, Vec4::new(layer.scale, set.aspect(), layer.from_above.into(), layer.height_blend));
             self.set(slope, Vec4::from((layer.slope, layer.slope_softness, layer.slope_noise)));
             self.set(altitude, Vec4::from((layer.altitude, layer.altitude_softness, layer.altitude_noise)));
-            self.set(noise, Vec3::new(layer.noise_scale, layer.patches, has_noise(layer).into()));
+            let seed = if has_noise(layer) { layer.seed_at(index) } else { 0 };
+            self.set(noise, Vec3::new(layer.noise_scale, layer.patches, seed as f32));
             self.set(mask, layer.mask as u32);
         }
     }

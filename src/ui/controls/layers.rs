@@ -85,11 +85,13 @@ fn row(ui: &mut Ui, layers: &mut Vec<Layer>, index: usize, chosen: &mut usize) {
     {
         let other = other.filter(|it| *it <= last);
         if let (true, Some(other)) = (button(ui, sign, help, other.is_some()), other) {
+            Layer::keep_seeds(layers);
             layers.swap(index, other);
             *chosen = other;
         }
     }
     if button(ui, "×", "Remove the layer", true) {
+        Layer::keep_seeds(layers);
         layers.remove(index);
     }
 }
@@ -152,7 +154,7 @@ fn settings(ui: &mut Ui, key: &str, layer: &mut Layer, actions: &mut Vec<Action>
         rows.keys_if(ui, by_altitude, &["altitude", "altitude_softness", "altitude_noise"]);
         rows.keys(ui, &["patches", "noise_scale", "mask", "height_blend"]);
         fold(ui, "The layer's name and maps", |ui| {
-            rows.keys(ui, &["name", "from_above"]);
+            rows.keys(ui, &["name", "from_above", "seed"]);
             rows.keys(ui, &MAP_KEYS);
         });
     });

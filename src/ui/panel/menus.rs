@@ -66,6 +66,10 @@ impl Panel {
         ] {
             self.actions.extend(pressed(modifiers, key).then_some(action));
         }
+        // An open menu or list takes Esc for itself, and people type in a list to find a row.
+        if egui::Popup::is_any_open(ui.ctx()) {
+            return;
+        }
         if let Some(selection) = session.editor.selection {
             self.actions.extend(pressed(Modifiers::COMMAND, Key::D).then(|| Command::Duplicate(selection.id).into()));
             // A Mac's delete key is Backspace.
@@ -92,9 +96,7 @@ impl Panel {
         if pressed(Modifiers::NONE, Key::H) {
             self.actions.push(Command::HideOrShow.into());
         }
-        // An open menu or list takes Esc for itself.
-        if !egui::Popup::is_any_open(ui.ctx())
-            && pressed(Modifiers::NONE, Key::Escape)
+        if pressed(Modifiers::NONE, Key::Escape)
             && std::mem::take(&mut self.outliner.search).is_empty()
             && !std::mem::take(&mut self.painting.is_on)
             && !std::mem::take(&mut self.tools.export)
@@ -198,17 +200,18 @@ impl Panel {
     }
 
     pub(in crate::ui) fn keys_window(&mut self, ui: &Ui) {
-        self.tool_window("Keys").resizable(false).open(&mut self.tools.keys).show(ui.ctx(), |ui| {
-            egui::Grid::new("keys")
-                .spacing([18.0, 4.0])
-                .max_col_width((ui.ctx().content_rect().width() / 2.0 - 36.0).min(330.0))
-                .show(ui, |ui| {
+        let width = (self.window_end.x - 48.0).min(520.0);
+        self.tool_window("Keys").resizable(false).default_width(width).open(&mut self.tools.keys).show(
+            ui.ctx(),
+            |ui| {
+                egui::Grid::new("keys").spacing([18.0, 4.0]).max_col_width((width - 18.0) / 2.0).show(ui, |ui| {
                     for (keys, effect) in KEYS.iter().filter(|it| !unless_the_browsers(it.0).is_empty()) {
                         ui.label(RichText::new(as_labelled(ui, keys)).color(theme::ACCENT));
                         ui.add(egui::Label::new(*effect).wrap());
                         ui.end_row();
                     }
                 });
-        });
+            },
+        );
     }
 }

@@ -18,7 +18,7 @@ const TREE_HEIGHT: f32 = 132.0;
 /// Each technique's key, and those of its settings that are always in view.
 const TECHNIQUES: [(&str, &[&str]); 4] = [
     ("outline", &["thickness", "color"]),
-    ("toon", &["threshold", "shade", "face"]),
+    ("toon", &["threshold", "shade", "face", "rim", "rim_pixels"]),
     ("triplanar", &[]),
     ("billboard", &["mode"]),
 ];

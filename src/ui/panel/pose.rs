@@ -80,7 +80,7 @@ pub fn clip_list(ui: &mut Ui, model: &Model, current: &str, width: f32) -> Optio
     model.clips.first()?;
     let (playing, mut picked) = (model.clip(current).ok().flatten().map_or("none", |clip| clip.name.as_str()), None);
     theme::cover(ui.ctx(), playing);
-    egui::ComboBox::from_label("Clip").selected_text(playing).width(width).truncate().show_ui(ui, |ui| {
+    egui::ComboBox::from_label("Clip").selected_text(playing).width(width).height(420.0).truncate().show_ui(ui, |ui| {
         for name in ["none"].into_iter().chain(model.clips.iter().map(|clip| clip.name.as_str())) {
             theme::cover(ui.ctx(), name);
             picked = ui.selectable_label(name == playing, name).clicked().then(|| name.to_owned()).or(picked.take());

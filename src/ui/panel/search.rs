@@ -23,23 +23,34 @@ impl Panel {
     pub(in crate::ui) fn search_results(&mut self, ui: &mut Ui, side: &mut Side<'_>, search: &str) {
         let (camera, outline) = (side.scene.camera.clone(), side.scene.outline.clone());
         let sections = Scene::SECTIONS.iter().filter(|it| **it != "compare").map(|table| (*table, 0));
-        let mut is_found = false;
-        for (table, index) in side.inspected_thing().into_iter().chain(sections) {
+        let is_called_so = |field: &Field| field.label.to_lowercase().contains(search);
+        let found_in = |(table, index): (&'static str, usize)| {
             let fields = side.scene.group(table, index).map_or(&[][..], |group| group.fields());
             let has_a_row = |field: &&Field| {
                 !matches!(field.kind, Kind::Names | Kind::Weights | Kind::Paint)
                     && !["part", "layer"].contains(&field.key)
             };
             let mut found = Vec::from_iter(fields.iter().filter(has_a_row).filter(|field| fits(table, field, search)));
-            // What is called so comes before what only mentions it.
-            found.sort_by_key(|field| !field.label.to_lowercase().contains(search));
-            if !found.is_empty() {
-                is_found = true;
-                ui.label(RichText::new(if Scene::LISTS.contains(&table) { "the selection" } else { table }).strong());
-                self.edit_group(side, (table, index), |rows, shared| {
-                    found.iter().for_each(|field| super::inspector::any_row(ui, rows, field.key, shared));
-                });
-            }
+            found.sort_by_key(|field| !is_called_so(field));
+            (!found.is_empty()).then_some((table, index, found))
+        };
+        let mut groups = Vec::from_iter(side.inspected_thing().into_iter().chain(sections).filter_map(found_in));
+        // What is called so comes before what only mentions it.
+        groups.sort_by_key(|(.., found)| !is_called_so(found[0]));
+        let mut is_found = !groups.is_empty();
+        if side.inspected.is_some_and(|it| it.part != Default::default()) {
+            hint(ui, "None of these is the selected part's own. Those are on the Selection page, under Parts.");
+        }
+        for (table, index, found) in groups {
+            let title = if Scene::LISTS.contains(&table) {
+                "the selection".into()
+            } else {
+                format!("{table}, for the whole scene")
+            };
+            ui.label(RichText::new(title).strong());
+            self.edit_group(side, (table, index), |rows, shared| {
+                found.iter().for_each(|field| super::inspector::any_row(ui, rows, field.key, shared));
+            });
         }
         let posed =
             side.current_object.and_then(|index| Some((index, side.library.model(&side.scene.objects[index])?)));

@@ -40,7 +40,7 @@ pub struct Form {
     /// The editor's document that `folder` was chosen for. Another scene's pack must not replace this one's.
     document: usize,
     /// What the forecast and the size were last asked for.
-    foreseen: Option<Subject>,
+    forecast_for: Option<Subject>,
     weighed: Option<Subject>,
 }
 
@@ -54,7 +54,7 @@ impl Default for Form {
             previews_lines: true,
             folder: String::new(),
             document: 0,
-            foreseen: None,
+            forecast_for: None,
             weighed: None,
         }
     }
@@ -93,13 +93,15 @@ impl Form {
         (Scene { camera: Default::default(), ..scene }, self.order(session))
     }
 
-    /// The last one stays in view until the next has come.
-    fn ask_for_forecast(&mut self, session: &Session<'_>, actions: &mut Vec<Action>) {
-        let subject = Some(self.subject(session));
-        if self.foreseen != subject && !session.status.is_forecasting {
+    /// Says whether the one in the status is up to date.
+    fn keep_forecast(&mut self, ui: &Ui, session: &Session<'_>, actions: &mut Vec<Action>) -> bool {
+        let (subject, is_busy) = (Some(self.subject(session)), session.status.is_forecasting);
+        let is_current = self.forecast_for == subject && !is_busy;
+        if !(is_current || is_busy || is_mid_gesture(ui.ctx())) {
             actions.push(Action::Forecast(self.order(session)));
-            self.foreseen = subject;
+            self.forecast_for = subject;
         }
+        is_current
     }
 
     fn show_choices(&mut self, ui: &mut Ui, has_selection: bool) {
@@ -146,10 +148,10 @@ impl Form {
     }
 
     /// It is learnt by making the pack beside the window.
-    fn show_size(&mut self, ui: &mut Ui, session: &Session<'_>, actions: &mut Vec<Action>) {
+    fn show_size(&mut self, ui: &mut Ui, session: &Session<'_>, can_pack: bool, actions: &mut Vec<Action>) {
         let (subject, status) = (Some(self.subject(session)), &*session.status);
         let is_known = self.weighed == subject && !status.is_weighing;
-        if self.weighed != subject && !status.is_weighing && !is_mid_gesture(ui.ctx()) {
+        if can_pack && self.weighed != subject && !status.is_weighing && !is_mid_gesture(ui.ctx()) {
             actions.push(Action::Weigh(self.order(session)));
             self.weighed = subject;
         }
@@ -197,7 +199,11 @@ impl Form {
         let typed = self.folder.trim().trim_matches('"');
         let has_place = !(self.is_addon && typed.is_empty() && platform::HAS_DISK);
         ui.horizontal(|ui| {
-            let button = egui::Button::new(if self.is_addon { "Write the add-on" } else { "Write the pack" });
+            let button = egui::Button::new(match (self.is_addon, self.engine) {
+                (true, _) => "Write the add-on",
+                (false, Engine::Vrm) => "Write the avatar",
+                (false, _) => "Write the pack",
+            });
             let button = ui.add_enabled(has_place && session.status.packing.is_none(), button);
             if button.on_disabled_hover_text("Choose your project's folder first").clicked() {
                 actions.push(Action::Pack(PackOrder {
@@ -242,13 +248,14 @@ impl Panel {
             if !form.is_addon && session.editor.shown.fitted_object(form.order(session).only).is_some() {
                 hint(ui, "The model leaves at its own size and place, and not as it is fitted to the view.");
             }
-            form.ask_for_forecast(session, actions);
+            let is_current = form.keep_forecast(ui, session, actions);
             form.show_triangles(ui, session);
             if platform::HAS_DISK && matches!(session.status.forecast, Some(Ok(_))) {
-                form.show_size(ui, session, actions);
+                form.show_size(ui, session, is_current, actions);
             }
             ui.separator();
-            Form::show_gaps(ui, session);
+            // The last forecast stays, dimmed, so that the button below it holds still.
+            ui.add_enabled_ui(is_current, |ui| Form::show_gaps(ui, session));
             ui.separator();
             form.show_writing(ui, session, actions);
         });

@@ -22,6 +22,8 @@ pub struct Form {
     order: Order,
     /// The names of the subject's clips when those to draw were chosen.
     known_clips: Vec<String>,
+    /// The clip that the subject was set to then.
+    known_choice: Option<String>,
     playing: usize,
     /// What the preview was last asked for.
     previewed: Option<(Scene, Order)>,
@@ -29,15 +31,17 @@ pub struct Form {
 }
 
 impl Form {
-    fn show_clips(&mut self, ui: &mut Ui, names: Vec<String>) {
-        if names != self.known_clips {
+    fn show_clips(&mut self, ui: &mut Ui, names: Vec<String>, choice: Option<String>) {
+        if names != self.known_clips || choice != self.known_choice {
             let usual = FIRST_CLIPS.iter().find_map(|word| names.iter().find(|it| it.to_lowercase().contains(word)));
-            (self.order.clips, self.known_clips) = (Vec::from_iter(usual.or(names.first()).cloned()), names);
+            self.order.clips = Vec::from_iter(choice.as_ref().or(usual).or(names.first()).cloned());
+            (self.known_clips, self.known_choice) = (names, choice);
         }
         let chosen =
             if self.order.clips.is_empty() { "None: it holds still".into() } else { self.order.clips.join(", ") };
         theme::cover(ui.ctx(), &chosen);
-        let list = egui::ComboBox::from_label("Clips").selected_text(chosen).width(WIDTH - 50.0).truncate();
+        let list =
+            egui::ComboBox::from_label("Clips").selected_text(chosen).width(WIDTH - 50.0).height(420.0).truncate();
         list.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
             for name in &self.known_clips {
                 let mut is_on = self.order.clips.contains(name);
@@ -163,8 +167,10 @@ impl Panel {
                 return hint(ui, "Click the object to make a sheet of.");
             };
             form.order.only = Some(object.identity.0);
-            let clips = editor.library.model(object).into_iter().flat_map(|it| &it.clips);
-            form.show_clips(ui, clips.map(|it| it.name.clone()).collect());
+            let model = editor.library.model(object);
+            let choice = model.filter(|_| !object.clip.is_empty()).and_then(|it| it.clip(&object.clip).ok().flatten());
+            let names = model.into_iter().flat_map(|it| &it.clips).map(|it| it.name.clone()).collect();
+            form.show_clips(ui, names, choice.map(|it| it.name.clone()));
             form.show_settings(ui);
             self.actions.extend(form.ask_for_preview(ui, session));
             match &status.sheet {

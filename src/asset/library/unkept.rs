@@ -22,8 +22,11 @@ impl Library {
         Ok(set)
     }
 
-    pub fn check_image(&self, path: &Path) -> Result<()> {
-        self.read_image(&Key::Image(paths::as_text(path)?, Content::Color)).map(drop)
+    pub fn check_images<'a>(&self, files: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
+        let keys: Vec<Key> =
+            files.map(|it| Ok(Key::Image(paths::as_text(it)?, Content::Color))).collect::<Result<_>>()?;
+        self.supplier.order(&keys)?;
+        keys.iter().try_for_each(|key| self.read_image(key).map(drop))
     }
 
     /// Of a folder or a zip.
