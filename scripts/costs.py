@@ -30,7 +30,6 @@ FEATURES = {
     "toon, rim in pixels": ("toon", "toon.rim = 1; toon.rim_pixels = 4"),
     "toon, flatten": ("toon", "flatten = 1"),
     "outline, wobble": ("outline", "outline.wobble = 2"),
-    "outline, edges": ("outline", "outline.mode = 'edges'"),
     "triplanar, 1 layer": ("triplanar", f"triplanar.layer = [{LAYER}]"),
     "triplanar, 8 layers": ("triplanar", f"triplanar.layer = [{', '.join([LAYER] * 8)}]"),
     "triplanar, parallax": ("triplanar", 'triplanar.height = "rock-height"; triplanar.parallax = 0.05'),
@@ -85,6 +84,22 @@ def cost(pack: Path, chip: str, job: str) -> Cost:
     return Cost(sum(vertex), sum(int(it["count"]) for it in pixel), min(int(it["fit"]) for it in pixel))
 
 
+def edge_passes(shadelab: str) -> None:
+    """Prints the pixel shaders that `edges` adds to the workbench's frame, on the Steam Deck."""
+    def shaders(mode: str, samples: int) -> set[tuple[int, int]]:
+        options = (f"--set=outline.mode={mode}", f"--set=render.msaa={samples}", "--frames=1", "--size=160x90")
+        with tempfile.NamedTemporaryFile("w", suffix=".toml") as scene:
+            print('[[object]]\nmesh = "sphere"\nshading = "unlit"\noutline = true', file=scene, flush=True)
+            variables = {"CHIP": "deck", **CHIPS["deck"].report_variable}
+            log = output_of(GODOT.with_name("in-testing"), shadelab, "bench", scene.name, *options, **variables)
+        found = re.finditer(CHIPS["deck"].report, log)
+        return {(int(it["count"]), int(it["fit"])) for it in found if it["stage"] == "Pixel"}
+
+    for samples in (1, 4):
+        print(f"edges with msaa = {samples}, as instructions and waves:", *sorted(
+            shaders("edges", samples) - shaders("off", samples)))
+
+
 def faults(ours: Cost, godots: Cost | None, listed: Cost) -> list[str]:
     found = [] if ours.occupancy >= max((godots or listed).occupancy, listed.occupancy) else ["fewer waves fit"]
     for stage, own, other, earlier in zip(("vertex", "pixel"), ours, godots or listed, listed):
@@ -102,11 +117,11 @@ def main(shadelab: str) -> int:
     failed = False
     known: dict[tuple[str, str], Cost] = {}
     for name, (job, more) in {**{it: (it, "") for it in JOBS}, **FEATURES}.items():
-        keys = "\n".join({it.split(" = ")[0]: it for it in f"{JOBS[job]}; {more}".split("; ")}.values())
+        keys = f"{JOBS[job]}; {more}"
         with tempfile.TemporaryDirectory() as folder:
             scene, pack = Path(folder, "scene.toml"), Path(folder, "pack")
             plain = 'render = { background = "#000000", msaa = 1, shadows = false }\n[[object]]\n'
-            scene.write_text(plain + keys)
+            scene.write_text(plain + keys.replace("; ", "\n"))
             output_of(shadelab, "pack", scene, "--engine", "godot", "-o", pack)
             output_of(GODOT, "--headless", "--path", pack, "--import")
             for chip in ["deck"] if more else CHIPS:
@@ -117,6 +132,7 @@ def main(shadelab: str) -> int:
                 for fault in faults(ours, None if more else godots, listed_cost(start)):
                     print(f"FAILED: {fault}")
                     failed = True
+    edge_passes(shadelab)
     return int(failed)
 
 

@@ -14,8 +14,14 @@ const [LEAST_OVERLAP, MOST_LEVELS, SIDE] = [0.985, 4, 256];
 const TUNING = [
   'color = "#ffe0c0"',
   'toon = { shade = "#7080d0", threshold = 0.3, softness = 0.3, linear = true, rim = 0.4, rim_power = 3, rim_color = "#40c0ff" }',
-  'outline = { mode = "pixels", thickness = 3, color = "#802000", welded = false }',
 ];
+const [MODES, THICKNESS] = [['world', 'pixels'], 4];
+
+/**
+ * @param {string} mode
+ * @param {number} thickness
+ */
+const tuning = (mode, thickness) => [...TUNING, `outline = { mode = "${mode}", thickness = ${thickness}, color = "#802000", welded = false }`];
 
 /**
  * @typedef {object} Job
@@ -23,6 +29,7 @@ const TUNING = [
  * @property {string} pack The model's folder.
  * @property {string} file
  * @property {string} [original] The avatar that `file` was packed from.
+ * @property {string[]} [tuning] What three-vrm should show of the look that it was given.
  * @property {number[]} size
  * @property {number[]} eye
  * @property {number[]} target
@@ -76,7 +83,7 @@ function drawOwn(job, view, output) {
     `light = { direction = [${job.sun}], ${light} }`,
     `render = { view = "${view}", background = "transparent", msaa = 1, shadows = false }`,
     `[[object]]\nmesh = ${JSON.stringify(job.original ?? path.join(job.pack, job.file))}\nshading = "${shading}"`,
-    ...(job.original ? TUNING : [`outline = ${job.outline && view === 'shaded'}`]),
+    ...(job.tuning ?? [`outline = ${job.outline && view === 'shaded'}`]),
     ...Object.entries(job.morphs).map(([name, weight]) => `morphs.${name} = ${weight}`),
   ];
   fs.writeFileSync(`${output}.toml`, scene.join('\n'));
@@ -102,22 +109,25 @@ function measure(...files) {
 /**
  * @param {string} folder
  * @param {string} original
+ * @param {string} mode The outline's.
  * @returns {Job}
  */
-function returned(folder, original) {
-  const name = `returned-${path.parse(original).name}`;
+function returned(folder, original, mode) {
+  const name = `returned-${mode}-${path.parse(original).name}`;
   const [scene, pack] = [path.join(folder, `${name}.toml`), path.join(folder, name)];
-  fs.writeFileSync(scene, ['[[object]]', `mesh = ${JSON.stringify(path.resolve(original))}`, ...TUNING].join('\n'));
+  fs.writeFileSync(scene, ['[[object]]', `mesh = ${JSON.stringify(path.resolve(original))}`, ...tuning(mode, THICKNESS)].join('\n'));
   execFileSync(SHADELAB, ['pack', scene, '--engine', 'vrm', '--size', `${SIDE}x${SIDE}`, '-o', pack], { stdio: 'pipe' });
   const job = jobFor(folder, { name, file: path.join(pack, path.basename(original)), outline: true });
-  return { ...job, original: path.resolve(original), views: job.views.filter((it) => it.view === 'shaded') };
+  // VRM 1.0 gives a width on screen as a share of the picture's height. three-vrm takes it for a share of half of that.
+  const isHalved = mode === 'pixels' && !fs.readFileSync(original, 'latin1').includes('"materialProperties"');
+  return { ...job, original: path.resolve(original), tuning: tuning(mode, THICKNESS / (isHalved ? 2 : 1)), views: job.views.filter((it) => it.view === 'shaded') };
 }
 
 const [folder, ...named] = process.argv.slice(2);
 fs.mkdirSync(folder, { recursive: true });
 const models = named.map((file, place) => ({ name: `${place}-${path.parse(file.split('#')[0]).name}`, file, outline: false }));
 const jobs = (named.length > 0 ? models : featureFiles()).map((model) => jobFor(folder, model));
-jobs.push(...(named.length > 0 ? named.filter((it) => it.endsWith('.vrm')) : avatarFiles()).map((it) => returned(folder, it)));
+jobs.push(...(named.length > 0 ? named.filter((it) => it.endsWith('.vrm')) : avatarFiles()).flatMap((it) => MODES.map((mode) => returned(folder, it, mode))));
 await withEachPack(jobs, async (page, job) => {
   const failure = await drawWith(page, '/pages/reference.js', job).catch((error) => error.message);
   const results = (failure ? [] : job.views).map(({ view, output }) => {

@@ -37,6 +37,13 @@ fn edge_sample_at(pixel: vec2i, row: i32) -> EdgeSample {
     return EdgeSample(u32(max(of_depth.z * 26.0, 0.0)), select(0u, material, is_there), select(0.0, 1.0 / mask_depth(of_depth), is_there), edge_unpacked_normal(of_normal.xy * 2.0 - 1.0));
 }
 
+/// Whether the nearer surface goes on after a gap of one pixel. The mask is finer than the picture, so a cut-out has such
+/// holes there that do not show, and each would get a blot.
+fn is_pinhole(own: f32, other: f32, outer: vec2f) -> bool {
+    let nearer = max(own, other);
+    return abs(select(outer.x, outer.y, own > other) - nearer) < LEAST_STEP * nearer;
+}
+
 fn edge_tally_at(pixel: vec2i) -> EdgeTally {
     var tally: EdgeTally;
     for (var row = 0; row < 2; row++) {
@@ -46,7 +53,8 @@ fn edge_tally_at(pixel: vec2i) -> EdgeTally {
             let toward = select(vec2i(side * 2 - 1, 0), vec2i(0, side * 2 - 5), side > 1);
             let other = edge_sample_at(pixel + toward, row);
             let outer = vec2f(edge_sample_at(pixel - toward, row).nearness, edge_sample_at(pixel + 2 * toward, row).nearness);
-            let cut = edge_cut(own, other, outer, LEAST_STEP * max(own.nearness, other.nearness), cos(radians(outline_inner_angle)));
+            var cut = edge_cut(own, other, outer, LEAST_STEP * max(own.nearness, other.nearness), cos(radians(outline_inner_angle)));
+            cut.kind = select(cut.kind, EDGE_NONE, cut.kind == EDGE_SILHOUETTE && is_pinhole(own.nearness, other.nearness, outer));
             tally = edge_with_cut(tally, cut, own, other, vec2f(0.0, f32(row) * 0.5 - 0.25), vec2f(toward));
         }
         tally = edge_with_sample(before, tally);
@@ -114,5 +122,5 @@ fn edges_line(pixel: vec2i, ray: PixelRay) -> FloodLine {
     let seed = unpacked_edge(stored);
     let pixel_size = metres_per_pixel(vec3f(0.0, 0.0, -stored.w), ray.clip_from_view, f32(textureDimensions(seed_map).y));
     let lift = edge_lift(seed, select(0.0, outline_wobble, WOBBLES)) * pixel_size + 0.002 * stored.w;
-    return FloodLine(outline_color, edge_opacity(seed, radius_of(stored)) * f32(stored.z > 0.5), max(stored.w - lift, 0.7 * stored.w));
+    return FloodLine(outline_color, edge_opacity(seed, radius_of(stored) - edge_excess(seed, radius_of(stored), 2.0)) * f32(stored.z > 0.5), max(stored.w - lift, 0.7 * stored.w));
 }

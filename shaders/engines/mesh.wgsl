@@ -7,7 +7,6 @@ override CORRECTS_SCALE: bool;
 override HAS_CREASE_STRIPS: bool;
 override HAS_INNER_LINES: bool;
 override HAS_STRIPS = HAS_CREASE_STRIPS || HAS_INNER_LINES;
-override IS_MASK: bool;
 override IS_BAKE: bool;
 override IS_OUTLINE: bool;
 override IS_IMPOSTOR: bool;

@@ -173,6 +173,11 @@ fn edge_opacity(seed: EdgeSeed, radius: f32) -> f32 {
     return saturate(radius + 0.5 - gap) * saturate(2.0 * radius);
 }
 
+/// With few samples a slanted edge is a staircase, whose outer corners widen a line that grows to one side by this much.
+fn edge_excess(seed: EdgeSeed, radius: f32, samples: f32) -> f32 {
+    return select(0.0, min(0.1 * (4.0 - samples), radius / 5.0), seed.kind >= EDGE_CONTACT);
+}
+
 /// By how many pixels' widths a line must come nearer than its edge. One that lies on a surface has to clear that
 /// surface, even at 2.5 degrees.
 fn edge_lift(seed: EdgeSeed, wobble: f32) -> f32 {

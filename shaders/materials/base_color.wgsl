@@ -3,6 +3,7 @@
 //#include lib/coverage.wgsl
 //#include lib/toon.wgsl
 
+override IS_MASK: bool;
 /// How the colour's alpha is read.
 override ALPHA_MODE: u32;
 /// What is opaque or a cut-out is blended all the same, by its object's opacity.
@@ -162,6 +163,10 @@ fn base_texel(varyings: Varyings) -> vec4f {
     }
     if IS_FLIPBOOK {
         return unpremultiplied(flipbook_texel(uv, varyings.frame));
+    }
+    // A mask has twice the picture's resolution, but a cut-out must have the picture's outline there.
+    if IS_MASK {
+        return unpremultiplied(textureSampleGrad(base_map, filtering, uv, 2.0 * dpdx(uv), 2.0 * dpdy(uv)));
     }
     return unpremultiplied(textureSample(base_map, filtering, uv));
 }

@@ -212,8 +212,7 @@ fn fs_line(in: CoverVaryings) -> Composited {
     if ANY_WOBBLES {
         edge = best_of_nine(in.clip.xy - wobble_at(from_eye, wobble), 1);
     }
-    // With one sample a slanted edge is a staircase, whose outer corners would widen a line that grows to one side.
-    let excess = select(min(0.3, edge.radius / 5.0), 0.0, has_four_samples() || edge.seed.kind < EDGE_CONTACT);
+    let excess = edge_excess(edge.seed, edge.radius, select(1.0, 4.0, has_four_samples()));
     let opacity = edge_opacity(edge.seed, edge.radius - excess);
     if edge.seed.kind == EDGE_NONE || opacity <= 0.0 || (TEXELS != TEXELS_ALL && (opacity >= 1.0) != (TEXELS == TEXELS_SOLID)) {
         discard;

@@ -85,10 +85,14 @@ pub fn as_operand(expression: &str) -> String {
     if is_atom { expression.into() } else { format!("({expression})") }
 }
 
-/// Each token, and whether it is a name in its own right, which a field's is not.
+/// Each token, and whether it is a name in its own right, which a field's is not, nor one in an engine's module.
 fn names_among_tokens(code: &str) -> impl Iterator<Item = (&str, bool)> {
-    let mut previous = "";
-    tokens(code).map(move |token| (token, std::mem::replace(&mut previous, token) != "." && is_word(token)))
+    let mut last = ["", ""];
+    tokens(code).map(move |token| {
+        let is_qualified = last[1] == "." || last == [":", ":"];
+        last = [last[1], token];
+        (token, !is_qualified && is_word(token))
+    })
 }
 
 pub fn names_in(code: &str) -> impl Iterator<Item = &str> {

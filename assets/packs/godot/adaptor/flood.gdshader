@@ -40,4 +40,11 @@ void fragment() {
 #endif
     ALBEDO = color_out(line.color);
     ALPHA = line.opacity;
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+    // Blending sRGB numbers would thicken a dark line. This undoes that, for a backdrop that contrasts with it.
+    float ink = dot(line.color, vec3(0.21, 0.72, 0.07));
+    float backdrop = ink < 0.25 ? 0.5 : 0.1;
+    vec3 encoded = color_out(vec3(backdrop, mix(backdrop, ink, line.opacity), ink));
+    ALPHA = (encoded.y - encoded.x) / (encoded.z - encoded.x);
+#endif
 }
