@@ -26,7 +26,7 @@ pub fn install(context: &Context) {
     // Typing then ends a frame before the click that may take its field away, or give it to something else.
     context.options_mut(|it| it.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
     // A finger that rests before it drags would otherwise be a right click, and lose what it holds.
-    context.options_mut(|it| it.input_options.max_click_duration = f64::MAX);
+    context.options_mut(|it| it.input_options.max_click_duration = f64::INFINITY);
 }
 
 /// What a phone's keyboard has sent, as the keys that it stands for.
