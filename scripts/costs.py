@@ -69,7 +69,8 @@ def output_of(*words: object, **variables: str) -> str:
     return subprocess.check_output(command, stderr=subprocess.STDOUT, text=True, env=environment)
 
 
-def cost(pack: Path, chip: str, job: str) -> Cost:
+def played(pack: Path, chip: str, job: str) -> str:
+    """What Godot and the driver print."""
     window = ("--audio-driver", "Dummy", "--rendering-method", "mobile", "--resolution", "160x90")
     script = ("--script", ROOT / "scripts/engines/costs.gd", "--", job)
     # Godot keeps its pipelines there, and one that it has kept is not compiled again.
@@ -78,6 +79,21 @@ def cost(pack: Path, chip: str, job: str) -> Cost:
         log = output_of(GODOT, "--path", pack, *window, *script, **variables)
     if re.search("(SHADER|SCRIPT) ERROR", log):
         sys.exit(log[-2000:])
+    return log
+
+
+def packed(shadelab: str, folder: str, keys: str) -> Path:
+    """A Godot project of one object, beside its scene.toml."""
+    scene, pack = Path(folder, "scene.toml"), Path(folder, "pack")
+    plain = 'render = { background = "#000000", msaa = 1, shadows = false }\n[[object]]\n'
+    scene.write_text(plain + keys.replace("; ", "\n"))
+    output_of(shadelab, "pack", scene, "--engine", "godot", "-o", pack)
+    output_of(GODOT, "--headless", "--path", pack, "--import")
+    return pack
+
+
+def cost(pack: Path, chip: str, job: str) -> Cost:
+    log = played(pack, chip, job)
     shaders = {found.groups(): found for found in re.finditer(CHIPS[chip].report, log.split("COUNT\n")[1])}.values()
     vertex = [int(it["count"]) for it in shaders if it["stage"].startswith("V")]
     pixel = [it for it in shaders if not it["stage"].startswith("V")]
@@ -85,19 +101,23 @@ def cost(pack: Path, chip: str, job: str) -> Cost:
 
 
 def edge_passes(shadelab: str) -> None:
-    """Prints the pixel shaders that `edges` adds to the workbench's frame, on the Steam Deck."""
-    def shaders(mode: str, samples: int) -> set[tuple[int, int]]:
-        options = (f"--set=outline.mode={mode}", f"--set=render.msaa={samples}", "--frames=1", "--size=160x90")
-        with tempfile.NamedTemporaryFile("w", suffix=".toml") as scene:
-            print('[[object]]\nmesh = "sphere"\nshading = "unlit"\noutline = true', file=scene, flush=True)
-            variables = {"CHIP": "deck", **CHIPS["deck"].report_variable}
-            log = output_of(GODOT.with_name("in-testing"), shadelab, "bench", scene.name, *options, **variables)
-        found = re.finditer(CHIPS["deck"].report, log)
-        return {(int(it["count"]), int(it["fit"])) for it in found if it["stage"] == "Pixel"}
+    """Prints the pixel shaders that `edges` adds to a frame on the Steam Deck, as instructions and waves."""
+    def shaders(mode: str) -> dict[str, set[tuple[int, int]]]:
+        with tempfile.TemporaryDirectory() as folder:
+            pack = packed(shadelab, folder, JOBS["outline"].replace("pixels", mode))
+            logs = {"Godot": played(pack, "deck", "pack")}
+            for samples in (1, 4):
+                bench = ("bench", Path(folder, "scene.toml"), f"--set=render.msaa={samples}", "--frames=1")
+                # One thread, or the reports of two shaders would be mixed.
+                variables = {"CHIP": "deck", "RAYON_NUM_THREADS": "1", **CHIPS["deck"].report_variable}
+                logs[f"msaa = {samples}"] = output_of(GODOT.with_name("in-testing"), shadelab, *bench, **variables)
+        found = {host: re.finditer(CHIPS["deck"].report, log) for host, log in logs.items()}
+        return {host: {(int(it["count"]), int(it["fit"])) for it in each if it["stage"] == "Pixel"}
+                for host, each in found.items()}
 
-    for samples in (1, 4):
-        print(f"edges with msaa = {samples}, as instructions and waves:", *sorted(
-            shaders("edges", samples) - shaders("off", samples)))
+    without = shaders("off")
+    for host, own in shaders("edges").items():
+        print(f"edges, {host}:", *sorted(own - without[host]))
 
 
 def faults(ours: Cost, godots: Cost | None, listed: Cost) -> list[str]:
@@ -117,13 +137,8 @@ def main(shadelab: str) -> int:
     failed = False
     known: dict[tuple[str, str], Cost] = {}
     for name, (job, more) in {**{it: (it, "") for it in JOBS}, **FEATURES}.items():
-        keys = f"{JOBS[job]}; {more}"
         with tempfile.TemporaryDirectory() as folder:
-            scene, pack = Path(folder, "scene.toml"), Path(folder, "pack")
-            plain = 'render = { background = "#000000", msaa = 1, shadows = false }\n[[object]]\n'
-            scene.write_text(plain + keys.replace("; ", "\n"))
-            output_of(shadelab, "pack", scene, "--engine", "godot", "-o", pack)
-            output_of(GODOT, "--headless", "--path", pack, "--import")
+            pack = packed(shadelab, folder, f"{JOBS[job]}; {more}")
             for chip in ["deck"] if more else CHIPS:
                 ours, godots = cost(pack, chip, "pack"), known.get((chip, job)) or cost(pack, chip, job)
                 known[chip, job] = godots
