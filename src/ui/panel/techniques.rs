@@ -170,7 +170,9 @@ impl Panel {
         let mut shows_weights = scene.render.view == View::Layers;
         Rows::edit("triplanar", &mut scene.triplanar, &mut self.actions, |rows| {
             rows.take("projection");
-            rows.keys(ui, &["scale", "maps"]);
+            // Loose maps fill the slots and leave the set empty, so then the albedo stands for them.
+            let are_loose = before.maps.0.is_empty() && !before.albedo.0.is_empty();
+            rows.keys(ui, &["scale", if are_loose { "albedo" } else { "maps" }]);
             rows.keys_if(ui, before.projection != Mapping::Uv, &["parallax"]);
             if before.parallax > 0.0 && before.sets().all(|set| side.library.maps(set).details[0].is_none()) {
                 hint(ui, "Depth needs a height map, and there is none.");
