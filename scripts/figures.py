@@ -28,6 +28,7 @@ def report(shadelab: str, command: str, scene: str, key: str, *options: str) -> 
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "scene.toml")
         file.write_text(scene)
+        Path(folder, "sphere.obj").write_text(workloads.sphere_obj())
         source = str(file) if "\n" in scene else scene
         value = json.loads(subprocess.check_output([shadelab, command, source, "--json", *options]))
     for part in key.split("."):
@@ -110,15 +111,15 @@ def write_grid(folder: Path, triangles: int) -> None:
 
 
 def lines(shadelab: str) -> None:
-    """Each kind of line, on a small model and on a large one."""
+    """Each kind of line, on a ball of few triangles and on one of many."""
     with tempfile.TemporaryDirectory() as folder:
-        write_grid(Path(folder), 1_000_000)
-        Path(folder, "fox.toml").write_text('[[object]]\nmesh = "fox"\nposition = [0, -1.5, 0]\nscale = [2, 2, 2]')
-        for name in ("fox.toml", "grid.glb"):
-            options = ("--frames=5", "--set=object.0.outline=true")
+        ball = f"{folder}/ball.obj"
+        for sectors in (100, 1000):
+            Path(ball).write_text(workloads.sphere_obj(sectors, sectors // 2 + 1))
+            options = ("--frames=9", "--set=render.shadows=false")
             modes = [f"--set=outline.mode={mode}" for mode in ("off", "pixels", "edges")]
-            row = [report(shadelab, "bench", str(Path(folder, name)), "frame_ms", *options, mode) for mode in modes]
-            print(f"| {name} |", *(f"{time:.0f} |" for time in row), flush=True)
+            row = [report(shadelab, "bench", ball, "frame_ms", *options, mode) for mode in modes]
+            print(f"| {sectors ** 2:,} |", *(f"{time:.0f} |" for time in row), flush=True)
 
 
 def cost(*command: object) -> tuple[float, float]:

@@ -16,6 +16,9 @@ pub enum Workaround {
     /// GL cannot bind a multisampled texture.
     #[value(skip)]
     NoMultisampleReads,
+    /// SwiftShader gives a sample the depth of another place in its pixel, so steep triangles get spikes.
+    #[value(skip)]
+    MisplacedSampleDepths,
     /// GL maps depth to -1..1 and back, which rounds what is very far to the far plane.
     #[value(skip)]
     CoarseFarDepth,
@@ -34,10 +37,14 @@ impl Workarounds {
         let (is_software, is_gl) = (info.device_type == wgpu::DeviceType::Cpu, info.backend == wgpu::Backend::Gl);
         let mesa =
             info.driver_info.split_once("Mesa ").and_then(|(_, rest)| rest.split('.').next()?.parse::<u32>().ok());
-        let groups: [(bool, &[Workaround]); 4] = [
+        // A browser does not name its software adapter.
+        let is_swiftshader =
+            info.name.contains("SwiftShader") || (is_software && info.backend == wgpu::Backend::BrowserWebGpu);
+        let groups: [(bool, &[Workaround]); 5] = [
             (is_software, &[CpuSort, CpuSkinning, PartialRepaint]),
             (is_software && info.backend == wgpu::Backend::Vulkan, &[Handover]),
             (info.name.starts_with("llvmpipe") && mesa.is_none_or(|major| major < 25), &[ManualAnisotropy]),
+            (is_swiftshader, &[MisplacedSampleDepths]),
             (is_gl, &[NoMultisampleReads, CoarseFarDepth, SerialCompilation]),
         ];
         let needed = groups.into_iter().filter(|(is_needed, _)| *is_needed).flat_map(|(_, group)| group);

@@ -65,7 +65,9 @@ impl<'a> Edges<'a> {
     pub fn target(&self, gpu: &Gpu, stage: &Stage) -> Result<Option<wgpu::TextureView>> {
         let (size, samples) = (stage.output.size, stage.output.samples);
         let is_plain = stage.output.shows_surfaces && stage.output.view != View::Overdraw;
-        let can_read = is_plain && (samples == 1 || !gpu.needs(Workaround::NoMultisampleReads));
+        let trusts_samples =
+            !(gpu.needs(Workaround::NoMultisampleReads) || gpu.needs(Workaround::MisplacedSampleDepths));
+        let can_read = is_plain && (samples == 1 || trusts_samples);
         let target = Target { samples, are_samples_read: true, ..Target::new("edge samples", size, SAMPLE_FORMAT) };
         (can_read && !self.parts.is_empty()).then(|| gpu.target(target)).transpose()
     }
