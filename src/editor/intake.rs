@@ -39,7 +39,7 @@ pub fn replace_files(
     notes.insert(0, format!("The scene now uses {}", names_of(used.into_iter())));
     let others = others.into_iter().filter(|it| is_scene_or_model(it) || has_extension(it, IMAGE_EXTENSIONS));
     notes.extend(Some(names_of(others)).filter(|it| !it.is_empty()).map(|it| format!("Nothing in it asks for {it}")));
-    Ok(notes.into_iter().map(|text| Notice { text, is_error: false }).collect())
+    Ok(notes.into_iter().map(Notice::news).collect())
 }
 
 /// Gives the warning about any files that fill no slot.
@@ -55,7 +55,7 @@ fn fill(set: &mut dyn MapSet, library: &Library, maps: &[PathBuf]) -> Result<Opt
     }
     let sorted = library.set_of(maps)?;
     sorted.fill(set);
-    Ok(sorted.warning.clone().map(|text| Notice { text, is_error: true }))
+    Ok(sorted.warning.clone().map(Notice::warning))
 }
 
 /// Switches triplanar mapping on for `object`, or else for the first if none has it.
@@ -69,7 +69,7 @@ pub fn use_maps(scene: &mut Scene, library: &Library, maps: &[PathBuf], object: 
     let warning = fill(&mut scene.triplanar, library, maps)?;
     show_triplanar(scene, object);
     let text = "The texture set is in the triplanar slots. To lay one over it, drop that on the list of layers".into();
-    Ok([Notice { text, is_error: false }].into_iter().chain(warning).collect())
+    Ok([Notice::news(text)].into_iter().chain(warning).collect())
 }
 
 /// Adds it to the list that has the dotted `key`. The scene's list is edited through any look that `object` wears.
@@ -99,7 +99,7 @@ pub fn add_layer(
     if !library.dressed(scene).objects.iter().flat_map(Object::with_each_part).any(|it| it.triplanar.on) {
         show_triplanar(scene, object);
     }
-    Ok([Notice { text, is_error: false }].into_iter().chain(warning).collect())
+    Ok([Notice::news(text)].into_iter().chain(warning).collect())
 }
 
 /// A file's name without its size and its map, as `Grass004` of `Grass004_2K_Color.png`.

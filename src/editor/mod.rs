@@ -11,6 +11,7 @@ mod intake;
 mod learning;
 mod loading;
 pub mod looks;
+mod notice;
 mod opening;
 pub mod parts;
 mod placing;
@@ -32,6 +33,7 @@ use self::document::Document;
 use self::history::{History, Step};
 pub use self::loading::Loaded;
 use self::loading::Request;
+pub use self::notice::{Notice, Severity};
 use self::parts::Choice;
 pub use self::recovery::Recovery;
 use crate::asset::Library;
@@ -39,7 +41,7 @@ use crate::asset::open::Opened;
 use crate::asset::parts::Matches;
 use crate::scene::lessons::Place;
 use crate::scene::presets::Preset;
-use crate::scene::{Fault, Id, MAX_TIME, Scene};
+use crate::scene::{Id, MAX_TIME, Scene};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -127,24 +129,6 @@ pub enum Question {
         name: String,
         others: usize,
     },
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Notice {
-    pub text: String,
-    pub is_error: bool,
-}
-
-impl Notice {
-    pub fn of_error(error: &anyhow::Error) -> Self {
-        // The key that leads to a control is no news to someone who has just used that control.
-        let text = error.downcast_ref::<Fault>().map_or_else(|| format!("{error:#}"), |fault| fault.cause.clone());
-        Self { text, is_error: true }
-    }
-
-    pub fn and(self, other: Self) -> Self {
-        Self { text: format!("{}\n{}", self.text, other.text), is_error: self.is_error || other.is_error }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -478,7 +462,7 @@ impl Editor {
     }
 
     pub fn tell(&mut self, text: impl Into<String>) {
-        self.notices.push(Notice { text: text.into(), is_error: false });
+        self.notices.push(Notice::news(text.into()));
     }
 
     pub fn report(&mut self, outcome: Result<()>) {

@@ -47,6 +47,7 @@ const CONTEXT: &[(&str, &str)] = &[
     ("triplanar.layer.from_above", "object.block.rotation=[50,0,0]"),
     ("triplanar.layer.slope", "object.block.rotation=[60,0,0]"),
     ("triplanar.layer.noise_scale", "triplanar.layer.0.patches=0.5"),
+    ("triplanar.layer.seed", "triplanar.layer.0={patches=0.5,seed=4}"),
     ("triplanar.layer.green_down", "triplanar.layer.0.normal=/a.png"),
     ("triplanar.layer.altitude", "triplanar.layer.0.altitude=[0,9]"),
     ("triplanar.layer.altitude_softness", "triplanar.layer.0.altitude=[0,9]"),

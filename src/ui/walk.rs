@@ -116,7 +116,7 @@ fn walk(progress: &mpsc::Sender<Vec<Control>>) -> [BTreeSet<String>; 2] {
     let (scene, mut library) =
         (Scene::from_toml(ONE_OF_EVERYTHING, Path::new("")).unwrap(), crate::pack::tests::files());
     library.load_present(&scene, &|_| {}).unwrap();
-    let (folder, message) = (tempfile::tempdir().unwrap(), Some(Notice { text: "A message".into(), is_error: true }));
+    let (folder, message) = (tempfile::tempdir().unwrap(), Some(Notice::warning("A message".into())));
     std::fs::write(folder.path().join("unsaved-1.toml"), "").unwrap();
     let (mut seen, mut waiting, mut changed) = (BTreeSet::new(), VecDeque::from([Vec::new()]), BTreeSet::new());
     while let Some(steps) = waiting.pop_front() {

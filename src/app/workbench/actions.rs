@@ -129,7 +129,7 @@ impl Workbench {
                 let shot = self.shot(scale).owned();
                 self.status.is_forecasting = true;
                 self.jobs.spawn(async move |_| {
-                    let forecast = crate::panics::caught(|| errands::forecast(&order, &shot.shot()));
+                    let forecast = crate::panics::caught(|| order.forecast(&shot.shot()));
                     Event::Forecasted(forecast.and_then(|it| it.map_err(|error| format!("{error:#}"))))
                 });
             }

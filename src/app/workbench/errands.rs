@@ -9,7 +9,7 @@ use crate::app::jobs::{Event, Jobs, Opener};
 use crate::asset::{Image, Library, open};
 use crate::capture::{self, Shot, sheet};
 use crate::editor::Notice;
-use crate::pack::{self, Baker, Gap, Pack, Request, Triangles, gaps};
+use crate::pack::{self, Baker, Pack, Request};
 use crate::scene::Object;
 use crate::ui::{PREVIEW_SIDE, PackOrder, SheetPreview};
 use crate::{files, platform};
@@ -17,19 +17,6 @@ use crate::{files, platform};
 pub const EXPORTS: &str = "exports";
 /// A larger sheet is shrunk to this to be looked at. It is the least that egui promises for a texture.
 const PREVIEWED_SHEET_SIDE: u32 = 2048;
-
-fn request<'a>(order: &PackOrder, shot: &Shot<'a>, name: &'a str, progress: &'a dyn Fn(&str)) -> Request<'a> {
-    let (PackOrder { engine, only, creases, .. }, Shot { scene, library, time, .. }) = (order.clone(), *shot);
-    // Widths are set in points, and a pack takes those for pixels.
-    Request { scene, library, engine, name, time, size: shot.size.round().as_uvec2(), only, creases, progress }
-}
-
-/// What is not carried, and what the lines cost.
-pub fn forecast(order: &PackOrder, shot: &Shot<'_>) -> Result<(Vec<Gap>, Triangles)> {
-    let request = request(order, shot, "", &|_| {});
-    let gaps = if order.is_addon { gaps::of_worn_looks(&request) } else { gaps::find(&request) };
-    Ok((gaps?, Triangles::count(&request)?))
-}
 
 /// `folder` gives it its name.
 async fn make(
@@ -40,7 +27,7 @@ async fn make(
     progress: &dyn Fn(&str),
 ) -> Result<Pack> {
     let name = files::name_of(folder);
-    let request = request(order, shot, &name, progress);
+    let request = order.request(shot, &name, progress);
     if !order.is_addon {
         return pack::pack(&request, baker).await;
     }
@@ -75,8 +62,8 @@ pub async fn write_pack(
     let (deed, place) =
         (if order.is_addon { "Wrote the add-on" } else { "Packed" }, platform::place_of_folder(folder)?);
     let text = format!("{deed} for {} in {place}. {next_step}", order.engine.title());
-    let warnings = kept.into_iter().chain(baker.take_warnings()).map(|text| Notice { text, is_error: true });
-    Ok([Notice { text, is_error: false }].into_iter().chain(warnings).collect())
+    let warnings = kept.into_iter().chain(baker.take_warnings()).map(Notice::warning);
+    Ok([Notice::news(text)].into_iter().chain(warnings).collect())
 }
 
 /// Sends each picture as it is drawn. A look that cannot be read gets none, and says why when it is put on.

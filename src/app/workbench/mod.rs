@@ -164,7 +164,7 @@ impl Workbench {
             Event::Loading(name) => self.status.loading = Some(format!("Loading {name}")),
             Event::Loaded(loaded) => {
                 (self.status.loading, self.status.message) =
-                    (None, self.status.message.take().filter(|it| !it.is_error));
+                    (None, self.status.message.take().filter(|it| !it.is_trouble()));
                 self.editor.finish_load(*loaded);
                 self.follow_files();
                 self.viewport.invalidate();
@@ -294,7 +294,7 @@ impl Workbench {
         let is_animated = self.viewport.awaited_since.is_none() && self.tick(began_at);
         self.status.is_preparing =
             self.viewport.awaited_since.is_some_and(|it| it.elapsed() >= SLOW_PICTURE) && self.ticked_at.is_none();
-        self.status.message.take_if(|message| !message.is_error && self.message_at.elapsed() >= MESSAGE_TIME);
+        self.status.message.take_if(|message| !message.is_trouble() && self.message_at.elapsed() >= MESSAGE_TIME);
         let (was_timing, edited_right) = (self.panel.tools.passes, self.panel.edits_right);
         let (mut output, mut actions) = self.run_panel(&context, display.input.take_egui_input(&display.window));
         display.painter.update_textures(&renderer.gpu.device, &mut output);
@@ -326,7 +326,7 @@ impl Workbench {
             self.editor.commit();
         }
         if self.erring.take_if(|it| !it.is_same_but_for_view(&self.editor.scene)).is_some() {
-            is_stale |= self.status.message.take_if(|it| it.is_error).is_some();
+            is_stale |= self.status.message.take_if(|it| it.is_trouble()).is_some();
         }
         if !is_held && std::mem::replace(&mut self.kept_layout, self.panel.layout) != self.panel.layout {
             // It is only a convenience, so a state folder that cannot be written is no cause for a message.
@@ -395,7 +395,7 @@ impl Workbench {
             self.dropped.as_ref().map(|(_, came)| *came + DROP_TIME),
             self.meters.due(&display.renderer.gpu.device).filter(|_| self.is_measuring() && !self.is_waiting()),
             self.watcher.as_ref().and_then(Watcher::quiet_at),
-            self.status.message.as_ref().filter(|it| !it.is_error).map(|_| self.message_at + MESSAGE_TIME),
+            self.status.message.as_ref().filter(|it| !it.is_trouble()).map(|_| self.message_at + MESSAGE_TIME),
         ];
         Ok(wakes.into_iter().flatten().min())
     }
@@ -447,7 +447,7 @@ impl Workbench {
         let notices = self.editor.take_notices();
         notices.iter().for_each(|notice| terminal::say(&notice.text));
         let Some(message) = notices.into_iter().reduce(Notice::and) else { return false };
-        self.erring = message.is_error.then(|| self.editor.scene.clone());
+        self.erring = message.is_trouble().then(|| self.editor.scene.clone());
         (self.status.message, self.message_at) = (Some(message), Instant::now());
         true
     }

@@ -64,7 +64,7 @@ fn set(editor: &mut Editor, key: &str, value: &str) {
 }
 
 fn errors(editor: &mut Editor) -> Vec<String> {
-    editor.take_notices().into_iter().filter(|it| it.is_error).map(|it| it.text).collect()
+    editor.take_notices().into_iter().filter(|it| it.is_trouble()).map(|it| it.text).collect()
 }
 
 #[test]
@@ -353,7 +353,7 @@ fn a_stroke_beside_the_silhouette_paints_it_and_is_saved_and_undone_whole() {
     editor.run(Command::Save);
     assert_eq!(desk.start().scene, editor.scene);
     editor.run(Command::Undo);
-    assert!(editor.scene.objects[0].paint.0.is_empty() && editor.take_notices().iter().all(|it| !it.is_error));
+    assert!(editor.scene.objects[0].paint.0.is_empty() && editor.take_notices().iter().all(|it| !it.is_trouble()));
 }
 
 #[test]
@@ -371,7 +371,7 @@ fn the_selection_is_pointed_out_until_it_is_edited() {
 fn step(editor: &mut Editor, command: Command) -> Id {
     editor.run(command);
     settle(editor);
-    assert_eq!(editor.take_notices().into_iter().find(|it| it.is_error), None);
+    assert_eq!(editor.take_notices().into_iter().find(|it| it.is_trouble()), None);
     editor.selection.map_or_else(|| editor.scene.objects[0].identity.0, |it| it.id)
 }
 

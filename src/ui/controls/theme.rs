@@ -5,6 +5,8 @@ use egui::{Color32, Context, FontData, FontFamily, FontId, TextStyle};
 use crate::asset::text::system_font_for;
 use crate::scene::Color;
 
+use crate::editor::Severity;
+
 pub const PANEL: Color32 = Color32::from_rgb(24, 27, 34);
 pub const ACCENT: Color32 = Color32::from_rgb(255, 176, 74);
 pub const HINT: Color32 = Color32::from_rgb(156, 164, 180);
@@ -70,5 +72,13 @@ pub fn cover(context: &Context, text: &str) {
             context.add_font(FontInsert::new(&format!("system {:p} {index}", bytes.as_ptr()), data, families.into()));
             context.request_repaint();
         }
+    }
+}
+
+pub fn color_of(severity: Severity) -> Color32 {
+    match severity {
+        Severity::News => Color32::WHITE,
+        Severity::Warning => ACCENT,
+        Severity::Error => ERROR,
     }
 }

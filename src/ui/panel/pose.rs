@@ -9,6 +9,9 @@ use crate::ui::controls::typing::typed_number;
 use crate::ui::controls::widgets::{ROW_HEIGHT, Rows, hint};
 use crate::ui::{Panel, Side};
 
+/// A longer list can be searched.
+const FEW_CLIPS: usize = 12;
+
 impl Panel {
     pub(in crate::ui) fn pose(&mut self, ui: &mut Ui, side: &mut Side<'_>, index: usize, model: &Model) {
         let object = &mut side.scene.objects[index];
@@ -80,11 +83,26 @@ pub fn clip_list(ui: &mut Ui, model: &Model, current: &str, width: f32) -> Optio
     model.clips.first()?;
     let (playing, mut picked) = (model.clip(current).ok().flatten().map_or("none", |clip| clip.name.as_str()), None);
     theme::cover(ui.ctx(), playing);
-    egui::ComboBox::from_label("Clip").selected_text(playing).width(width).height(420.0).truncate().show_ui(ui, |ui| {
-        for name in ["none"].into_iter().chain(model.clips.iter().map(|clip| clip.name.as_str())) {
+    let list = egui::ComboBox::from_label("Clip").selected_text(playing).width(width).height(420.0).truncate();
+    list.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
+        let sought = if model.clips.len() > FEW_CLIPS { clip_search(ui) } else { String::new() };
+        let names = ["none"].into_iter().chain(model.clips.iter().map(|clip| clip.name.as_str()));
+        for name in names.filter(|it| it.to_lowercase().contains(&sought)) {
             theme::cover(ui.ctx(), name);
-            picked = ui.selectable_label(name == playing, name).clicked().then(|| name.to_owned()).or(picked.take());
+            if ui.selectable_label(name == playing, name).clicked() {
+                picked = Some(name.to_owned());
+                ui.close();
+            }
         }
     });
     picked
+}
+
+/// Gives what is typed, in lower case.
+fn clip_search(ui: &mut Ui) -> String {
+    let id = ui.scope_id().with("search");
+    let mut typed: String = ui.data(|it| it.get_temp(id)).unwrap_or_default();
+    ui.add(egui::TextEdit::singleline(&mut typed).hint_text("Search clips"));
+    ui.data_mut(|it| it.insert_temp(id, typed.clone()));
+    typed.trim().to_lowercase()
 }

@@ -194,3 +194,73 @@ fn layers_are_reordered_and_four_can_be_painted() {
     assert_eq!((layers[0].name.as_str(), layers[4].mask), ("layer b", MaskSource::None));
     assert!(said(&mut harness).contains("layer e cannot be painted"));
 }
+
+/// For a file with one triangle for each material. `clips` move them all.
+fn harness_with_model(
+    materials: &[serde_json::Value],
+    clips: &[String],
+) -> (Harness<'static, Bench>, tempfile::TempDir) {
+    use serde_json::json;
+    let accessor =
+        |count: usize, kind: &str| json!({ "bufferView": 0, "componentType": 5126, "count": count, "type": kind });
+    let primitive = |material: usize| json!({ "attributes": { "POSITION": 0 }, "material": material });
+    let channel = json!({ "sampler": 0, "target": { "node": 0, "path": "translation" } });
+    let clip = |name| json!({ "name": name, "samplers": [{ "input": 1, "output": 2 }], "channels": [channel] });
+    let document = json!({
+        "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "mesh": 0 }],
+        "buffers": [{ "byteLength": 36, "uri": "a.bin" }], "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+        "accessors": [accessor(3, "VEC3"), accessor(2, "SCALAR"), accessor(2, "VEC3")],
+        "meshes": [{ "primitives": Vec::from_iter((0..materials.len()).map(primitive)) }],
+        "materials": materials, "animations": Vec::from_iter(clips.iter().map(clip)),
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let corners = [0.0_f32, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0];
+    std::fs::write(folder.path().join("a.bin"), bytemuck::cast_slice(&corners)).unwrap();
+    std::fs::write(folder.path().join("a.gltf"), document.to_string()).unwrap();
+    let scene = Scene::from_toml("[[object]]\nmesh='a.gltf'\noutline=true", folder.path()).unwrap();
+    (harness_of(scene, 720.0), folder)
+}
+
+#[test]
+fn a_long_list_of_clips_can_be_searched() {
+    let clips = Vec::from_iter((0..20).map(|it| format!("Attack {it}")).chain(["Walking".into()]));
+    let (mut harness, _folder) = harness_with_model(&[serde_json::json!({})], &clips);
+    harness.get_by_role_and_label(Role::ComboBox, "Clip").click();
+    harness.run();
+    assert!(harness.query_by_label("Attack 1").is_some());
+    let is_search = |it: &egui_kittest::Node<'_>| it.accesskit_node().placeholder() == Some("Search clips");
+    harness.get_all_by_role(Role::TextInput).find(is_search).unwrap().click();
+    harness.run();
+    harness.event(Event::Text("wALk".into()));
+    harness.run();
+    assert!(harness.query_by_label("Attack 1").is_none());
+    click(&mut harness, "Walking");
+    settle(&mut harness);
+    assert_eq!(harness.state().editor.scene.objects[0].clip, "Walking");
+    assert!(!egui::Popup::is_any_open(&harness.ctx));
+}
+
+#[test]
+fn a_thicker_line_on_an_avatar_keeps_each_material_s_own_colour_or_lack_of_one() {
+    let material = |name: &str, mode: &str, color: [u8; 3]| {
+        let mtoon =
+            serde_json::json!({ "outlineWidthMode": mode, "outlineWidthFactor": 0.01, "outlineColorFactor": color });
+        serde_json::json!({ "name": name, "extensions": { "VRMC_materials_mtoon": mtoon } })
+    };
+    let lined = "worldCoordinates";
+    let materials =
+        [material("hair", lined, [1, 0, 0]), material("coat", lined, [0, 0, 1]), material("eyes", "none", [0, 1, 0])];
+    let (mut harness, _folder) = harness_with_model(&materials, &[]);
+    let lines = |harness: &Harness<'_, Bench>| {
+        let editor = &harness.state().editor;
+        let stage = crate::stage::Stage::resolve(&shot(&editor.scene, &editor.library).frame()).unwrap();
+        let mut parts = Vec::from_iter(&stage.parts);
+        parts.sort_by_key(|it| it.material_number);
+        Vec::from_iter(parts.iter().map(|it| it.material.line.as_ref().map(|line| (line.color, line.thickness))))
+    };
+    let before = lines(&harness);
+    raise(&mut harness, "Thickness");
+    let [Some(hair), Some(coat), None] = lines(&harness)[..] else { panic!("{:?}", lines(&harness)) };
+    assert_eq!([hair.0, coat.0], [glam::Vec3::X, glam::Vec3::Z]);
+    assert!(hair.1 > before[0].unwrap().1 && coat.1 == hair.1);
+}

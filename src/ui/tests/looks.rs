@@ -48,7 +48,7 @@ fn export_shows_the_size_and_a_failure_and_needs_the_game_s_folder_for_an_add_on
     assert!(harness.state().actions.iter().any(|it| matches!(it, Action::Weigh(_))));
     let status = &mut harness.state_mut().status;
     status.pack_size = Some(2_500_000);
-    status.packed = Some(crate::editor::Notice { text: "the disk is full".into(), is_error: true });
+    status.packed = Some(crate::editor::Notice::of_error(&anyhow::anyhow!("the disk is full")));
     harness.run_steps(3);
     for text in ["2.50 MB on disk", "the disk is full", "triangles"] {
         assert!(harness.query_by_label_contains(text).is_some(), "{text}");

@@ -234,11 +234,15 @@ fn the_world_width_is_given_at_the_models_own_size() {
 #[test]
 fn export_shows_what_is_not_carried_and_then_asks_for_the_pack() {
     let mut harness = harness();
-    click(&mut harness, "Export");
-    assert!(harness.query_by_label("outline.glow").is_none());
-    click(&mut harness, "glTF");
-    harness.get_by_label("outline.glow");
-    click(&mut harness, "Bevy");
+    for (label, lacks_glow) in [("Export", false), ("glTF", true), ("Bevy", false)] {
+        click(&mut harness, label);
+        let Bench { editor, status, actions, .. } = harness.state_mut();
+        let asked = actions.iter().rfind(|it| matches!(it, Action::Forecast(_)));
+        let Some(Action::Forecast(order)) = asked else { panic!("{actions:?}") };
+        status.forecast = Some(Ok(order.forecast(&shot(&editor.scene, &editor.library)).unwrap()));
+        harness.run();
+        assert_eq!(harness.query_by_label("outline.glow").is_some(), lacks_glow, "{label}");
+    }
     click(&mut harness, "Write the pack");
     let order =
         PackOrder { is_addon: false, engine: crate::pack::Engine::Bevy, only: None, creases: false, folder: None };

@@ -42,9 +42,7 @@ impl Panel {
             if let Some(place) = note.and_then(|it| Place::named(it.name)).filter(|it| it.step().pitfall.is_some()) {
                 actions.extend(ui.button("Why?").clicked().then(|| Command::Learn(place).into()));
             }
-            status
-                .message
-                .take_if(|it| dismissible(ui, &it.text, if it.is_error { theme::ERROR } else { theme::ACCENT }));
+            status.message.take_if(|it| dismissible(ui, &it.text, theme::color_of(it.severity)));
             actions.extend(progress(ui, status));
             actions.extend(questions.into_iter().filter_map(|question| ask(ui, question)));
         });

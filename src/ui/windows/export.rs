@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use egui::{RichText, TextEdit, Ui};
 
+use crate::capture::Shot;
 use crate::editor::Notice;
-use crate::pack::{Engine, Gap, Triangles};
+use crate::pack::{Engine, Gap, Request, Triangles, gaps};
 use crate::platform;
 use crate::scene::{Id, Scene};
 use crate::ui::controls::theme;
@@ -22,6 +23,21 @@ pub struct PackOrder {
     pub creases: bool,
     /// With none, a new one is made.
     pub folder: Option<PathBuf>,
+}
+
+impl PackOrder {
+    pub fn request<'a>(&self, shot: &Shot<'a>, name: &'a str, progress: &'a dyn Fn(&str)) -> Request<'a> {
+        let (Self { engine, only, creases, .. }, Shot { scene, library, time, .. }) = (self.clone(), *shot);
+        // Widths are set in points, and a pack takes those for pixels.
+        Request { scene, library, engine, name, time, size: shot.size.round().as_uvec2(), only, creases, progress }
+    }
+
+    /// It can be slow, so it is asked for and worked out beside the window.
+    pub fn forecast(&self, shot: &Shot<'_>) -> anyhow::Result<(Vec<Gap>, Triangles)> {
+        let request = self.request(shot, "", &|_| {});
+        let gaps = if self.is_addon { gaps::of_worn_looks(&request) } else { gaps::find(&request) };
+        Ok((gaps?, Triangles::count(&request)?))
+    }
 }
 
 type Subject = (Scene, PackOrder);
@@ -218,9 +234,9 @@ impl Form {
                 ui.add(egui::Label::new(step).truncate());
             }
         });
-        if let Some(Notice { text, is_error }) = &session.status.packed {
+        if let Some(Notice { text, severity }) = &session.status.packed {
             theme::cover(ui.ctx(), text);
-            ui.label(RichText::new(text).color(if *is_error { ui.visuals().error_fg_color } else { theme::HINT }));
+            ui.label(RichText::new(text).color(theme::color_of(*severity)));
         }
     }
 }
