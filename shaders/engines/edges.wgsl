@@ -122,5 +122,5 @@ fn edges_line(pixel: vec2i, ray: PixelRay) -> FloodLine {
     let seed = unpacked_edge(stored);
     let pixel_size = metres_per_pixel(vec3f(0.0, 0.0, -stored.w), ray.clip_from_view, f32(textureDimensions(seed_map).y));
     let lift = edge_lift(seed, select(0.0, outline_wobble, WOBBLES)) * pixel_size + 0.002 * stored.w;
-    return FloodLine(outline_color, edge_opacity(seed, radius_of(stored) - edge_excess(seed, radius_of(stored), 2.0)) * f32(stored.z > 0.5), max(stored.w - lift, 0.7 * stored.w));
+    return FloodLine(outline_color, edge_opacity(seed, edge_distance(seed), radius_of(stored) - edge_excess(seed, radius_of(stored), 2.0)) * f32(stored.z > 0.5), max(stored.w - lift, 0.7 * stored.w));
 }

@@ -13,7 +13,7 @@ const EDGE_INNER = 1u;
 const EDGE_MEETING = 2u;
 /// Something narrower than two pixels. The line runs along both its sides.
 const EDGE_HAIR = 3u;
-/// An object meets one that has no line. The line lies outside it, as at a silhouette.
+/// An object meets one that has no line, or nearly touches the ground. The line lies outside it, as at a silhouette.
 const EDGE_CONTACT = 4u;
 const EDGE_SILHOUETTE = 5u;
 
@@ -70,13 +70,21 @@ fn edge_is_step(row: vec4f, least: f32) -> bool {
     return (row.y > 0.0) & ((row.z == 0.0) | (drops.y > 1.5 * max(max(drops.x, drops.z), 0.0) + least));
 }
 
+/// Whether what lies behind a step comes in front of it within a few pixels, as the ground does under a round foot. It
+/// would hide a line that hung at the foot's depth.
+fn edge_is_over_ground(row: vec4f) -> bool {
+    return (row.w < row.y) & (row.z > 0.0) & (mix(row.z, row.w, 8.0) > row.y);
+}
+
 /// `outer` has the nearness of the samples before `own` and beyond `other`. `least_step` is in the same unit.
 fn edge_cut(own: EdgeSample, other: EdgeSample, outer: vec2f, least_step: f32, crease_cosine: f32) -> EdgeCut {
     let row = vec4f(outer.x, own.nearness, other.nearness, outer.y);
     let is_own_nearer = own.nearness > other.nearness;
-    if edge_is_step(select(row.wzyx, row, is_own_nearer), least_step) {
+    let outward = select(row.wzyx, row, is_own_nearer);
+    if edge_is_step(outward, least_step) {
         let has_line = select(other.material, own.material, is_own_nearer) != 0u;
-        return EdgeCut(select(EDGE_NONE, EDGE_SILHOUETTE, has_line), select(-1.0, 1.0, is_own_nearer));
+        let kind = select(EDGE_SILHOUETTE, EDGE_CONTACT, edge_is_over_ground(outward));
+        return EdgeCut(select(EDGE_NONE, kind, has_line), select(-1.0, 1.0, is_own_nearer));
     }
     let is_one_object = own.object == other.object;
     if (own.material == 0u) | (other.material == 0u) {
@@ -98,7 +106,7 @@ fn edge_summed(before: EdgeSums, cut: EdgeCut, own: EdgeSample, other: EdgeSampl
     sums.owned += saturate(cut.owner);
     sums.offset += place + 0.5 * toward;
     sums.outward += toward * cut.owner;
-    sums.kind = max(sums.kind, cut.kind);
+    sums.kind = select(max(sums.kind, cut.kind), EDGE_CONTACT, (sums.kind == EDGE_CONTACT) | (cut.kind == EDGE_CONTACT));
     let nearness = select(other.nearness, own.nearness, cut.owner > 0.0);
     sums.material = select(sums.material, select(other.material, own.material, cut.owner > 0.0), nearness > sums.nearness);
     sums.nearness = max(sums.nearness, nearness);
@@ -165,8 +173,7 @@ fn edge_cost(seed: EdgeSeed, radius: f32) -> f32 {
 }
 
 /// A one-sided line covers the whole pixel that its edge passes through, or the background would show between them.
-fn edge_opacity(seed: EdgeSeed, radius: f32) -> f32 {
-    let gap = edge_distance(seed);
+fn edge_opacity(seed: EdgeSeed, gap: f32, radius: f32) -> f32 {
     if seed.kind >= EDGE_CONTACT {
         return saturate(2.0 * gap + 1.0) * saturate(radius + 0.33 - gap) * saturate(radius);
     }

@@ -25,6 +25,8 @@ struct EdgeStyle {
 const STYLES_IN_ROW = 128u;
 /// A step must be as deep as this many pixels are wide.
 const LEAST_STEP = 4.0;
+/// A seed may be this far from the true edge, in pixels. A line overlaps its object by as much, so that no gap opens.
+const SEED_ERROR = 0.15;
 
 struct CoverVaryings {
     @builtin(position) clip: vec4f,
@@ -34,6 +36,12 @@ struct CoverVaryings {
 struct Composited {
     @location(0) color: vec4f,
     @builtin(frag_depth) depth: f32,
+}
+
+struct CompositedSamples {
+    @location(0) color: vec4f,
+    @builtin(frag_depth) depth: f32,
+    @builtin(sample_mask) mask: u32,
 }
 
 fn style_of(material: u32) -> EdgeStyle {
@@ -62,10 +70,19 @@ fn texel_of(pixel: vec2i, sample: i32) -> vec2i {
     return in_picture(pixel) * i32(SUPERSAMPLE) + vec2i(sample & 1, sample >> 1u);
 }
 
-/// From the middle of its pixel. MSAA turns the grid of four by a little.
+/// From the middle of its pixel, in a grid of four.
+fn square_place(sample: i32) -> vec2f {
+    return vec2f(vec2i(sample & 1, sample >> 1u)) / 2.0 - 0.25;
+}
+
+/// MSAA turns that grid by a little.
+fn msaa_place(sample: i32) -> vec2f {
+    let square = square_place(sample);
+    return square + vec2f(-square.y, square.x) / 2.0;
+}
+
 fn place_of(sample: i32) -> vec2f {
-    let square = select(vec2f(0.0), vec2f(vec2i(sample & 1, sample >> 1u)) / 2.0 - 0.25, has_four_samples());
-    return select(square, square + vec2f(-square.y, square.x) / 2.0, MULTISAMPLED);
+    return select(select(vec2f(0.0), square_place(sample), has_four_samples()), msaa_place(sample), MULTISAMPLED);
 }
 
 fn nearness_at(pixel: vec2i, sample: i32) -> f32 {
@@ -203,23 +220,60 @@ fn fs_jump(in: CoverVaryings) -> @location(0) vec4u {
     return packed_edge(best_of_nine(in.clip.xy, i32(in.jump)));
 }
 
-/// Takes the last jump and draws the line. One that wobbles shows what would have been drawn a little way off.
-@fragment
-fn fs_line(in: CoverVaryings) -> Composited {
-    var edge = best_of_nine(in.clip.xy, 1);
-    let from_eye = world_at(in.clip.xy + edge.seed.offset, edge.seed.nearness);
-    let wobble = style_of(edge.seed.material).wobble;
-    if ANY_WOBBLES {
-        edge = best_of_nine(in.clip.xy - wobble_at(from_eye, wobble), 1);
+/// The edge whose line is drawn at a pixel, how far off and where in the scene that is, and how far the line may stray.
+struct Drawn {
+    edge: Edge,
+    gap: f32,
+    from_eye: vec3f,
+    wobble: f32,
+}
+
+/// Takes the last jump. A line that wobbles shows what would have been drawn a little way off.
+fn drawn_at(point: vec2f) -> Drawn {
+    let edge = best_of_nine(point, 1);
+    let from_eye = world_at(point + edge.seed.offset, edge.seed.nearness);
+    if !ANY_WOBBLES {
+        return Drawn(edge, edge_distance(edge.seed), from_eye, 0.0);
     }
-    let excess = edge_excess(edge.seed, edge.radius, select(1.0, 4.0, has_four_samples()));
-    let opacity = edge_opacity(edge.seed, edge.radius - excess);
-    if edge.seed.kind == EDGE_NONE || opacity <= 0.0 || (TEXELS != TEXELS_ALL && (opacity >= 1.0) != (TEXELS == TEXELS_SOLID)) {
+    let wobble = style_of(edge.seed.material).wobble;
+    let moved = best_of_nine(point - wobble_at(from_eye, wobble), 1);
+    let gap = edge_distance(moved.seed);
+    // A line that strays outward still reaches back to its object, or specks of background would show between them.
+    let unmoved = edge_distance(edge.seed);
+    let is_same_edge = edge.seed.material == moved.seed.material && dot(edge.seed.outward, moved.seed.outward) > 0.5;
+    let reaches_back = min(edge.seed.kind, moved.seed.kind) >= EDGE_CONTACT && is_same_edge && unmoved - gap < wobble.reach + 0.25;
+    return Drawn(moved, select(gap, max(gap, min(unmoved, 0.5)), reaches_back), from_eye, wobble.reach);
+}
+
+fn ink(drawn: Drawn, gap: f32) -> Composited {
+    let seed = drawn.edge.seed;
+    let excess = edge_excess(seed, drawn.edge.radius, select(1.0, 4.0, has_four_samples()));
+    let opacity = edge_opacity(seed, gap, drawn.edge.radius - excess);
+    if seed.kind == EDGE_NONE || opacity <= 0.0 || (TEXELS != TEXELS_ALL && (opacity >= 1.0) != (TEXELS == TEXELS_SOLID)) {
         discard;
     }
-    let style = style_of(edge.seed.material);
+    let style = style_of(seed.material);
     let color = vec4f(style.color, 1.0) * opacity;
-    let lift = edge_lift(edge.seed, select(0.0, wobble.reach, ANY_WOBBLES));
-    let depth = 2.0 * edge.seed.nearness - depth_behind(edge.seed.nearness, lift);
-    return Composited(finish(select(color, hazed(color, from_eye), HAZE && style.is_lit > 0.0)), min(depth, 1.0));
+    let depth = 2.0 * seed.nearness - depth_behind(seed.nearness, edge_lift(seed, drawn.wobble));
+    return Composited(finish(select(color, hazed(color, drawn.from_eye), HAZE && style.is_lit > 0.0)), min(depth, 1.0));
+}
+
+@fragment
+fn fs_line(in: CoverVaryings) -> Composited {
+    let drawn = drawn_at(in.clip.xy);
+    return ink(drawn, drawn.gap);
+}
+
+/// A sample's bit, unless it lies on the side that a one-sided line leaves.
+fn bit_of(sample: i32, drawn: Drawn) -> u32 {
+    let seed = drawn.edge.seed;
+    return u32(seed.kind < EDGE_CONTACT || drawn.gap + dot(msaa_place(sample), seed.outward) > -SEED_ERROR) << u32(sample);
+}
+
+/// With MSAA the line takes only the samples that its object leaves, so that side is as smooth as the object's own edge.
+@fragment
+fn fs_line_in_samples(in: CoverVaryings) -> CompositedSamples {
+    let drawn = drawn_at(in.clip.xy);
+    let line = ink(drawn, max(drawn.gap, 0.0));
+    return CompositedSamples(line.color, line.depth, bit_of(0, drawn) | bit_of(1, drawn) | bit_of(2, drawn) | bit_of(3, drawn));
 }

@@ -106,6 +106,14 @@ fn ground_at_a_grazing_angle_has_no_line_but_sobel_inks_it() {
 }
 
 #[test]
+fn the_ground_does_not_cut_the_line_under_a_round_foot() {
+    let things = ["mesh='plane';scale=[99,1,99];position=[0,-0.5,0]", "mesh='sphere';outline=true"];
+    let view = format!("camera.position=[0,0.1,4];camera.roll=4;render.shadows=false;{}", edges(6.0));
+    let picture = pair(&Lab::new(), things, &view);
+    rays(60).for_each(|ray| near(picture.ink_along(picture.middle(), ray), 6.0, 0.8));
+}
+
+#[test]
 fn a_line_follows_a_cut_out_fades_in_haze_and_hides_behind_what_is_nearer() {
     let lab = Lab::new();
     lab.image("disc.png", 256, 256, |x, y| {
@@ -185,6 +193,14 @@ fn any_line_wobbles_within_its_limit_and_stays_on_its_object() {
         assert!(strays.iter().sum::<f32>() / 90.0 > 0.6, "{mode} {mesh}: {strays:?}");
         assert!(gaps(&wobbly, &panned).iter().sum::<f32>() / 90.0 < 0.2, "{mode} {mesh}");
     }
+}
+
+#[test]
+fn no_background_shows_between_a_wobbling_edge_and_its_object() {
+    let ball = format!("mesh='sphere';scale=[1.4,1.4,1.4];{RED_THING}");
+    let picture = draw(Lab::new().object(&ball, &format!("{FLAT_VIEW};{};outline.wobble=2", edges(6.0))));
+    let nearest_white = picture.places(|it| it[1] > 150).into_iter().map(|it| it.distance(picture.middle()));
+    assert!(nearest_white.fold(f32::MAX, f32::min) > 70.0 + 3.0);
 }
 
 #[test]

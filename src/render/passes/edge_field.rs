@@ -7,7 +7,7 @@ use wgpu::{TextureFormat, TextureView};
 use super::flood_field::{around, jumps};
 use super::masks;
 use crate::asset::Bounds;
-use crate::gpu::{Attachments, Bound, Depth, Plan, Recipe, Resource, Target, Work};
+use crate::gpu::{Attachments, Bound, Depth, Gpu, Plan, Recipe, Resource, Target, Work, Workaround};
 use crate::render::prepared::{DEPTH, EDGE_SEED_FORMAT, Entry, Prepared};
 use crate::render::variant::Variant;
 use crate::stage::Form;
@@ -32,21 +32,38 @@ pub struct Search {
 }
 
 impl Samples {
+    pub fn can_be_multisampled(gpu: &Gpu) -> bool {
+        !(gpu.needs(Workaround::NoMultisampleReads) || gpu.needs(Workaround::MisplacedSampleDepths))
+    }
+
     /// Draws the solid things once more, for when the picture's own pass cannot give them.
     pub fn drawn_alone(prepared: &Prepared<'_>, finds_rims: bool, plan: &mut Plan) -> Result<Self> {
-        let (gpu, size) = (prepared.gpu, prepared.stage.output.size * masks::supersample(prepared));
+        let (gpu, output) = (prepared.gpu, &prepared.stage.output);
+        // With the picture's own samples, a debug view shows the very line that the picture has.
+        let (size, samples) = match !finds_rims && Self::can_be_multisampled(gpu) {
+            true => (output.size, output.samples),
+            false => (output.size * masks::supersample(prepared), 1),
+        };
         let (camera, mut calls) = (prepared.camera.without_ambient(gpu), Vec::new());
         for (index, batch) in prepared.batches(|it| it.part.form == Form::Mesh) {
             let Some(texels) = batch.solid_texels() else { continue };
             let variant = Variant { texels, finds_rims, knows_silhouettes: false, ..batch.look.variant };
             let recipe = Entry::new("surface", "vs_with_edges", "fs_edges_alone").recipe(variant, &[SAMPLE_FORMAT]);
-            let recipe = Recipe { depth: Depth::Write, cull: batch.culled_face(), ..recipe };
+            let recipe = Recipe { samples, depth: Depth::Write, cull: batch.culled_face(), ..recipe };
             calls.extend(prepared.mesh_call(&camera, index, recipe)?);
         }
-        let surfaces = gpu.target(Target::new("edge samples", size, SAMPLE_FORMAT))?;
-        let depth = gpu.target(Target::new("edge depth", size, DEPTH))?;
+        let target =
+            |label, format| gpu.target(Target { samples, are_samples_read: true, ..Target::new(label, size, format) });
+        let (surfaces, depth) = (target("edge samples", SAMPLE_FORMAT)?, target("edge depth", DEPTH)?);
         plan.render("edge samples", Attachments::cleared(&[&surfaces], Some(&depth)), calls);
         Ok(Self { surfaces, depth })
+    }
+
+    /// For the shaders that read them, or that draw what was found in them.
+    pub fn variant(&self, prepared: &Prepared<'_>) -> Variant {
+        let texture = self.depth.texture();
+        let supersample = texture.width() / prepared.stage.output.size.x;
+        Variant { multisampled: texture.sample_count() > 1, supersample, ..prepared.variant }
     }
 
     fn resources(&self) -> [Resource; 2] {
@@ -66,9 +83,7 @@ impl Search {
 
     /// Gives the seeds. Without a `last` target, one jump of a pixel is still to be taken.
     pub fn spread(&self, prepared: &Prepared<'_>, last: Option<&TextureView>, plan: &mut Plan) -> Result<TextureView> {
-        let (gpu, size, texture) = (prepared.gpu, prepared.stage.output.size, self.samples.depth.texture());
-        let variant =
-            Variant { multisampled: texture.sample_count() > 1, supersample: texture.width() / size.x, ..self.variant };
+        let (gpu, size) = (prepared.gpu, prepared.stage.output.size);
         let mut lengths = jumps(self.reach);
         lengths.truncate(lengths.len() - usize::from(last.is_none()));
         let (mut read, mut spread) = (self.samples.resources().to_vec(), 0);
@@ -77,7 +92,7 @@ impl Search {
             let own = || gpu.target(Target { slot: turn % 2, ..Target::new("edge seeds", size, EDGE_SEED_FORMAT) });
             seeds = last.filter(|_| turn == lengths.len()).cloned().map_or_else(own, Ok)?;
             let entry = Entry::new("edges", "vs_cover", if turn == 0 { "fs_seed" } else { "fs_jump" });
-            let recipe = entry.recipe(variant, &[EDGE_SEED_FORMAT]);
+            let recipe = entry.recipe(self.variant, &[EDGE_SEED_FORMAT]);
             spread += jump;
             let call = gpu.call(recipe, self.inputs(prepared, read), Work::Vertices(0..3))?;
             let call = call.instanced(*jump..jump + 1).within(around(prepared.stage, self.covered, spread));
@@ -96,8 +111,8 @@ pub fn plan_rims(prepared: &Prepared<'_>, plan: &mut Plan) -> Result<()> {
     let search = Search {
         // Rims have no styles, so anything may stand in for them.
         styles: samples.surfaces.clone(),
+        variant: Variant { finds_rims: true, ..samples.variant(prepared) },
         samples,
-        variant: Variant { finds_rims: true, ..prepared.variant },
         covered: rimmed()
             .flat_map(|it| &it.members)
             .map(|it| it.part.bounds_of(it.placement))

@@ -65,9 +65,7 @@ impl<'a> Edges<'a> {
     pub fn target(&self, gpu: &Gpu, stage: &Stage) -> Result<Option<wgpu::TextureView>> {
         let (size, samples) = (stage.output.size, stage.output.samples);
         let is_plain = stage.output.shows_surfaces && stage.output.view != View::Overdraw;
-        let trusts_samples =
-            !(gpu.needs(Workaround::NoMultisampleReads) || gpu.needs(Workaround::MisplacedSampleDepths));
-        let can_read = is_plain && (samples == 1 || trusts_samples);
+        let can_read = is_plain && (samples == 1 || Samples::can_be_multisampled(gpu));
         let target = Target { samples, are_samples_read: true, ..Target::new("edge samples", size, SAMPLE_FORMAT) };
         (can_read && !self.parts.is_empty()).then(|| gpu.target(target)).transpose()
     }
@@ -80,7 +78,8 @@ impl<'a> Edges<'a> {
         self.parts.iter().map(of_part).fold(0.0, f32::max).min(MOST_REACH).ceil() as u32 + 1
     }
 
-    /// Plans the search, and gives the call that draws the lines, and any layer for their soft edges. `kept` are the samples of the picture's own pass.
+    /// Plans the search, and gives the call that draws the lines, and any layer for their soft edges. `kept` are the
+    /// samples of the picture's own pass.
     pub fn plan(
         &self,
         prepared: &Prepared<'_>,
@@ -90,20 +89,24 @@ impl<'a> Edges<'a> {
         if self.parts.is_empty() {
             return Ok(Default::default());
         }
+        let samples = kept.map_or_else(|| Samples::drawn_alone(prepared, false, plan), Ok)?;
         let search = Search {
-            samples: kept.map_or_else(|| Samples::drawn_alone(prepared, false, plan), Ok)?,
             styles: prepared.gpu.upload_texels("edge styles", &self.styles, STYLES_IN_ROW)?,
             variant: Variant {
                 any_wobbles: self.parts.iter().any(|(_, line)| line.wobbles()),
                 any_sobel: self.styles.iter().any(|it| it.is_sobel > 0.0),
-                ..prepared.variant
+                ..samples.variant(prepared)
             },
+            samples,
             covered: self.parts.iter().map(|(part, _)| part.bounds()).fold(Bounds::EMPTY, Bounds::union),
             reach: self.reach(),
         };
         let seeds = search.spread(prepared, None, plan)?;
+        // The GLSL that cannot read a sample cannot always mask one either.
+        let masks_samples = prepared.stage.output.samples > 1 && !prepared.gpu.needs(Workaround::NoMultisampleReads);
+        let fragment = if masks_samples { "fs_line_in_samples" } else { "fs_line" };
         let call = |texels: Texels, depth: Depth| {
-            let entry = Entry::new("edges", "vs_cover", "fs_line");
+            let entry = Entry::new("edges", "vs_cover", fragment);
             let recipe = prepared.blended(entry, Variant { texels, ..search.variant }, depth);
             let groups = search.inputs(prepared, [Resource::Integers(seeds.clone())]);
             let call = prepared.gpu.call(recipe, groups, Work::Vertices(0..3))?;
