@@ -11,6 +11,7 @@ use crate::ui::{Panel, Side};
 
 /// A longer list can be searched.
 const FEW_CLIPS: usize = 12;
+const LIST_HEIGHT: f32 = 420.0;
 
 impl Panel {
     pub(in crate::ui) fn pose(&mut self, ui: &mut Ui, side: &mut Side<'_>, index: usize, model: &Model) {
@@ -83,7 +84,7 @@ pub fn clip_list(ui: &mut Ui, model: &Model, current: &str, width: f32) -> Optio
     model.clips.first()?;
     let (playing, mut picked) = (model.clip(current).ok().flatten().map_or("none", |clip| clip.name.as_str()), None);
     theme::cover(ui.ctx(), playing);
-    let list = egui::ComboBox::from_label("Clip").selected_text(playing).width(width).height(420.0).truncate();
+    let list = egui::ComboBox::from_label("Clip").selected_text(playing).width(width).height(LIST_HEIGHT).truncate();
     list.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
         let sought = if model.clips.len() > FEW_CLIPS { clip_search(ui) } else { String::new() };
         let names = ["none"].into_iter().chain(model.clips.iter().map(|clip| clip.name.as_str()));
@@ -102,7 +103,13 @@ pub fn clip_list(ui: &mut Ui, model: &Model, current: &str, width: f32) -> Optio
 fn clip_search(ui: &mut Ui) -> String {
     let id = ui.scope_id().with("search");
     let mut typed: String = ui.data(|it| it.get_temp(id)).unwrap_or_default();
-    ui.add(egui::TextEdit::singleline(&mut typed).hint_text("Search clips"));
+    // A list that has shrunk would not grow again.
+    ui.set_min_height(LIST_HEIGHT);
+    let field = ui.add(egui::TextEdit::singleline(&mut typed).hint_text("Search clips"));
+    // On a phone that would bring up the keyboard.
+    if ui.memory(|it| it.focused().is_none()) && !ui.input(egui::InputState::has_touch_screen) {
+        field.request_focus();
+    }
     ui.data_mut(|it| it.insert_temp(id, typed.clone()));
     typed.trim().to_lowercase()
 }

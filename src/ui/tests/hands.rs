@@ -228,9 +228,6 @@ fn a_long_list_of_clips_can_be_searched() {
     harness.get_by_role_and_label(Role::ComboBox, "Clip").click();
     harness.run();
     assert!(harness.query_by_label("Attack 1").is_some());
-    let is_search = |it: &egui_kittest::Node<'_>| it.accesskit_node().placeholder() == Some("Search clips");
-    harness.get_all_by_role(Role::TextInput).find(is_search).unwrap().click();
-    harness.run();
     harness.event(Event::Text("wALk".into()));
     harness.run();
     assert!(harness.query_by_label("Attack 1").is_none());
