@@ -92,7 +92,7 @@ pub fn add_layer(
     let mut layer = Layer::over(&shown.layer, shown.scale);
     let warning = fill(&mut layer, library, maps)?;
     layer.name = set_name(layer.title());
-    let text = format!("{} is a new layer. Its rules say where it shows", layer.title());
+    let text = format!("{} is a new layer. Its rules say where it shows.", layer.title());
     shown.layer.push(layer);
     scene.set(key, &shown.layer.to_value())?;
     overlay.into_iter().for_each(|it| it.lift(scene, library));

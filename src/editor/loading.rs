@@ -275,7 +275,7 @@ impl Editor {
         let known = std::mem::replace(&mut self.library, library).warnings();
         let fresh: Vec<String> = self.library.warnings().difference(&known).cloned().collect();
         if !fresh.is_empty() {
-            self.report(Err(anyhow!(fresh.join("\n"))));
+            self.warn(fresh.join("\n"));
         }
     }
 }

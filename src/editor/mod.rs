@@ -465,6 +465,10 @@ impl Editor {
         self.notices.push(Notice::news(text.into()));
     }
 
+    pub fn warn(&mut self, text: String) {
+        self.notices.push(Notice::warning(text));
+    }
+
     pub fn report(&mut self, outcome: Result<()>) {
         self.notices.extend(outcome.as_ref().err().map(Notice::of_error));
     }

@@ -73,9 +73,8 @@ impl Workbench {
         let shaders = LiveShaders::new(shader_folder.clone())?;
         // A page's files change only when they are handed to it again.
         let watcher = platform::HAS_DISK.then(|| Watcher::new(jobs.clone(), shader_folder.as_deref()));
-        let watcher = watcher.and_then(|it| {
-            it.map_err(|error| editor.report(Err(anyhow!("changed files will not reload: {error}")))).ok()
-        });
+        let watcher = watcher
+            .and_then(|it| it.map_err(|error| editor.warn(format!("changed files will not reload: {error}"))).ok());
         let mut workbench = Self {
             editor,
             shaders,
@@ -181,7 +180,7 @@ impl Workbench {
                 (self.recording, self.status.recording) = (None, None);
                 let saved = result.map(|(path, warnings)| {
                     self.editor.tell(platform::saved(&path));
-                    warnings.into_iter().for_each(|warning| self.editor.tell(warning));
+                    warnings.into_iter().for_each(|warning| self.editor.warn(warning));
                 });
                 self.editor.report(saved);
             }

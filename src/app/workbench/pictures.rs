@@ -1,6 +1,6 @@
 //! Asks for the picture, and for what is measured from it, when they are due.
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::{Workbench, shot_of};
 use crate::app::display::Display;
@@ -55,7 +55,7 @@ impl Workbench {
         // An error that every frame of an animation repeats is said once.
         self.editor.clock.playing &= pictures.is_ok();
         let mut pictures = pictures?;
-        pictures.warnings.drain(..).for_each(|warning| self.editor.report(Err(anyhow!(warning))));
+        pictures.warnings.drain(..).for_each(|warning| self.editor.warn(warning));
         self.viewport.take(pictures, renderer, &mut self.status)
     }
 
