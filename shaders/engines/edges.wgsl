@@ -54,7 +54,7 @@ fn edge_tally_at(pixel: vec2i) -> EdgeTally {
             let other = edge_sample_at(pixel + toward, row);
             let outer = vec2f(edge_sample_at(pixel - toward, row).nearness, edge_sample_at(pixel + 2 * toward, row).nearness);
             var cut = edge_cut(own, other, outer, LEAST_STEP * max(own.nearness, other.nearness), cos(radians(outline_inner_angle)));
-            cut.kind = select(cut.kind, EDGE_NONE, cut.kind == EDGE_SILHOUETTE && is_pinhole(own.nearness, other.nearness, outer));
+            cut.kind = select(cut.kind, EDGE_NONE, cut.kind >= EDGE_CONTACT && is_pinhole(own.nearness, other.nearness, outer));
             tally = edge_with_cut(tally, cut, own, other, vec2f(0.0, f32(row) * 0.5 - 0.25), vec2f(toward));
         }
         tally = edge_with_sample(before, tally);
@@ -121,6 +121,10 @@ fn edges_line(pixel: vec2i, ray: PixelRay) -> FloodLine {
     }
     let seed = unpacked_edge(stored);
     let pixel_size = metres_per_pixel(vec3f(0.0, 0.0, -stored.w), ray.clip_from_view, f32(textureDimensions(seed_map).y));
-    let lift = edge_lift(seed, select(0.0, outline_wobble, WOBBLES)) * pixel_size + 0.002 * stored.w;
-    return FloodLine(outline_color, edge_opacity(seed, edge_distance(seed), radius_of(stored) - edge_excess(seed, radius_of(stored), 2.0)) * f32(stored.z > 0.5), max(stored.w - lift, 0.7 * stored.w));
+    // The mask's depths are coarse, so a line keeps well to its own side of the surface.
+    let margin = select(0.25, -0.5, edge_hangs_free(seed) && !WOBBLES) * LEAST_STEP * stored.w;
+    let lift = edge_lift(seed, select(0.0, outline_wobble, WOBBLES)) * pixel_size + margin;
+    let radius = radius_of(stored) - edge_excess(seed, radius_of(stored), 2.0);
+    let opacity = edge_opacity(seed, edge_distance(seed), radius) * f32(stored.z > 0.5);
+    return FloodLine(outline_color, opacity, max(stored.w - lift, 0.7 * stored.w));
 }

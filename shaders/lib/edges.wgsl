@@ -185,12 +185,18 @@ fn edge_excess(seed: EdgeSeed, radius: f32, samples: f32) -> f32 {
     return select(0.0, min(0.1 * (4.0 - samples), radius / 5.0), seed.kind >= EDGE_CONTACT);
 }
 
+fn edge_hangs_free(seed: EdgeSeed) -> bool {
+    return (seed.kind == EDGE_SILHOUETTE) | (seed.kind == EDGE_HAIR);
+}
+
 /// By how many pixels' widths a line must come nearer than its edge. One that lies on a surface has to clear that
-/// surface, even at 2.5 degrees.
+/// surface, even at 2.5 degrees. One that hangs free lies just behind its object, so that it leaves no blots on a ragged
+/// cut-out.
 fn edge_lift(seed: EdgeSeed, wobble: f32) -> f32 {
-    let hangs_free = (seed.kind == EDGE_SILHOUETTE) | (seed.kind == EDGE_HAIR);
     let gap = edge_distance(seed);
-    return select(24.0 * (abs(gap) + wobble + 1.0), 2.0 * abs(gap) + 12.0 * (wobble + saturate(1.0 - gap)), hangs_free);
+    let on_surface = 24.0 * (abs(gap) + wobble + 1.0);
+    let in_air = 12.0 * (wobble + saturate(1.0 - gap)) - 1.0;
+    return select(on_surface, in_air, edge_hangs_free(seed));
 }
 
 /// A direction as two numbers from -1 to 1: Cigolle and others, "A Survey of Efficient Representations for Independent

@@ -21,6 +21,8 @@ struct EdgeStyle {
 @group(1) @binding(2) var depth_samples: texture_multisampled_2d<f32>;
 /// What the pass before this one left.
 @group(1) @binding(1) var seeds: texture_2d<u32>;
+/// The surfaces again, for the pass that also reads the seeds.
+@group(1) @binding(2) var inked_samples: texture_multisampled_2d<u32>;
 
 const STYLES_IN_ROW = 128u;
 /// A step must be as deep as this many pixels are wide.
@@ -265,9 +267,14 @@ fn fs_line(in: CoverVaryings) -> Composited {
 }
 
 /// A sample's bit, unless it lies on the side that a one-sided line leaves.
-fn bit_of(sample: i32, drawn: Drawn) -> u32 {
+fn bit_of(pixel: vec2i, sample: i32, drawn: Drawn) -> u32 {
     let seed = drawn.edge.seed;
-    return u32(seed.kind < EDGE_CONTACT || drawn.gap + dot(msaa_place(sample), seed.outward) > -SEED_ERROR) << u32(sample);
+    var overlap = SEED_ERROR;
+    if MULTISAMPLED {
+        // On a ragged edge a seed is farther off than that, and would leave specks of what is behind it in the line.
+        overlap = select(SEED_ERROR, 1.0, textureLoad(inked_samples, pixel, sample).y != seed.material);
+    }
+    return u32(seed.kind < EDGE_CONTACT || drawn.gap + dot(msaa_place(sample), seed.outward) > -overlap) << u32(sample);
 }
 
 /// With MSAA the line takes only the samples that its object leaves, so that side is as smooth as the object's own edge.
@@ -275,5 +282,7 @@ fn bit_of(sample: i32, drawn: Drawn) -> u32 {
 fn fs_line_in_samples(in: CoverVaryings) -> CompositedSamples {
     let drawn = drawn_at(in.clip.xy);
     let line = ink(drawn, max(drawn.gap, 0.0));
-    return CompositedSamples(line.color, line.depth, bit_of(0, drawn) | bit_of(1, drawn) | bit_of(2, drawn) | bit_of(3, drawn));
+    let pixel = vec2i(in.clip.xy);
+    let mask = bit_of(pixel, 0, drawn) | bit_of(pixel, 1, drawn) | bit_of(pixel, 2, drawn) | bit_of(pixel, 3, drawn);
+    return CompositedSamples(line.color, line.depth, mask);
 }

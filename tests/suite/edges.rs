@@ -131,6 +131,25 @@ fn a_line_follows_a_cut_out_fades_in_haze_and_hides_behind_what_is_nearer() {
 }
 
 #[test]
+fn a_ragged_cut_out_has_no_blots_on_it_and_no_specks_in_its_line() {
+    let lab = Lab::new();
+    let tree = format!("mesh='quad';scale=[2,2,2];texture='oak-card';alpha='cutout';{RED_THING}");
+    let [bare, lined] = [0.0, 6.0].map(|width| draw(lab.object(&tree, &format!("{FLAT_VIEW};{}", edges(width)))));
+    let is_leaf = |pixel: [u8; 4]| pixel[1] == 0;
+    let leaves_around = |place: Vec2| {
+        let square = (0..25).map(|it| place + Vec2::new((it % 5 - 2) as f32, (it / 5 - 2) as f32));
+        square.filter(|it| is_leaf(bare.at(it.x, it.y))).count()
+    };
+    let within = Vec::from_iter(bare.places(is_leaf).into_iter().filter(|it| leaves_around(*it) == 25));
+    assert!(within.len() > 5000);
+    let blots = within.iter().filter(|it| lined.at(it.x, it.y) != bare.at(it.x, it.y)).count();
+    let on_card = |place: &Vec2| (*place - bare.middle()).abs().max_element() < 110.0;
+    let is_in_line = |place: &Vec2| (1..13).contains(&leaves_around(*place));
+    let specks = lined.places(|it| it[1] > 100).into_iter().filter(on_card).filter(is_in_line).count();
+    assert_eq!((blots, specks), (0, 0));
+}
+
+#[test]
 fn a_line_moves_smoothly_and_keeps_its_weight_as_the_camera_turns() {
     let lab = Lab::new();
     let weights = (0..8).map(|step| {

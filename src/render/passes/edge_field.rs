@@ -66,7 +66,7 @@ impl Samples {
         Variant { multisampled: texture.sample_count() > 1, supersample, ..prepared.variant }
     }
 
-    fn resources(&self) -> [Resource; 2] {
+    pub fn resources(&self) -> [Resource; 2] {
         let (surfaces, depth) = (self.surfaces.clone(), self.depth.clone());
         match self.depth.texture().sample_count() {
             1 => [Resource::Integers(surfaces), Resource::Unfiltered(depth)],

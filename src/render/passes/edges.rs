@@ -108,7 +108,8 @@ impl<'a> Edges<'a> {
         let call = |texels: Texels, depth: Depth| {
             let entry = Entry::new("edges", "vs_cover", fragment);
             let recipe = prepared.blended(entry, Variant { texels, ..search.variant }, depth);
-            let groups = search.inputs(prepared, [Resource::Integers(seeds.clone())]);
+            let [surfaces, _] = search.samples.resources();
+            let groups = search.inputs(prepared, [Resource::Integers(seeds.clone()), surfaces]);
             let call = prepared.gpu.call(recipe, groups, Work::Vertices(0..3))?;
             anyhow::Ok(call.within(around(prepared.stage, search.covered, search.reach)))
         };
