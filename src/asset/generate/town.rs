@@ -68,7 +68,8 @@ pub fn house(seed: u32) -> Geometry {
     };
     let mut pieces = vec![slab(height / 2.0, height, 0.0, wall), slab(STOREY + 0.1, 0.2, 0.2, TRIM)];
     pieces.extend([slab(height, 0.3, 0.3, TRIM), slab(height + 0.25, 0.2, 0.7, TRIM)]);
-    pieces.extend(shop_front([0xe8455a, 0x2f9e8f, 0x3f6fd0][random.usize(..3)]));
+    // A random `usize` would differ in a browser, where it has 32 bits.
+    pieces.extend(shop_front([0xe8455a, 0x2f9e8f, 0x3f6fd0][random.u64(..3) as usize]));
     for (storey, side) in (1..storeys).flat_map(|storey| [0.0_f32, 90.0, -90.0].map(|side| (storey, side))) {
         let round_corner =
             Mat4::from_translation(middle) * Mat4::from_rotation_y(side.to_radians()) * Mat4::from_translation(-middle);
