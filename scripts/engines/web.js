@@ -85,6 +85,8 @@ async function visit(context, address, width = 900, height = 600) {
   const page = await context.newPage();
   await page.setViewportSize({ width, height });
   await page.addInitScript(WATCH_GPU);
+  // Playwright takes a moment to start listening, and would miss a dialog that opens at once.
+  page.on('filechooser', () => {});
   await page.goto(new URL(address, HOME).href);
   assert.equal(await failureOf(page), '');
   return page;
@@ -149,6 +151,17 @@ async function drop(page, files) {
     for (const [name, bytes] of named) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
     dispatchEvent(new DragEvent('drop', { dataTransfer }));
   }, Object.entries(files).map(([name, bytes]) => /** @type {[string, number[]]} */ ([name, [...bytes]])));
+}
+
+/**
+ * A page may open a dialog only within seconds of a key, and a software driver's frame can take longer. So it rests first.
+ * @param {Page} page
+ * @param {string[]} files
+ */
+async function pick(page, files) {
+  await atRest(page);
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.keyboard.press('Control+o')]);
+  await chooser.setFiles(files);
 }
 
 /** @param {number[]} color */
@@ -315,8 +328,7 @@ const CHECKS = {
         fs.writeFileSync(path.join(out, name), bytes);
         return path.join(out, name);
       });
-      const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.keyboard.press('Control+o')]);
-      await chooser.setFiles(paths);
+      await pick(page, paths);
       await page.waitForTimeout(2000);
       await atRest(page);
     }
@@ -378,8 +390,7 @@ const CHECKS = {
     const glb = path.join(pack, fs.readdirSync(pack).find((name) => name.endsWith('.glb')) ?? '');
     const page = await visit(context, `${STILL}&panel=0`, 480, 270);
     for (const model of [glb, fbx, ...(process.env.MODELS?.split('\n') ?? [])]) {
-      const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.keyboard.press('Control+o')]);
-      await chooser.setFiles(model);
+      await pick(page, [model]);
       await page.waitForTimeout(3000);
       const picture = await downloaded(page, () => page.keyboard.press('F12'));
       fs.copyFileSync(model, path.join(out, path.basename(model)));
