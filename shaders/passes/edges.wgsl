@@ -40,12 +40,6 @@ struct Composited {
     @builtin(frag_depth) depth: f32,
 }
 
-struct CompositedSamples {
-    @location(0) color: vec4f,
-    @builtin(frag_depth) depth: f32,
-    @builtin(sample_mask) mask: u32,
-}
-
 fn style_of(material: u32) -> EdgeStyle {
     let index = max(material, 1u) - 1u;
     let place = vec2u(index % STYLES_IN_ROW * 4u, index / STYLES_IN_ROW);
@@ -230,9 +224,13 @@ struct Drawn {
     wobble: f32,
 }
 
-/// Takes the last jump. A line that wobbles shows what would have been drawn a little way off.
+/// A line that wobbles shows what would have been drawn a little way off.
 fn drawn_at(point: vec2f) -> Drawn {
-    let edge = best_of_nine(point, 1);
+    let edge = unpacked_edge(textureLoad(seeds, vec2i(point), 0));
+    // Most pixels leave here, before they pay for any noise.
+    if edge.seed.kind == EDGE_NONE {
+        discard;
+    }
     let from_eye = world_at(point + edge.seed.offset, edge.seed.nearness);
     if !ANY_WOBBLES {
         return Drawn(edge, edge_distance(edge.seed), from_eye, 0.0);
@@ -266,23 +264,20 @@ fn fs_line(in: CoverVaryings) -> Composited {
     return ink(drawn, drawn.gap);
 }
 
-/// A sample's bit, unless it lies on the side that a one-sided line leaves.
-fn bit_of(pixel: vec2i, sample: i32, drawn: Drawn) -> u32 {
+/// With MSAA the line takes only the samples that its object leaves, so that side is as smooth as the object's own edge.
+/// It runs once for each sample, because the SPIR-V that wgpu makes of `sample_mask` is invalid (wgpu issue 7311).
+@fragment
+fn fs_line_in_samples(in: CoverVaryings, @builtin(sample_index) sample: u32) -> Composited {
+    let drawn = drawn_at(floor(in.clip.xy) + 0.5);
     let seed = drawn.edge.seed;
+    let line = ink(drawn, max(drawn.gap, 0.0));
     var overlap = SEED_ERROR;
     if MULTISAMPLED {
         // On a ragged edge a seed is farther off than that, and would leave specks of what is behind it in the line.
-        overlap = select(SEED_ERROR, 1.0, textureLoad(inked_samples, pixel, sample).y != seed.material);
+        overlap = select(SEED_ERROR, 1.0, textureLoad(inked_samples, vec2i(in.clip.xy), sample).y != seed.material);
     }
-    return u32(seed.kind < EDGE_CONTACT || drawn.gap + dot(msaa_place(sample), seed.outward) > -overlap) << u32(sample);
-}
-
-/// With MSAA the line takes only the samples that its object leaves, so that side is as smooth as the object's own edge.
-@fragment
-fn fs_line_in_samples(in: CoverVaryings) -> CompositedSamples {
-    let drawn = drawn_at(in.clip.xy);
-    let line = ink(drawn, max(drawn.gap, 0.0));
-    let pixel = vec2i(in.clip.xy);
-    let mask = bit_of(pixel, 0, drawn) | bit_of(pixel, 1, drawn) | bit_of(pixel, 2, drawn) | bit_of(pixel, 3, drawn);
-    return CompositedSamples(line.color, line.depth, mask);
+    if seed.kind >= EDGE_CONTACT && drawn.gap + dot(msaa_place(i32(sample)), seed.outward) <= -overlap {
+        discard;
+    }
+    return line;
 }

@@ -81,11 +81,10 @@ impl Search {
         vec![prepared.camera.without_ambient(prepared.gpu).bound, prepared.gpu.bind(own)]
     }
 
-    /// Gives the seeds. Without a `last` target, one jump of a pixel is still to be taken.
+    /// Gives the seeds, in the `last` target if there is one.
     pub fn spread(&self, prepared: &Prepared<'_>, last: Option<&TextureView>, plan: &mut Plan) -> Result<TextureView> {
         let (gpu, size) = (prepared.gpu, prepared.stage.output.size);
-        let mut lengths = jumps(self.reach);
-        lengths.truncate(lengths.len() - usize::from(last.is_none()));
+        let lengths = jumps(self.reach);
         let (mut read, mut spread) = (self.samples.resources().to_vec(), 0);
         let mut seeds = self.samples.surfaces.clone();
         for (turn, jump) in [0].iter().chain(&lengths).enumerate() {

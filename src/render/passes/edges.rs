@@ -102,9 +102,9 @@ impl<'a> Edges<'a> {
             reach: self.reach(),
         };
         let seeds = search.spread(prepared, None, plan)?;
-        // The GLSL that cannot read a sample cannot always mask one either.
-        let masks_samples = prepared.stage.output.samples > 1 && !prepared.gpu.needs(Workaround::NoMultisampleReads);
-        let fragment = if masks_samples { "fs_line_in_samples" } else { "fs_line" };
+        // The GLSL that cannot read a sample cannot always shade one either.
+        let shades_samples = prepared.stage.output.samples > 1 && !prepared.gpu.needs(Workaround::NoMultisampleReads);
+        let fragment = if shades_samples { "fs_line_in_samples" } else { "fs_line" };
         let call = |texels: Texels, depth: Depth| {
             let entry = Entry::new("edges", "vs_cover", fragment);
             let recipe = prepared.blended(entry, Variant { texels, ..search.variant }, depth);
