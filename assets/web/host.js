@@ -136,12 +136,14 @@ async function read(files) {
 
 /** @returns {Promise<NamedBytes[]>} */
 export function pickFiles() {
-  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
+  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true, hidden: true });
+  // Outside the document it could be collected while its dialog is open.
+  document.body.append(input);
   return new Promise((resolve) => {
     input.onchange = () => resolve(read([...(input.files ?? [])].map((file) => [file.name, file])));
     input.oncancel = () => resolve([]);
     input.click();
-  });
+  }).finally(() => input.remove());
 }
 
 /**

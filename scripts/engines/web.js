@@ -104,7 +104,7 @@ const WATCH_GPU = `{
 }`;
 
 /**
- * Gives the page's picture once it has drawn nothing for a while.
+ * Gives the page's picture once it has drawn nothing, and had no worker, for a while.
  * @param {Page} page
  */
 async function atRest(page) {
@@ -112,7 +112,7 @@ async function atRest(page) {
     assert.ok(tries < 200, 'the page never comes to rest');
     await page.waitForTimeout(400);
     const { sent, done } = /** @type {{ sent: number, done: number }} */ (await page.evaluate('work'));
-    [last, same] = [done, sent === last ? same + 1 : 0];
+    [last, same] = [done, sent === last && page.workers().length === 0 ? same + 1 : 0];
   }
   return page.screenshot();
 }
@@ -154,14 +154,26 @@ async function drop(page, files) {
 }
 
 /**
- * A page may open a dialog only within seconds of a key, and a software driver's frame can take longer. So it rests first.
+ * Waits for the worker that something sets off. On a busy machine that takes seconds.
+ * @param {Page} page
+ * @param {() => Promise<unknown>} cause
+ */
+async function readByWorker(page, cause) {
+  const closed = page.waitForEvent('worker').then((worker) => new Promise((resolve) => void worker.once('close', resolve)));
+  await Promise.all([closed, cause()]);
+}
+
+/**
+ * Picks files in the dialog, and waits until they are shown.
  * @param {Page} page
  * @param {string[]} files
  */
 async function pick(page, files) {
+  // A page may open a dialog only within seconds of a key, and a software driver's frame can take longer.
   await atRest(page);
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.keyboard.press('Control+o')]);
-  await chooser.setFiles(files);
+  await readByWorker(page, () => chooser.setFiles(files));
+  await atRest(page);
 }
 
 /** @param {number[]} color */
@@ -329,8 +341,6 @@ const CHECKS = {
         return path.join(out, name);
       });
       await pick(page, paths);
-      await page.waitForTimeout(2000);
-      await atRest(page);
     }
     const scene = Buffer.from(await savedScene(page));
     const other = await visit(await browser.newContext(), STILL);
@@ -364,7 +374,7 @@ const CHECKS = {
 
   async 'a reload keeps the pose, the view and the lesson'(context) {
     const page = await visit(context, STILL);
-    await drop(page, { 'fox.toml': Buffer.from('[[object]]\nmesh = "fox"\nclip = "wave"\nscale = [2, 2, 2]\n') });
+    await readByWorker(page, () => drop(page, { 'fox.toml': Buffer.from('[[object]]\nmesh = "fox"\nclip = "wave"\nscale = [2, 2, 2]\n') }));
     await page.waitForTimeout(3000);
     await press(page, 'Space');
     await page.mouse.move(AT.middle[0], AT.middle[1]);
@@ -391,7 +401,6 @@ const CHECKS = {
     const page = await visit(context, `${STILL}&panel=0`, 480, 270);
     for (const model of [glb, fbx, ...(process.env.MODELS?.split('\n') ?? [])]) {
       await pick(page, [model]);
-      await page.waitForTimeout(3000);
       const picture = await downloaded(page, () => page.keyboard.press('F12'));
       fs.copyFileSync(model, path.join(out, path.basename(model)));
       // A screenshot holds its scene and its time, and looks for the model beside itself.
