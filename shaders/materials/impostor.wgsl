@@ -79,8 +79,10 @@ fn impostor_vertex(corner: vec2f, placement: Placement, drawing_camera: Camera) 
     var nearness = 0.0;
     if IS_FLAT {
         direction = billboard_axis(vec3f(0.0, 1.0, 0.0), direction, impostor_camera(direction))[2];
-    } else if !is_orthographic(camera) {
-        nearness = min(1.0 / max(length(ball_from_world * (centre - camera.position)), 1e-6), 0.5);
+    } else {
+        // With a branch on the camera, Mesa 22's lavapipe compiles the shader anew for every draw, and never frees it.
+        let in_perspective = min(1.0 / max(length(ball_from_world * (centre - camera.position)), 1e-6), 0.5);
+        nearness = select(in_perspective, 0.0, is_orthographic(camera));
     }
     let card = impostor_camera(direction);
     let radius = length(world_from_ball * direction);

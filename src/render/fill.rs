@@ -4,6 +4,7 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::resources::Tails;
 use super::uniforms::{self, rows};
+use crate::scene::MAX_LAMPS;
 use crate::stage::{Line, Part, Placement, Stage, Stream};
 
 pub fn view(stage: &Stage) -> uniforms::View {
@@ -30,7 +31,6 @@ pub fn view(stage: &Stage) -> uniforms::View {
         samples: output.samples as f32,
         flare: stage.flare.as_ref().map_or(Vec3::ZERO, |it| Vec3::new(it.intensity, it.size, it.radius / 100.0)),
         bloom: output.bloom,
-        lamp_count: stage.lamps.len() as u32,
         environment: Vec2::new(light.environment_intensity, light.environment_turn / 360.0),
         occlusion: Vec2::new(output.occlusion, output.occlusion_radius),
         ..Default::default()
@@ -38,8 +38,9 @@ pub fn view(stage: &Stage) -> uniforms::View {
     if let Some(panorama) = &stage.environment {
         [view.sky, view.horizon, view.ground] = panorama.bands.map(|band| band * light.environment_intensity);
     }
-    for (slot, lamp) in view.lamps.iter_mut().zip(&stage.lamps) {
-        *slot = uniforms::Lamp { position: lamp.position, range: lamp.range, light: lamp.light, spare: 0.0 };
+    for (index, (slot, lamp)) in view.lamps.iter_mut().zip(&stage.lamps).enumerate() {
+        let has_next = u32::from(index + 1 < stage.lamps.len().min(MAX_LAMPS));
+        *slot = uniforms::Lamp { position: lamp.position, range: lamp.range, light: lamp.light, has_next };
     }
     if let Some(shadows) = &stage.shadows {
         view.shadow_from_world = shadows.depth_from_view * shadows.view_from_world;

@@ -11,7 +11,7 @@ crate::gpu::layout::gpu_structs! {
         position: Vec3,
         range: f32,
         light: Vec3,
-        spare: f32,
+        has_next: u32,
     }
     View {
         view_from_world: Mat4,
@@ -41,8 +41,7 @@ crate::gpu::layout::gpu_structs! {
         bloom: f32,
         environment: Vec2,
         occlusion: Vec2,
-        spare: Vec3,
-        lamp_count: u32,
+        spare: Vec4,
         lamps: [Lamp; MAX_LAMPS],
     }
     BloomStep {

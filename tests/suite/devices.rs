@@ -1,4 +1,5 @@
-//! Which adapter is chosen, and what happens when its device is lost. `tests/driver` injects the losses.
+//! Which adapter is chosen, what its driver holds on to, and what happens when its device is lost.
+//! `tests/driver` injects the losses.
 
 use std::ffi::OsString;
 
@@ -88,4 +89,30 @@ fn a_command_waits_for_the_gpu_and_the_window_never_does() {
     desk.drag((800, 400), (900, 400));
     desk.drag((800, 360), (800, 360));
     assert!(!desk.log().contains("waiting"), "{}", desk.log());
+}
+
+/// In megabytes.
+#[expect(clippy::zombie_processes, reason = "wait4 reaps it")]
+fn peak_memory(lab: &Lab, arguments: &str) -> i64 {
+    let child = lab.command(arguments).stdout(std::process::Stdio::null()).spawn().unwrap();
+    let mut status = -1;
+    // SAFETY: all zeros is a valid `rusage`, and both pointers outlive the call.
+    let usage = unsafe {
+        let mut usage = std::mem::zeroed();
+        libc::wait4(child.id() as i32, &mut status, 0, &mut usage);
+        usage
+    };
+    assert_eq!(status, 0, "{arguments}");
+    usage.ru_maxrss / 1024
+}
+
+/// A uniform branch in the lamps' loop, or in an impostor's shadow, makes Mesa 22 lose 6 MB a frame or more.
+#[test]
+fn more_frames_take_no_more_memory() {
+    let lab = Lab::new();
+    for preset in ["cave", "parade"] {
+        let peak = |frames| peak_memory(&lab, &format!("bench {preset} --size 96x54 --frames {frames}"));
+        let [few, many] = [2, 42].map(peak);
+        assert!(many < few + 120, "{preset}: {few} MB, then {many}");
+    }
 }

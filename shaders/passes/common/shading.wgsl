@@ -42,7 +42,10 @@ fn lamp_falloff(squared_distance: f32, range: f32) -> f32 {
 
 fn light_of_lamps(surface: Surface, world: vec3f) -> vec3f {
     var sum = vec3f(0.0);
-    for (var index = 0u; index < view.lamp_count; index++) {
+    // With a uniform count, Mesa 22's lavapipe compiles the shader anew for every draw, and never frees it.
+    var has_more = true;
+    for (var index = 0u; has_more; index++) {
+        has_more = view.lamps[index].has_next != 0u;
         let span = view.lamps[index].position - world;
         var lamp: DirectLight;
         lamp.direction = unit_or_zero(span);

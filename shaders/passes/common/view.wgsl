@@ -7,7 +7,8 @@ struct Lamp {
     range: f32,
     /// Colour times intensity.
     light: vec3f,
-    spare: f32,
+    /// 0 for the last lamp.
+    has_next: u32,
 }
 
 struct View {
@@ -53,8 +54,7 @@ struct View {
     environment: vec2f,
     /// Ambient occlusion's strength and its reach.
     occlusion: vec2f,
-    spare: vec3f,
-    lamp_count: u32,
+    spare: vec4f,
     lamps: array<Lamp, 32>,
 }
 
